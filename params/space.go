@@ -36,6 +36,32 @@ type Violation struct{ Constraint string }
 
 func (v *Violation) Error() string { return "breaks the constraint: " + v.Constraint }
 
+// Validate reports a space that is malformed: a parameter that has no name, no
+// values or the name of another, a value listed twice, labels that do not match
+// the values, or a constraint without a function.
+func (s Space) Validate() error {
+	for i, p := range s.Params {
+		switch {
+		case p.Name == "":
+			return fmt.Errorf("parameter %d has no name", i+1)
+		case slices.ContainsFunc(s.Params[:i], func(q Param) bool { return q.Name == p.Name }):
+			return fmt.Errorf("parameter %q is declared twice: keep one", p.Name)
+		case len(p.Values) == 0:
+			return fmt.Errorf("parameter %q has no values: give it at least one", p.Name)
+		case len(slices.Compact(slices.Sorted(slices.Values(p.Values)))) < len(p.Values):
+			return fmt.Errorf("parameter %q lists a value twice: keep one", p.Name)
+		case len(p.Labels) > 0 && len(p.Labels) != len(p.Values):
+			return fmt.Errorf("parameter %q has %d labels for %d values", p.Name, len(p.Labels), len(p.Values))
+		}
+	}
+	for _, k := range s.Constraints {
+		if k.Holds == nil {
+			return fmt.Errorf("constraint %q has no function", k.Name)
+		}
+	}
+	return nil
+}
+
 // Check reports why c is not in the space: a missing or unknown parameter, a
 // value that is not listed, or a [*Violation].
 func (s Space) Check(c Config) error {

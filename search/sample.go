@@ -1,0 +1,87 @@
+package search
+
+import (
+	"slices"
+)
+
+const (
+	// quickDraws random points find one in a thousand nearly always.
+	quickDraws = 1 << 12
+	// listLimit is the most points that one proposal checks, by listing a space
+	// or by drawing from it: about a second of constraint checks.
+	listLimit = 1 << 20
+	// anyReach lets a parameter move to each of its values.
+	anyReach = 1 << 20
+)
+
+// draw returns a uniformly random open point, or nil if tries draws hit none.
+func (h *history) draw(tries int) point {
+	p := make(point, len(h.space.Params))
+	for range tries {
+		for _, d := range h.free {
+			p[d] = h.rng.IntN(h.levels(d))
+		}
+		if h.open(p) {
+			return p
+		}
+	}
+	return nil
+}
+
+// sample returns a random open point, or nil when the space is exhausted. That
+// answer is exact for a space that can be listed. A larger one is exhausted
+// when no trial has an open neighbour and listLimit draws miss.
+func (h *history) sample() point {
+	if !h.listed {
+		if p := h.draw(quickDraws); p != nil {
+			return p
+		}
+		if h.space.Size() > listLimit {
+			return h.sampleSparse()
+		}
+		h.list()
+	}
+	for len(h.rest) > 0 {
+		p := h.rest[0]
+		if h.rest = h.rest[1:]; h.find(p) == nil {
+			return p
+		}
+	}
+	return nil
+}
+
+// sampleSparse serves spaces in which draws rarely hit. Allowed points tend to
+// lie next to each other, so it looks beside the known ones first.
+func (h *history) sampleSparse() point {
+	for _, i := range h.rng.Perm(len(h.trials)) {
+		if p := h.openNeighbour(h.trials[i].at, anyReach); p != nil {
+			return p
+		}
+	}
+	return h.draw(listLimit)
+}
+
+func (h *history) list() {
+	p := make(point, len(h.space.Params))
+	for more := true; more; more = h.advance(p) {
+		if h.open(p) {
+			h.rest = append(h.rest, slices.Clone(p))
+		}
+	}
+	h.rng.Shuffle(len(h.rest), func(i, j int) { h.rest[i], h.rest[j] = h.rest[j], h.rest[i] })
+	h.listed = true
+}
+
+// openNeighbour picks one of p's open neighbours at random, or returns nil.
+func (h *history) openNeighbour(p point, reach int) point {
+	var pick point
+	found := 0
+	for q := range h.neighbours(p, reach) {
+		if h.open(q) {
+			if found++; h.rng.IntN(found) == 0 {
+				pick = append(pick[:0], q...)
+			}
+		}
+	}
+	return pick
+}
