@@ -1,0 +1,127 @@
+package families
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// arith is the data of arith.cl, which gives every kernel one vocabulary for
+// real, complex and half elements and for vectors of them.
+type arith struct {
+	Precision kernels.Precision
+	// Width is the number of elements in a vector.
+	Width int
+	// Aligned promises that vectors lie at multiples of their size, up to plan.MaxAlign.
+	Aligned bool
+}
+
+func (a arith) Complex() bool { return a.Precision.IsComplex() }
+func (a arith) Half() bool    { return a.Precision == kernels.F16 }
+func (a arith) Double() bool  { return a.Precision.Real() == kernels.F64 }
+
+// Real is the OpenCL type in which parts of elements are computed.
+func (a arith) Real() string {
+	if a.Double() {
+		return "double"
+	}
+	return "float"
+}
+
+// Lanes is the number of reals in a vector.
+func (a arith) Lanes() int { return a.Width * partsOf(a.Precision) }
+
+// Suffix turns a scalar type or builtin into the one for vectors.
+func (a arith) Suffix() string {
+	if a.Lanes() == 1 {
+		return ""
+	}
+	return strconv.Itoa(a.Lanes())
+}
+
+// Lane is the swizzle that picks element i of a vector.
+func (a arith) Lane(i int) string {
+	switch {
+	case a.Width == 1:
+		return ""
+	case a.Complex():
+		return fmt.Sprintf(".s%x%x", 2*i, 2*i+1)
+	}
+	return fmt.Sprintf(".s%x", i)
+}
+
+// Pairs is the swizzle that rebuilds every complex element from the given parts:
+// 1, 0 swaps them, and 0, 0 doubles the real one.
+func (a arith) Pairs(first, second int) string {
+	swizzle := ".s"
+	for i := range a.Width {
+		swizzle += fmt.Sprintf("%x%x", 2*i+first, 2*i+second)
+	}
+	return swizzle
+}
+
+// partsOf counts the reals in an element.
+func partsOf(p kernels.Precision) int {
+	if p.IsComplex() {
+		return 2
+	}
+	return 1
+}
+
+// vectorsFor picks the arithmetic for operands whose addresses and strides are
+// multiples of align bytes. A CPU loads vectors from any address; other devices
+// get the widest vector, up to width, that is aligned.
+func vectorsFor(d kernels.Device, p kernels.Precision, width, align int) arith {
+	if d.CPU {
+		return arith{Precision: p, Width: width}
+	}
+	return arith{Precision: p, Width: max(1, min(width, align/p.Size())), Aligned: align >= p.Size()}
+}
+
+// matrixAlign is the alignment, in bytes, of every row of a matrix operand.
+func matrixAlign(l plan.Layout, size int) int {
+	return plan.AlignOf(l.Align | l.Stride*size | l.BatchStride*size)
+}
+
+// widest is the number of elements in the widest vector that the device profits from.
+func widest(t Target) int {
+	if t.Device.CPU {
+		return max(1, min(max(t.Device.VectorSize, 16)/t.Precision.Scalar().Size(), 16/partsOf(t.Precision)))
+	}
+	return plan.MaxAlign / t.Precision.Scalar().Size()
+}
+
+// vectorExists reports whether OpenCL has a vector of that many elements, and the
+// device a load for it.
+func vectorExists(t Target, width int) bool {
+	if t.Device.CPU {
+		return width*partsOf(t.Precision) <= 16
+	}
+	return width <= widest(t)
+}
+
+// groupOf is the largest power of two, up to want, that is a valid work-group size.
+func groupOf(d kernels.Device, want int) int {
+	return 1 << (bits.Len(uint(max(1, min(want, d.MaxWorkGroup)))) - 1)
+}
+
+// helperGroup is the work-group size of small passes that are not tuned.
+func helperGroup(d kernels.Device) int {
+	if d.CPU {
+		return 1
+	}
+	return groupOf(d, 256)
+}
+
+// onCPU gives one fit on a CPU and another elsewhere.
+func onCPU(t Target, cpu, other Fit) Fit {
+	if t.Device.CPU {
+		return cpu
+	}
+	return other
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,52 @@
+package families
+
+import (
+	"slices"
+
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// quickReturn plans the calls that have nothing to multiply: a size is 0, or alpha
+// is. Inputs are left unread, and an output that accumulates is scaled by beta. So
+// no family's Plan ever sees such a call.
+func quickReturn(d kernels.Device, r plan.Request) (p plan.Plan, ok bool) {
+	if !r.ZeroAlpha && slices.Min(r.Shape.Sizes()) > 0 {
+		return p, false
+	}
+	for i, o := range r.Operands() {
+		switch {
+		case o.Rows == 0 || o.Cols == 0:
+		case o.Access == kernels.Write:
+			scale(&p, d, r, i, r.Constant(0))
+		// Reference BLAS leaves y alone when a level 2 matrix is empty.
+		case o.Access == kernels.Accumulate && (r.Op.Level() == 3 || slices.Min(r.Shape.Sizes()) > 0):
+			scale(&p, d, r, i, r.Scalar(1))
+		}
+	}
+	return p, true
+}
+
+// triangle is the data of triangle.cl: which part of an output matrix is touched.
+type triangle struct{ Upper, Lower bool }
+
+func triangleOf(f kernels.Form) triangle { return triangle{f.Has(kernels.Upper), f.Has(kernels.Lower)} }
+
+type scaleSource struct {
+	Arith    arith
+	Triangle triangle
+}
+
+// scale multiplies operand i by factor, and clears it if factor is 0.
+func scale(p *plan.Plan, d kernels.Device, r plan.Request, i int, factor plan.Scalar) {
+	o, layout := r.Operands()[i], r.Layouts[i]
+	data := scaleSource{Arith: arith{Precision: r.Precision, Width: 1}}
+	if o.IsMatrix {
+		data.Triangle = triangleOf(r.Form)
+	}
+	rows, local := o.Rows*max(r.Batch, 1), helperGroup(d)
+	across := groupOf(d, min(local, o.Cols))
+	p.Launch(sourceOf("scale.cl", data), "scale", min(ceilDiv(rows*across, local), 16*d.ComputeUnits), local,
+		plan.Long(o.Rows), plan.Long(o.Cols), plan.Long(rows), plan.Int(across), factor,
+		r.Operand(i), plan.Long(layout.Stride), plan.Long(layout.BatchStride))
+}
