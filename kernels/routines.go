@@ -28,6 +28,7 @@ type routine struct {
 	precisions []Precision
 	forms      Form
 	batches    bool
+	alpha      bool
 	operands   func(Problem) []Operand
 	// flops counts one product of a batch, as if its elements were real.
 	flops func(Problem) float64
@@ -37,7 +38,7 @@ var fourPrecisions = []Precision{F32, F64, C64, C128}
 
 var routines = []routine{
 	{
-		op: Axpy, level: 1, rank: 1, precisions: fourPrecisions, flops: twoPerPoint,
+		op: Axpy, level: 1, alpha: true, rank: 1, precisions: fourPrecisions, flops: twoPerPoint,
 		operands: func(p Problem) []Operand {
 			return []Operand{p.vector("x", p.Shape.n, Read), p.vector("y", p.Shape.n, Update)}
 		},
@@ -49,7 +50,7 @@ var routines = []routine{
 		},
 	},
 	{
-		op: Gemv, level: 2, rank: 2, precisions: fourPrecisions, forms: TransA | ConjA, flops: twoPerPoint,
+		op: Gemv, level: 2, alpha: true, rank: 2, precisions: fourPrecisions, forms: TransA | ConjA, flops: twoPerPoint,
 		operands: func(p Problem) []Operand {
 			in, out := p.Shape.n, p.Shape.m
 			if p.Form.Has(TransA) {
@@ -59,7 +60,7 @@ var routines = []routine{
 		},
 	},
 	{
-		op: Gemm, level: 3, rank: 3, precisions: []Precision{F16, F32, F64, C64, C128}, batches: true,
+		op: Gemm, level: 3, alpha: true, rank: 3, precisions: []Precision{F16, F32, F64, C64, C128}, batches: true,
 		forms: TransA | ConjA | TransB | ConjB | Upper | Lower,
 		flops: func(p Problem) float64 {
 			if p.Form.Has(Upper | Lower) {
@@ -85,12 +86,17 @@ func twoPerPoint(p Problem) float64 {
 	return flops
 }
 
-func routineOf(op Op) (routine, bool) {
-	i := slices.IndexFunc(routines, func(r routine) bool { return r.op == op })
-	if i < 0 {
-		return routine{}, false
+var routinesByOp = func() map[Op]routine {
+	byOp := make(map[Op]routine, len(routines))
+	for _, r := range routines {
+		byOp[r.op] = r
 	}
-	return routines[i], true
+	return byOp
+}()
+
+func routineOf(op Op) (routine, bool) {
+	r, ok := routinesByOp[op]
+	return r, ok
 }
 
 // Ops lists the routines, by BLAS level.
@@ -140,4 +146,11 @@ func (op Op) Forms(p Precision) Form {
 		return r.forms &^ (ConjA | ConjB)
 	}
 	return r.forms
+}
+
+// HasAlpha reports whether the routine's first scalar is an alpha that, when 0,
+// leaves the inputs unread.
+func (op Op) HasAlpha() bool {
+	r, _ := routineOf(op)
+	return r.alpha
 }

@@ -72,3 +72,9 @@ func (p *Plan) Reserve(count, size int) Ref {
 	p.Scratch += ScratchFor(count, size)
 	return ref
 }
+
+// Patcher is a Source whose compiled binary must be edited and built again, to
+// reach instructions that the driver's source compiler refuses.
+type Patcher interface {
+	Patch(binary []byte) []byte
+}

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"math/cmplx"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// Sync ties a run to other commands. Every field may be nil.
+type Sync struct {
+	// Wait lists events that must complete first.
+	Wait []*cl.Event
+	// First and Done receive the events of the first and the last launch. The time
+	// from First's start to Done's end covers the whole plan.
+	First, Done *cl.Event
+}
+
+// Call chooses a plan for the call and enqueues it.
+func (e *Engine) Call(c *Call, s Sync) (*Prepared, error) {
+	r := e.Request(c)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	p, err := e.chooseFor(r)
+	if err != nil {
+		return nil, err
+	}
+	return p, e.run(p, c, s)
+}
+
+// Run enqueues a plan that was prepared for the call's request.
+func (e *Engine) Run(p *Prepared, c *Call, s Sync) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return ErrClosed
+	}
+	return e.run(p, c, s)
+}
+
+func (e *Engine) run(p *Prepared, c *Call, s Sync) error {
+	if len(p.launches) == 0 {
+		return e.runNothing(s)
+	}
+	own, err := e.scratch.buffersFor(p)
+	if err != nil {
+		return err
+	}
+	wait := s.Wait
+	for i := range p.launches {
+		l := &p.launches[i]
+		var first, done *cl.Event
+		if i == 0 {
+			first = s.First
+		}
+		if i == len(p.launches)-1 {
+			done = s.Done
+		}
+		e.args = l.bind(e.args[:0], c, own)
+		event := e.slotFor(first, done)
+		if err := e.queue.Launch(l.kernel, l.size, e.args, e.after(wait), event); err != nil {
+			return err
+		}
+		if err := share(event, first, done); err != nil {
+			return err
+		}
+		wait = nil
+	}
+	e.saveAfterRun(p)
+	return nil
+}
+
+// runNothing keeps the promises of Sync for a plan without launches.
+func (e *Engine) runNothing(s Sync) error {
+	if len(s.Wait) == 0 && s.First == nil && s.Done == nil {
+		return nil
+	}
+	event := e.slotFor(s.First, s.Done)
+	if err := e.queue.Marker(e.after(s.Wait), event); err != nil {
+		return err
+	}
+	return share(event, s.First, s.Done)
+}
+
+// bind appends the launch's kernel arguments for a call.
+func (l *launch) bind(args []cl.Arg, c *Call, own ownBuffers) []cl.Arg {
+	for _, arg := range l.args {
+		switch arg := arg.(type) {
+		case plan.Int:
+			args = append(args, cl.ScalarArg(int32(arg)))
+		case plan.Long:
+			args = append(args, cl.ScalarArg(int64(arg)))
+		case plan.Scalar:
+			args = append(args, scalarArg(arg, c))
+		case plan.Ref:
+			buffer, bytes := own.scratch, arg.Bytes
+			if arg.Slot == plan.CounterSlot {
+				buffer = own.counter
+			} else if arg.Slot < plan.ScratchSlot {
+				o := &c.Operands[arg.Slot]
+				buffer, bytes = o.Buffer, bytes+o.Offset*o.Size
+			}
+			args = append(args, cl.BufferArg(buffer), cl.ScalarArg(int64(bytes/arg.Size)))
+		}
+	}
+	return args
+}
+
+// scalarArg gives a scalar its value and its type.
+func scalarArg(s plan.Scalar, c *Call) cl.Arg {
+	v := s.Value
+	if s.Index >= 0 {
+		v = c.Scalars[s.Index]
+	}
+	if s.Conj {
+		v = cmplx.Conj(v)
+	}
+	switch s.Precision {
+	case kernels.F64:
+		return cl.ScalarArg(real(v))
+	case kernels.C64:
+		return cl.ScalarArg(complex64(v))
+	case kernels.C128:
+		return cl.ScalarArg(v)
+	default:
+		return cl.ScalarArg(float32(real(v)))
+	}
+}
