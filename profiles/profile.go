@@ -1,0 +1,85 @@
+package profiles
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/blastune/blastune/kernels"
+)
+
+// Key says what an entry was tuned for. Keys compare with ==.
+type Key struct {
+	// Problem's Op is the kernel's name if SourceHash is set.
+	kernels.Problem
+	// SourceHash identifies the source of a user's kernel. It is empty for routines.
+	SourceHash string `json:"source_hash,omitempty"`
+}
+
+// Entry is the winner for one key.
+type Entry struct {
+	Key
+	Variant kernels.Variant `json:"variant"`
+	// Seconds is the median time of a call, and Low and High bound its confidence interval.
+	Seconds float64 `json:"seconds"`
+	Low     float64 `json:"low,omitempty"`
+	High    float64 `json:"high,omitempty"`
+	// DefaultSeconds is the time of the default variant, measured beside the winner.
+	DefaultSeconds float64 `json:"default_seconds,omitempty"`
+
+	// stored is the entry as it was read, with any fields of later versions.
+	stored json.RawMessage
+}
+
+// Profile holds the winners of one device, with at most one entry for each key.
+type Profile struct {
+	Device  kernels.Identity
+	Entries []Entry
+
+	// What this version cannot read is kept, to be written back.
+	fields     map[string]json.RawMessage
+	unreadable []json.RawMessage
+}
+
+// Find returns the entry with exactly this key.
+func (p *Profile) Find(key Key) (Entry, bool) {
+	i := slices.IndexFunc(p.Entries, func(e Entry) bool { return e.Key == key })
+	if i < 0 {
+		return Entry{}, false
+	}
+	return p.Entries[i], true
+}
+
+// Put adds entries. Each replaces the one with its key.
+func (p *Profile) Put(entries ...Entry) {
+	index := make(map[Key]int, len(p.Entries))
+	for i, e := range p.Entries {
+		index[e.Key] = i
+	}
+	for _, e := range entries {
+		if i, ok := index[e.Key]; ok {
+			p.Entries[i] = e
+			continue
+		}
+		index[e.Key] = len(p.Entries)
+		p.Entries = append(p.Entries, e)
+	}
+}
+
+// Merge puts all of other's entries into p, also those that this version cannot read.
+func (p *Profile) Merge(other *Profile) {
+	p.Put(other.Entries...)
+	seen := map[string]bool{}
+	for _, raw := range p.unreadable {
+		seen[compact(raw)] = true
+	}
+	for _, raw := range other.unreadable {
+		if text := compact(raw); !seen[text] {
+			seen[text] = true
+			p.unreadable = append(p.unreadable, raw)
+		}
+	}
+}
+
+// Unreadable counts the stored entries that this version cannot read. They are
+// never used, and they survive every update.
+func (p *Profile) Unreadable() int { return len(p.unreadable) }

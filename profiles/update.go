@@ -1,0 +1,94 @@
+package profiles
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/blastune/blastune/internal/atomicfile"
+	"github.com/blastune/blastune/internal/home"
+	"github.com/blastune/blastune/kernels"
+)
+
+const (
+	suffix = ".json"
+	// A writer holds the lock for milliseconds, so a longer wait means a stopped one.
+	lockPatience = time.Minute
+)
+
+// UserPath is where the user's profile of a device belongs. It need not exist.
+func UserPath(device kernels.Identity) (string, error) {
+	dir, err := home.Profiles()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, fileName(device)), nil
+}
+
+// fileName keeps only letters and digits of the name, which may come from an
+// imported file, and tells identities apart by a hash.
+func fileName(device kernels.Identity) string {
+	words := strings.FieldsFunc(strings.ToLower(device.Name), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	})
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %d", device.Platform, device.Name, device.Driver, device.ComputeUnits))
+	return strings.TrimPrefix(fmt.Sprintf("%.60s-%x%s", strings.Join(words, "-"), sum[:6], suffix), "-")
+}
+
+// Update merges changes into the profile at path, which it makes if need be. It
+// is atomic, also between processes. A file that is corrupt, of a newer format or
+// of another device is left as it is, with an error. Without entries, Update shows
+// whether a later one could succeed.
+func Update(path string, changes *Profile) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	lock, err := lockFor(path)
+	if err != nil {
+		return fmt.Errorf("profile %s cannot be written (set BLASTUNE_HOME to a writable folder): %w", path, err)
+	}
+	defer lock.Close() //nolint:errcheck // closing the file unlocks it
+	p, err := Load(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		p = &Profile{Device: changes.Device, fields: changes.fields}
+	case err != nil:
+		return err
+	case p.Device != changes.Device:
+		return fmt.Errorf("profile %s is for %s, not for %s: choose another file", path, describe(p.Device), describe(changes.Device))
+	}
+	if len(changes.Entries)+len(changes.unreadable) == 0 {
+		return nil
+	}
+	p.Merge(changes)
+	data, err := p.encode()
+	if err == nil {
+		err = atomicfile.Write(path, data)
+	}
+	return named(path, err)
+}
+
+func lockFor(path string) (*flock.Flock, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
+	}
+	return lock, nil
+}
+
+func describe(d kernels.Identity) string {
+	return fmt.Sprintf("%q (%q, driver %q, %d compute units)", d.Name, d.Platform, d.Driver, d.ComputeUnits)
+}
