@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/version"
+	"github.com/blastune/blastune/kernels"
+)
+
+// commands lists the commands in the order of the help text.
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		devicesCommand(),
+	}
+}
+
+// The exit statuses.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+)
+
+// usageError marks a mistake in the command line.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+// usage marks err, unless it is nil, as a mistake in the command line.
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return usageError{err}
+}
+
+// execute runs a command line and returns its exit status.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "tune",
+		Short:         "Blastune finds the fastest OpenCL BLAS kernels for your device",
+		Example:       "  tune devices\n  tune run --device 0",
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(commands()...)
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	// Whatever cobra refuses before a command starts is wrong usage.
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(context.WithValue(ctx, commandLineKey{}, append([]string{root.Name()}, args...)))
+	switch {
+	case err == nil:
+		return exitDone
+	case !started:
+		fmt.Fprintf(stderr, "tune: %v\nSee \"%s --help\".\n", err, cmd.CommandPath())
+		return exitUsage
+	}
+	fmt.Fprintf(stderr, "tune: %v\n", err)
+	if errors.As(err, new(usageError)) {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+type commandLineKey struct{}
+
+// commandLine gives the words that started the command.
+func commandLine(cmd *cobra.Command) []string {
+	words, _ := cmd.Context().Value(commandLineKey{}).([]string)
+	return words
+}
+
+// target is a device with the problems that the flags select for it.
+type target struct {
+	selection.Device
+	Problems []kernels.Problem
+}
+
+// selectDevices resolves --device.
+func selectDevices(flags *selection.Flags) ([]selection.Device, error) {
+	devices, err := flags.Devices()
+	if errors.Is(err, cl.ErrNoDevice) {
+		err = usage(err)
+	}
+	return devices, err
+}
+
+// selectTargets resolves the flags that name devices and problems.
+func selectTargets(flags *selection.Flags, defaults selection.Defaults) ([]target, error) {
+	devices, err := selectDevices(flags)
+	if err != nil {
+		return nil, err
+	}
+	targets := make([]target, len(devices))
+	for i, d := range devices {
+		problems, err := flags.Problems(d.Device, defaults)
+		if err != nil {
+			return nil, usage(err)
+		}
+		targets[i] = target{d, problems}
+	}
+	return targets, nil
+}
+
+// printJSON writes a command's --json output.
+func printJSON[T any](cmd *cobra.Command, value T) error {
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

@@ -1,0 +1,3 @@
+// Package selection turns the flags that run, verify and bench share into
+// devices and problems.
+package selection

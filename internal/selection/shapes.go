@@ -1,0 +1,27 @@
+package selection
+
+import (
+	"slices"
+
+	"github.com/blastune/blastune/kernels"
+)
+
+// The edges of the default shapes by BLAS level, largest first: one size that
+// fills the device, and smaller ones where launch costs and caches decide.
+var (
+	cpuEdges = map[int][]int{1: {1 << 22, 1 << 16}, 2: {2048, 512}, 3: {1024, 256}}
+	gpuEdges = map[int][]int{1: {1 << 26, 1 << 20}, 2: {8192, 2048}, 3: {4096, 1024, 256}}
+)
+
+// TuningShapes gives the shapes at which a routine is tuned by default, largest first.
+func TuningShapes(d kernels.Device, op kernels.Op) []kernels.Shape {
+	edges := gpuEdges
+	if d.CPU {
+		edges = cpuEdges
+	}
+	var shapes []kernels.Shape
+	for _, edge := range edges[op.Level()] {
+		shapes = append(shapes, kernels.ShapeOf(slices.Repeat([]int{edge}, op.Rank())...))
+	}
+	return shapes
+}

@@ -1,0 +1,84 @@
+package results
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+)
+
+const (
+	formatName = "blastune-journal"
+	// Version is the version of the journal format that this package writes.
+	Version = 1
+)
+
+// Record is one line of a journal after its header: a [Space], [Trial],
+// [Control], [Outcome] or [End].
+type Record interface{ line() line }
+
+// line has one of its pointers set. A reader skips kinds that it does not know.
+type line struct {
+	Format  string   `json:"format,omitempty"`
+	Version int      `json:"version,omitempty"`
+	Run     *Header  `json:"run,omitempty"`
+	Space   *Space   `json:"space,omitempty"`
+	Trial   *Trial   `json:"trial,omitempty"`
+	Control *Control `json:"control,omitempty"`
+	Outcome *Outcome `json:"outcome,omitempty"`
+	End     *End     `json:"end,omitempty"`
+}
+
+func (h Header) firstLine() line { return line{Format: formatName, Version: Version, Run: &h} }
+func (s Space) line() line       { return line{Space: &s} }
+func (t Trial) line() line       { return line{Trial: &t} }
+func (c Control) line() line     { return line{Control: &c} }
+func (o Outcome) line() line     { return line{Outcome: &o} }
+func (e End) line() line         { return line{End: &e} }
+
+// encode refuses a line that could not be read back.
+func (l line) encode() ([]byte, error) {
+	data, err := json.Marshal(l)
+	if err == nil && len(data) >= maxLine {
+		err = errLongLine
+	}
+	return append(data, '\n'), err
+}
+
+var errLongLine = fmt.Errorf("a record is longer than the limit of %d MiB", maxLine>>20)
+
+// ErrNotJournal marks a file that is empty or of another format.
+var ErrNotJournal = errors.New("not a Blastune journal")
+
+func (r *Run) add(l line) {
+	switch {
+	case l.Space != nil:
+		r.Spaces = append(r.Spaces, *l.Space)
+	case l.Trial != nil:
+		r.Trials = append(r.Trials, *l.Trial)
+	case l.Control != nil:
+		r.Controls = append(r.Controls, *l.Control)
+	case l.Outcome != nil:
+		r.Outcomes = append(r.Outcomes, *l.Outcome)
+	case l.End != nil:
+		r.End = l.End
+	}
+}
+
+func (r *Run) lines() iter.Seq[line] {
+	return func(yield func(line) bool) {
+		if yield(r.firstLine()) && yieldAll(r.Spaces, yield) && yieldAll(r.Trials, yield) &&
+			yieldAll(r.Controls, yield) && yieldAll(r.Outcomes, yield) && r.End != nil {
+			yield(r.End.line())
+		}
+	}
+}
+
+func yieldAll[R Record](records []R, yield func(line) bool) bool {
+	for _, r := range records {
+		if !yield(r.line()) {
+			return false
+		}
+	}
+	return true
+}
