@@ -27,14 +27,27 @@ type grid struct {
 	// differ, because writing to a map costs as much as the constraints do.
 	probe  params.Config
 	probed point
+	// members, if not nil, holds the keys of the only points allowed, and among
+	// lists those points.
+	members map[string]bool
+	among   []point
+	key     []byte
 }
 
-func newGrid(space params.Space) grid {
+func newGrid(space params.Space, among []params.Config) grid {
 	g := grid{space: space, probed: make(point, len(space.Params))}
 	g.probe = g.config(g.probed)
 	for d := range space.Params {
 		if g.levels(d) > 1 {
 			g.free = append(g.free, d)
+		}
+	}
+	if len(among) > 0 {
+		g.members = make(map[string]bool, len(among))
+	}
+	for _, c := range among {
+		if p := g.locate(c); p != nil {
+			g.members[string(p.appendKey(nil))], g.among = true, append(g.among, p)
 		}
 	}
 	return g
@@ -52,17 +65,24 @@ func (g *grid) config(p point) params.Config {
 
 // locate returns nil for a configuration outside the space.
 func (g *grid) locate(c params.Config) point {
-	if g.space.Check(c) != nil {
-		return nil
-	}
 	p := make(point, len(g.space.Params))
 	for d, param := range g.space.Params {
-		p[d] = slices.Index(param.Values, c[param.Name])
+		v, given := c[param.Name]
+		if p[d] = slices.Index(param.Values, v); !given || p[d] < 0 {
+			return nil
+		}
+	}
+	if len(c) > len(p) || !g.space.Allows(c) {
+		return nil
 	}
 	return p
 }
 
 func (g *grid) allows(p point) bool {
+	if g.members != nil {
+		g.key = p.appendKey(g.key[:0])
+		return g.members[string(g.key)]
+	}
 	for d, i := range p {
 		if g.probed[d] != i {
 			param := &g.space.Params[d]
@@ -70,6 +90,19 @@ func (g *grid) allows(p point) bool {
 		}
 	}
 	return g.space.Allows(g.probe)
+}
+
+// all yields every point that may be allowed. It reuses the point that it yields.
+func (g *grid) all() iter.Seq[point] {
+	if g.members != nil {
+		return slices.Values(g.among)
+	}
+	return func(yield func(point) bool) {
+		p := make(point, len(g.space.Params))
+		for more := true; more; {
+			more = yield(p) && g.advance(p)
+		}
+	}
 }
 
 // advance steps p like an odometer, and reports false when it wraps around.

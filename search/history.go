@@ -26,14 +26,20 @@ type history struct {
 	trials []*trial // in the order first seen
 	done   []*trial // in the order first told
 	byKey  map[string]*trial
-	key    []byte
+	budget int  // Options.Trials
+	guided bool // there is a starting point
 	// rest holds the untried points, shuffled, once listed is set.
 	rest   []point
 	listed bool
 }
 
-func newHistory(space params.Space, seed uint64) *history {
-	return &history{grid: newGrid(space), rng: rand.New(rand.NewPCG(seed, 0x5eed)), byKey: map[string]*trial{}}
+func newHistory(space params.Space, opts Options) *history {
+	return &history{
+		grid:   newGrid(space, opts.Among),
+		rng:    rand.New(rand.NewPCG(opts.Seed, 0x5eed)),
+		budget: opts.Trials,
+		byKey:  map[string]*trial{},
+	}
 }
 
 func (h *history) find(p point) *trial {

@@ -18,8 +18,12 @@ const (
 func (h *history) draw(tries int) point {
 	p := make(point, len(h.space.Params))
 	for range tries {
-		for _, d := range h.free {
-			p[d] = h.rng.IntN(h.levels(d))
+		if len(h.among) > 0 {
+			copy(p, h.among[h.rng.IntN(len(h.among))])
+		} else {
+			for _, d := range h.free {
+				p[d] = h.rng.IntN(h.levels(d))
+			}
 		}
 		if h.open(p) {
 			return p
@@ -36,7 +40,7 @@ func (h *history) sample() point {
 		if p := h.draw(quickDraws); p != nil {
 			return p
 		}
-		if h.space.Size() > listLimit {
+		if h.members == nil && h.space.Size() > listLimit {
 			return h.sampleSparse()
 		}
 		h.list()
@@ -62,8 +66,7 @@ func (h *history) sampleSparse() point {
 }
 
 func (h *history) list() {
-	p := make(point, len(h.space.Params))
-	for more := true; more; more = h.advance(p) {
+	for p := range h.all() {
 		if h.open(p) {
 			h.rest = append(h.rest, slices.Clone(p))
 		}

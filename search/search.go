@@ -27,7 +27,7 @@ type Strategy interface {
 const Failed = -1.0
 
 // Default names the strategy to use when the user names none.
-const Default = "local"
+const Default = "model"
 
 // Options holds what every strategy takes.
 type Options struct {
@@ -35,6 +35,12 @@ type Options struct {
 	// Start is proposed first, in order, except for entries that are outside the
 	// space or already told.
 	Start []params.Config
+	// Trials, if known, is how many trials there will be in all. It is no limit:
+	// the model strategy spends the last of them on local refinement.
+	Trials int
+	// Among, if not empty, narrows the space to these configurations. It suits a
+	// recorded run, which may be too small a part of its space for sampling to find.
+	Among []params.Config
 }
 
 // A proposer is the part in which strategies differ.
@@ -49,6 +55,9 @@ type kind struct {
 }
 
 var kinds = []kind{
+	{"model", func() proposer { return &model{} }},
+	{"annealing", func() proposer { return &annealing{} }},
+	{"genetic", func() proposer { return genetic{} }},
 	{"local", func() proposer { return local{} }},
 	{"random", func() proposer { return random{} }},
 	{"exhaustive", func() proposer { return &exhaustive{} }},
@@ -75,10 +84,10 @@ func New(name string, space params.Space, opts Options) (Strategy, error) {
 	if err := space.Validate(); err != nil {
 		return nil, err
 	}
-	s := &strategy{history: newHistory(space, opts.Seed), proposer: kinds[i].make()}
+	s := &strategy{history: newHistory(space, opts), proposer: kinds[i].make()}
 	for _, c := range opts.Start {
 		if p := s.history.locate(c); p != nil {
-			s.start = append(s.start, p)
+			s.start, s.history.guided = append(s.start, p), true
 		}
 	}
 	return s, nil

@@ -2,13 +2,22 @@ package search
 
 import "slices"
 
-// exhaustive walks the space in the order of [params.Space.All].
+// exhaustive walks the space in the order of [params.Space.All], or of Options.Among.
 type exhaustive struct {
 	cursor  point
 	wrapped bool
+	next    int
 }
 
 func (e *exhaustive) propose(h *history) point {
+	if h.members != nil {
+		for ; e.next < len(h.among); e.next++ {
+			if h.open(h.among[e.next]) {
+				return h.among[e.next]
+			}
+		}
+		return nil
+	}
 	if e.cursor == nil {
 		e.cursor = make(point, len(h.space.Params))
 	}
