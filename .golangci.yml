@@ -10,7 +10,6 @@ linters:
     - bidichk
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - exptostd
     - gocheckcompilerdirectives
