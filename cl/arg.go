@@ -44,3 +44,20 @@ func RawArg(data []byte) Arg {
 	}
 	return a
 }
+
+// value returns what the driver reads the argument from. A buffer's handle is put in cell.
+func (a *Arg) value(cell *uintptr) unsafe.Pointer {
+	switch a.kind {
+	case argBuffer:
+		if *cell = 0; a.buffer != nil {
+			*cell = a.buffer.handle
+		}
+		return unsafe.Pointer(cell)
+	case argScalar:
+		return unsafe.Pointer(&a.bits)
+	case argRaw:
+		return unsafe.Pointer(unsafe.StringData(a.raw))
+	default:
+		return nil
+	}
+}

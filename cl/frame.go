@@ -21,6 +21,7 @@ type frame struct {
 	waits   []*Event  // the wait list, held against release
 	handles []uintptr // its handles
 	buffers []*Buffer // the arguments of a launch, held against release
+	points  []uint32  // the sync points that a recorded command waits for
 }
 
 var frames = sync.Pool{New: func() any { return new(frame) }}

@@ -147,20 +147,7 @@ func (k *Kernel) set(index int, arg *Arg) error {
 	}
 	*slot = *arg
 	f := &k.frame
-	var value uintptr
-	switch arg.kind {
-	case argBuffer:
-		f.out, value = 0, address(&f.out)
-		if arg.buffer != nil {
-			f.out = arg.buffer.handle
-		}
-	case argScalar:
-		value = address(&slot.bits)
-	case argRaw:
-		value = address(unsafe.StringData(slot.raw))
-	case argLocal, argUnset:
-	}
-	if err := f.call(clSetKernelArg, k.handle, uintptr(index), uintptr(arg.size), value); err != nil {
+	if err := f.call(clSetKernelArg, k.handle, uintptr(index), uintptr(arg.size), uintptr(slot.value(&f.out))); err != nil {
 		*slot = Arg{}
 		return k.errArg(index, err)
 	}

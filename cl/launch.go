@@ -66,8 +66,13 @@ func (q *Queue) Launch(k *Kernel, r Range, args []Arg, wait []*Event, done *Even
 	if empty {
 		return q.Marker(wait, done)
 	}
-	global, local := k.frame.setRange(&r)
-	err = k.frame.enqueue(q, clEnqueueNDRangeKernel, wait, done, q.handle, k.handle, uintptr(r.Dims), 0, global, local)
+	return k.frame.launch(q, k, &r, wait, done)
+}
+
+// launch enqueues k with its present arguments. The caller holds q and k.
+func (f *frame) launch(q *Queue, k *Kernel, r *Range, wait []*Event, done *Event) error {
+	global, local := f.setRange(r)
+	err := f.enqueue(q, clEnqueueNDRangeKernel, wait, done, q.handle, k.handle, uintptr(r.Dims), 0, global, local)
 	if err != nil {
 		return fmt.Errorf("kernel %s: %w", k.name, err)
 	}

@@ -28,6 +28,8 @@ type Platform struct {
 	handle  uintptr
 	info    PlatformInfo
 	devices []*Device
+
+	replayProcs func() *replayProcs // looked up when first needed
 }
 
 // PlatformInfo describes a platform.
@@ -139,6 +141,7 @@ func readPlatform(handle uintptr) (*Platform, error) {
 	if q.err != nil {
 		return nil, q.err
 	}
+	p.replayProcs = sync.OnceValue(p.findReplayProcs)
 	handles, err := listHandles(func(n uintptr, list *uintptr, count *uint32) error {
 		return clGetDeviceIDs.call(handle, uintptr(AllDevices), n, uintptr(unsafe.Pointer(list)), uintptr(unsafe.Pointer(count)))
 	})

@@ -43,6 +43,7 @@ const (
 	ErrInvalidEvent         Status = -58
 	ErrInvalidOperation     Status = -59
 	ErrInvalidBufferSize    Status = -61
+	ErrInvalidCommandBuffer Status = -1138
 
 	errPlatformNotFound Status = -1001
 )
@@ -63,7 +64,7 @@ var statusNames = map[Status]string{
 	-58: "INVALID_EVENT", -59: "INVALID_OPERATION", -61: "INVALID_BUFFER_SIZE",
 	-63: "INVALID_GLOBAL_WORK_SIZE", -64: "INVALID_PROPERTY", -1001: "PLATFORM_NOT_FOUND_KHR",
 	-1138: "INVALID_COMMAND_BUFFER_KHR", -1139: "INVALID_SYNC_POINT_WAIT_LIST_KHR",
-	-1140: "INCOMPATIBLE_COMMAND_QUEUE_KHR",
+	-1140: "INCOMPATIBLE_COMMAND_QUEUE_KHR", -1141: "INVALID_MUTABLE_COMMAND_KHR",
 }
 
 func (s Status) Error() string {

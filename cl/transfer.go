@@ -194,6 +194,10 @@ func (q *Queue) Copy(dst *Buffer, dstOffset int, src *Buffer, srcOffset, size in
 	}
 	f := newFrame()
 	defer f.free()
+	return f.copy(q, dst, dstOffset, src, srcOffset, size, wait, done)
+}
+
+func (f *frame) copy(q *Queue, dst *Buffer, dstOffset int, src *Buffer, srcOffset, size int, wait []*Event, done *Event) error {
 	return f.enqueue(q, clEnqueueCopyBuffer, wait, done,
 		q.handle, src.handle, dst.handle, uintptr(srcOffset), uintptr(dstOffset), uintptr(size))
 }
@@ -220,6 +224,10 @@ func (q *Queue) Fill(b *Buffer, offset, size int, pattern []byte, wait []*Event,
 	}
 	f := newFrame()
 	defer f.free()
+	return f.fill(q, b, offset, size, pattern, wait, done)
+}
+
+func (f *frame) fill(q *Queue, b *Buffer, offset, size int, pattern []byte, wait []*Event, done *Event) error {
 	copy(Bytes(f.value[:]), pattern)
 	return f.enqueue(q, clEnqueueFillBuffer, wait, done,
 		q.handle, b.handle, address(&f.value), uintptr(len(pattern)), uintptr(offset), uintptr(size))
