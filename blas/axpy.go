@@ -1,0 +1,14 @@
+package blas
+
+import "github.com/blastune/blastune/kernels"
+
+// Axpy computes y += alpha·x. If alpha is 0, x is not read.
+func Axpy[T Scalar](h *Handle, alpha T, x, y Vector[T], options ...Option) error {
+	c := start[T](h, kernels.Axpy, kernels.N(x.Len()))
+	c.elementwise = true
+	c.scalar("alpha", widen(alpha))
+	c.input("x", x.view)
+	c.output("y", y.view)
+	c.wantLen("y", y.view, x.Len())
+	return c.run(options)
+}

@@ -1,0 +1,60 @@
+package blas
+
+import (
+	"fmt"
+	"math/cmplx"
+
+	"github.com/blastune/blastune/kernels"
+)
+
+// Gemm computes c = alpha·a·b + beta·c. Each matrix may be a transposed or
+// conjugated view. If beta is 0, c is not read; if alpha is 0, a and b are not.
+// Matrices of [Float16] take float32 scalars, and are summed in float32.
+func Gemm[T Number, S Factor](h *Handle, alpha S, a, b Matrix[T], beta S, c Matrix[T], options ...Option) error {
+	return gemm[T](h, widen(alpha), a.view, b.view, widen(beta), c.view, options)
+}
+
+// GemmBatched is [Gemm] for each triple of matrices of three batches of one length.
+// To share an input, pass [Matrix.Repeat].
+func GemmBatched[T Number, S Factor](h *Handle, alpha S, a, b Batch[T], beta S, c Batch[T], options ...Option) error {
+	return gemm[T](h, widen(alpha), a.view, b.view, widen(beta), c.view, options)
+}
+
+func gemm[T Number](h *Handle, alpha complex128, a, b view, beta complex128, out view, options []Option) error {
+	m, k := a.dims()
+	_, n := b.dims()
+	c := start[T](h, kernels.Gemm, kernels.MNK(m, n, k))
+	if out.conj {
+		alpha, a, b, beta, out = cmplx.Conj(alpha), conjugated[T](a), conjugated[T](b), cmplx.Conj(beta), conjugated[T](out)
+	}
+	c.scalar("alpha", alpha)
+	c.scalar("beta", beta)
+	c.admit("a", &a, false) // before any exchange, so that a's error comes first
+	if out.trans {
+		// A column-major c is the row-major cᵀ = bᵀ·aᵀ.
+		c.Shape = kernels.MNK(n, m, k)
+		c.inputAs("b", b.transposed(), kernels.TransA)
+		c.inputAs("a", a.transposed(), kernels.TransB)
+		c.output("c", out.transposed())
+	} else {
+		c.inputAs("a", a, kernels.TransA)
+		c.inputAs("b", b, kernels.TransB)
+		c.output("c", out)
+	}
+	c.wantDims("b", b, k, n)
+	c.wantDims("c", out, m, n)
+	c.wantCount("b", b.count, a.count)
+	c.wantCount("c", out.count, a.count)
+	if a.count > 1 {
+		c.Batch = a.count
+	} else if a.count == 0 {
+		c.Shape = kernels.MNK(0, 0, 0)
+	}
+	return c.run(options)
+}
+
+func (c *call) wantCount(name string, got, want int) {
+	if got != want {
+		c.fail(name, fmt.Errorf("%w: it has %d matrices, want %d", ErrShape, got, want))
+	}
+}

@@ -1,0 +1,163 @@
+package blas
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/profiles"
+)
+
+// Option changes how a handle opens or how a call runs. One that is given where
+// it has no meaning is an error. The zero Option does nothing.
+type Option struct {
+	name   string
+	open   func(*settings)
+	math   kernels.Math
+	limit  int
+	event  *cl.Event
+	choice *Choice
+	// A short wait list lies in the option itself, so that it stays off the heap.
+	few  [3]*cl.Event
+	more []*cl.Event
+}
+
+const (
+	optionMath    = "WithMath"
+	optionScratch = "WithScratchLimit"
+	optionWait    = "WaitFor"
+	optionStarted = "Started"
+	optionDone    = "Done"
+	optionServed  = "ServedBy"
+)
+
+// WithProfile makes Open search the source before all other profiles; see
+// [profiles.Path], [profiles.FS] and [profiles.Reader]. A file in it that cannot
+// be read is an error. It may be given several times.
+func WithProfile(source profiles.Source) Option {
+	return Option{name: "WithProfile", open: func(s *settings) { s.sources = append(s.sources, source) }}
+}
+
+// WithoutProfiles makes Open ignore every profile, so that defaults serve all calls.
+func WithoutProfiles() Option {
+	return Option{name: "WithoutProfiles", open: func(s *settings) { s.untuned = true }}
+}
+
+// WithCacheDir tells Open where to keep program binaries, in place of the user's
+// cache folder. If dir is empty, none are kept.
+func WithCacheDir(dir string) Option {
+	return Option{name: "WithCacheDir", open: func(s *settings) { s.cacheDir = dir }}
+}
+
+// WithQueueProperties gives the properties of the queue that [Open] makes.
+func WithQueueProperties(properties cl.QueueProperties) Option {
+	return Option{name: "WithQueueProperties", open: func(s *settings) { s.properties = properties }}
+}
+
+// WithScratchLimit bounds scratch memory, in bytes. Given to Open, it bounds what
+// the handle holds, in place of 256 MiB. Given to a call, it also bounds what that
+// call uses. A call whose best plan needs more takes one that needs less, or none.
+func WithScratchLimit(bytes int) Option { return Option{name: optionScratch, limit: bytes} }
+
+// WithMath sets the math mode of a handle or of one call. Only gemm in float32 has
+// another mode than [kernels.Strict]; other calls ignore it.
+func WithMath(mode kernels.Math) Option { return Option{name: optionMath, math: mode} }
+
+// WaitFor makes a call start after the events. Nil and empty ones are skipped.
+func WaitFor(events ...*cl.Event) Option {
+	o := Option{name: optionWait}
+	if n := copy(o.few[:], events); n < len(events) {
+		o.more = append(make([]*cl.Event, 0, len(events)-n), events[n:]...)
+	}
+	return o
+}
+
+// Done stores in event the event that ends with a call's work. The caller releases it.
+func Done(event *cl.Event) Option { return Option{name: optionDone, event: event} }
+
+// Started stores in event the event of a call's first command. On a queue with
+// profiling, the call runs from its start to the end of the event of [Done].
+func Started(event *cl.Event) Option { return Option{name: optionStarted, event: event} }
+
+// ServedBy stores in choice which variant and profile entry served a call.
+func ServedBy(choice *Choice) Option { return Option{name: optionServed, choice: choice} }
+
+// settings is what the options of Open amount to.
+type settings struct {
+	tuning
+	sources    []profiles.Source
+	untuned    bool
+	cacheDir   string
+	properties cl.QueueProperties
+}
+
+// tuning is what both a handle and a call can set.
+type tuning struct {
+	math    kernels.Math
+	scratch int
+}
+
+func (s *settings) apply(options []Option) error {
+	for i := range options {
+		if o := &options[i]; o.open != nil {
+			o.open(s)
+		} else if err := s.set(o, "a call"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// set applies an option that handles and calls share. Any other belongs to owner.
+func (t *tuning) set(o *Option, owner string) error {
+	switch o.name {
+	case "":
+	case optionMath:
+		if o.math != kernels.Strict && o.math != kernels.SplitTF32 {
+			return fmt.Errorf("%w: %s: unknown mode %q; use kernels.Strict or kernels.SplitTF32", ErrArgument, o.name, o.math)
+		}
+		t.math = o.math
+	case optionScratch:
+		if o.limit < 0 {
+			return fmt.Errorf("%w: %s: %d bytes is negative", ErrArgument, o.name, o.limit)
+		}
+		t.scratch = o.limit
+	default:
+		return fmt.Errorf("%w: %s is an option of %s", ErrArgument, o.name, owner)
+	}
+	return nil
+}
+
+// callOptions is what the options of a call amount to.
+type callOptions struct {
+	tuning
+	engine.Sync
+	choice *Choice
+}
+
+// read applies a call's options to the handle's. The caller holds h.mu, for as
+// long as it uses the wait list.
+func (h *Handle) read(options []Option) (callOptions, error) {
+	c := callOptions{tuning: h.tuning}
+	h.waits = h.waits[:0]
+	for i := range options {
+		switch o := &options[i]; o.name {
+		case optionWait:
+			h.waits = append(append(h.waits, o.few[:]...), o.more...)
+		case optionStarted:
+			c.First = o.event
+		case optionDone:
+			c.Done = o.event
+		case optionServed:
+			c.choice = o.choice
+		default:
+			if err := c.set(o, "Open"); err != nil {
+				return c, err
+			}
+		}
+	}
+	c.Wait = slices.DeleteFunc(h.waits, func(e *cl.Event) bool { return e == nil })
+	return c, nil
+}
