@@ -1,4 +1,4 @@
-// Package foreign reads the results of other autotuners: Kernel Tuner caches,
-// T4 files and CLBlast tuner output. Each may be gzipped. They are read one
-// trial at a time, into one [Run].
+// Package foreign exchanges results with other autotuners. It reads Kernel Tuner
+// caches, T4 files and CLBlast tuner output into the types of package results,
+// and writes the first two.
 package foreign

@@ -14,13 +14,13 @@ func (d *document) readCache() error {
 	if err := d.open("cache", '{'); err != nil {
 		return err
 	}
-	d.run.Format = KernelTuner
+	d.format = kernelTuner
 	for {
 		token, err := d.dec.Token()
 		// Kernel Tuner closes the file only when its run ends. A cut inside an
 		// entry, or in a gzip stream, is io.ErrUnexpectedEOF instead.
 		if errors.Is(err, io.EOF) {
-			d.run.Unfinished = true
+			d.unfinished = true
 			return nil
 		}
 		if err != nil || token == json.Delim('}') {
@@ -30,7 +30,7 @@ func (d *document) readCache() error {
 		if err := d.dec.Decode(&entry); err != nil {
 			return d.badTrial(err)
 		}
-		if d.waiting = append(d.waiting, entry); d.header[namesKey] != nil || len(d.waiting) > MaxTrials {
+		if d.waiting = append(d.waiting, entry); d.header[namesKey] != nil || len(d.waiting) > maxTrials {
 			if err := d.addWaiting(); err != nil {
 				return err
 			}
@@ -39,14 +39,14 @@ func (d *document) readCache() error {
 }
 
 func (d *document) badTrial(err error) error {
-	n := len(d.run.Trials) + len(d.waiting) + 1
+	n := len(d.trials) + len(d.waiting) + 1
 	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
 		return fmt.Errorf("trial %d: %w", n, err)
 	}
 	err = fmt.Errorf("trial %d: %s cannot be a JSON %s", n, cmp.Or(wrong.Field, "it"), wrong.Value)
 	if n == 1 {
-		return fmt.Errorf("%w: %w", ErrUnknownFormat, err)
+		return fmt.Errorf("%w: %w", errUnknownFormat, err)
 	}
 	return err
 }
@@ -55,17 +55,18 @@ func (d *document) addWaiting() error {
 	if d.table.columns == nil {
 		var names []string
 		if json.Unmarshal(d.header[namesKey], &names) != nil {
-			return fmt.Errorf(`%w: it has a "cache" but no list of names in %q`, ErrUnknownFormat, namesKey)
+			return fmt.Errorf(`%w: it has a "cache" but no list of names in %q`, errUnknownFormat, namesKey)
 		}
 		if err := d.table.declare(names); err != nil {
 			return fmt.Errorf("%s: %w", namesKey, err)
 		}
 	}
 	for _, entry := range d.waiting {
-		t := Trial{Samples: numbers(entry["times"])}
+		t := trial{samples: numbers(entry["times"])}
 		t.setTime(entry["time"])
-		t.CompileSeconds, _ = number(text(entry["compile_time"]))
-		t.Failure = cmp.Or(text(entry["__error__"]), t.Failure)
+		d.started = cmp.Or(d.started, text(entry["timestamp"]))
+		t.compile, _ = number(text(entry["compile_time"]))
+		t.failure = cmp.Or(text(entry["__error__"]), t.failure)
 		if err := d.add(t, entry); err != nil {
 			return err
 		}
@@ -75,8 +76,8 @@ func (d *document) addWaiting() error {
 }
 
 func (d *document) finishCache() error {
-	d.run.Device, d.run.Kernel = text(d.header["device_name"]), text(d.header["kernel_name"])
-	d.run.ProblemSize = problemSize(d.header["problem_size"])
+	d.device, d.kernel = text(d.header["device_name"]), text(d.header["kernel_name"])
+	d.size = problemSize(d.header["problem_size"])
 	return d.addWaiting()
 }
 

@@ -3,16 +3,20 @@ package foreign
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/blastune/blastune/kernels"
 )
 
 // result is an element of "results", a key that T4 and CLBlast both use.
 type result struct {
 	// T4.
-	Configuration object `json:"configuration"`
-	Times         object `json:"times"`
-	Invalidity    string `json:"invalidity"`
+	Timestamp     json.RawMessage `json:"timestamp"`
+	Configuration object          `json:"configuration"`
+	Times         object          `json:"times"`
+	Invalidity    string          `json:"invalidity"`
 	Measurements  []struct {
 		Name  string          `json:"name"`
 		Value json.RawMessage `json:"value"`
@@ -39,21 +43,25 @@ func (d *document) readResults() error {
 		}
 	}
 	_, err := d.dec.Token()
+	if err == nil && d.format == "" {
+		return errors.New(`its "results" hold no trials: let the tuner run longer`)
+	}
 	return err
 }
 
 func (d *document) addResult(r *result) error {
-	n := len(d.run.Trials) + 1
-	var t Trial
+	n := len(d.trials) + 1
+	var t trial
 	var values object
 	switch {
-	case r.Configuration != nil && d.run.Format != CLBlast:
-		d.run.Format, t, values = T4, r.t4Trial(), r.Configuration
-	case r.Parameters != nil && d.run.Format != T4:
-		d.run.Format, d.run.Kernel, values = CLBlast, cmp.Or(d.run.Kernel, r.Kernel), r.Parameters
+	case r.Configuration != nil && d.format != clblast:
+		d.format, t, values = t4, r.t4Trial(), r.Configuration
+		d.started = cmp.Or(d.started, text(r.Timestamp))
+	case r.Parameters != nil && d.format != t4:
+		d.format, d.kernel, values = clblast, cmp.Or(d.kernel, r.Kernel), r.Parameters
 		t.setTime(r.Time)
 	case n == 1:
-		return fmt.Errorf(`%w: its first result has no "configuration" or "parameters"`, ErrUnknownFormat)
+		return fmt.Errorf(`%w: its first result has no "configuration" or "parameters"`, errUnknownFormat)
 	default:
 		return fmt.Errorf("trial %d has no parameter values", n)
 	}
@@ -63,12 +71,12 @@ func (d *document) addResult(r *result) error {
 	return d.add(t, values)
 }
 
-func (r *result) t4Trial() Trial {
-	t := Trial{Samples: numbers(r.Times["runtimes"])}
+func (r *result) t4Trial() trial {
+	t := trial{samples: numbers(r.Times["runtimes"])}
 	// The schema and real files spell it differently.
-	t.CompileSeconds, _ = number(cmp.Or(text(r.Times["compilation"]), text(r.Times["compilation_time"])))
-	for _, s := range t.Samples {
-		t.Seconds += s / float64(len(t.Samples))
+	t.compile, _ = number(cmp.Or(text(r.Times["compilation"]), text(r.Times["compilation_time"])))
+	for _, s := range t.samples {
+		t.time += s / float64(len(t.samples))
 	}
 	for _, m := range r.Measurements {
 		if strings.EqualFold(m.Name, "time") {
@@ -77,39 +85,44 @@ func (r *result) t4Trial() Trial {
 	}
 	// Real files set correctness carelessly, so it counts only on its own.
 	if correct, given := number(text(r.Correctness)); r.Invalidity == "" && given && correct == 0 {
-		t.Failure = "correctness"
+		t.failure = "correctness"
 	}
 	if r.Invalidity != "" && r.Invalidity != "correct" {
-		t.Failure = r.Invalidity
+		t.failure = r.Invalidity
 	}
 	return t
 }
 
-// finishT4 returns the file's unit of time, in seconds.
-func (d *document) finishT4() (float64, error) {
+func (d *document) finishT4() error {
 	var metadata object
 	_ = json.Unmarshal(d.header["metadata"], &metadata) // it is optional
-	d.run.Device, d.run.Kernel = text(metadata["device"]), text(metadata["kernel"])
+	d.device, d.kernel = text(metadata["device"]), text(metadata["kernel"])
+	d.size = problemSize(metadata["problem_size"])
 	switch unit := text(metadata["timeunit"]); strings.ToLower(strings.TrimSpace(unit)) {
 	case "seconds", "s":
-		return 1, nil
+		d.unit = 1
 	case "", "milliseconds", "miliseconds", "ms": //nolint:misspell // as Kernel Tuner writes it
-		return millisecond, nil
+		d.unit = millisecond
 	case "microseconds", "us":
-		return 1e-6, nil
+		d.unit = 1e-6
 	case "nanoseconds", "ns":
-		return 1e-9, nil
+		d.unit = 1e-9
 	default:
-		return 0, fmt.Errorf("timeunit %q is unknown: use seconds, milliseconds, microseconds or nanoseconds", unit)
+		return fmt.Errorf("timeunit %q is unknown: use seconds, milliseconds, microseconds or nanoseconds", unit)
 	}
+	return nil
+}
+
+var clblastPrecisions = map[string]kernels.Precision{
+	"16": kernels.F16, "32": kernels.F32, "64": kernels.F64, "3232": kernels.C64, "6464": kernels.C128,
 }
 
 func (d *document) finishCLBlast() {
-	d.run.Device = cmp.Or(text(d.header["device"]), text(d.header["clblast_device_name"]))
-	d.run.Precision = text(d.header["precision"])
+	d.device = cmp.Or(text(d.header["device"]), text(d.header["clblast_device_name"]))
+	d.precision = clblastPrecisions[text(d.header["precision"])]
 	for _, key := range []string{"arg_m", "arg_n", "arg_k"} {
 		if n, ok := integer(text(d.header[key])); ok {
-			d.run.ProblemSize = append(d.run.ProblemSize, n)
+			d.size = append(d.size, n)
 		}
 	}
 }

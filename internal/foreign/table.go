@@ -24,8 +24,8 @@ type column struct {
 }
 
 func (t *table) declare(names []string) error {
-	if len(names) == 0 || len(names) > MaxParams {
-		return fmt.Errorf("%d parameters: there must be 1 to %d", len(names), MaxParams)
+	if len(names) == 0 || len(names) > maxParams {
+		return fmt.Errorf("%d parameters: there must be 1 to %d", len(names), maxParams)
 	}
 	for i, name := range names {
 		if name == "" || slices.Contains(names[:i], name) {

@@ -46,11 +46,11 @@ func integer(s string) (int, bool) {
 }
 
 // setTime takes a time, or the cause of a failure written in its place.
-func (t *Trial) setTime(raw json.RawMessage) {
+func (t *trial) setTime(raw json.RawMessage) {
 	s := text(raw)
 	var ok bool
-	if t.Seconds, ok = number(s); !ok {
-		t.Failure = s
+	if t.time, ok = number(s); !ok {
+		t.failure = s
 	}
 }
 
