@@ -9,18 +9,6 @@ import (
 // Op names a routine.
 type Op string
 
-// The routines.
-const (
-	// Axpy is y += alpha·x. Its shape is N.
-	Axpy Op = "axpy"
-	// Dot is the sum of x[i]·y[i]; ConjA conjugates x. Its shape is N.
-	Dot Op = "dot"
-	// Gemv is y = alpha·op(A)·x + beta·y. Its shape is the MxN of A as stored.
-	Gemv Op = "gemv"
-	// Gemm is C = alpha·op(A)·op(B) + beta·C. Its shape is MxNxK.
-	Gemm Op = "gemm"
-)
-
 type routine struct {
 	op         Op
 	level      int
@@ -36,46 +24,7 @@ type routine struct {
 
 var fourPrecisions = []Precision{F32, F64, C64, C128}
 
-var routines = []routine{
-	{
-		op: Axpy, level: 1, alpha: true, rank: 1, precisions: fourPrecisions, flops: twoPerPoint,
-		operands: func(p Problem) []Operand {
-			return []Operand{p.vector("x", p.Shape.n, Read), p.vector("y", p.Shape.n, Update)}
-		},
-	},
-	{
-		op: Dot, level: 1, rank: 1, precisions: fourPrecisions, forms: ConjA, flops: twoPerPoint,
-		operands: func(p Problem) []Operand {
-			return []Operand{p.vector("x", p.Shape.n, Read), p.vector("y", p.Shape.n, Read), p.vector("result", 1, Write)}
-		},
-	},
-	{
-		op: Gemv, level: 2, alpha: true, rank: 2, precisions: fourPrecisions, forms: TransA | ConjA, flops: twoPerPoint,
-		operands: func(p Problem) []Operand {
-			in, out := p.Shape.n, p.Shape.m
-			if p.Form.Has(TransA) {
-				in, out = out, in
-			}
-			return []Operand{p.matrix("a", out, in, TransA, Read), p.vector("x", in, Read), p.vector("y", out, Accumulate)}
-		},
-	},
-	{
-		op: Gemm, level: 3, alpha: true, rank: 3, precisions: []Precision{F16, F32, F64, C64, C128}, batches: true,
-		forms: TransA | ConjA | TransB | ConjB | Upper | Lower,
-		flops: func(p Problem) float64 {
-			if p.Form.Has(Upper | Lower) {
-				return twoPerPoint(p) / 2
-			}
-			return twoPerPoint(p)
-		},
-		operands: func(p Problem) []Operand {
-			s := p.Shape
-			return []Operand{
-				p.matrix("a", s.m, s.k, TransA, Read), p.matrix("b", s.k, s.n, TransB, Read), p.matrix("c", s.m, s.n, 0, Accumulate),
-			}
-		},
-	},
-}
+var routines = slices.Concat(level1, level2, level3)
 
 // twoPerPoint counts one multiply-add for each point of the shape.
 func twoPerPoint(p Problem) float64 {

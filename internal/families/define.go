@@ -17,6 +17,7 @@ type Spec[P comparable] struct {
 	Name    string
 	Version int
 	Op      kernels.Op
+	Also    []kernels.Op
 	Fit     func(Target) Fit
 	// Needs must hold for a variant to run. They never look at the shape.
 	Needs []Rule[P]
@@ -51,7 +52,7 @@ func Define[P comparable](s Spec[P]) *Family {
 		return bound
 	}
 	return &Family{
-		Name: s.Name, Version: s.Version, Op: s.Op, params: list, fit: s.Fit,
+		Name: s.Name, Version: s.Version, Op: s.Op, Also: s.Also, params: list, fit: s.Fit,
 		rules: func(t Target, shaped bool) []params.Constraint {
 			if shaped {
 				return append(bind(t, s.Needs), bind(t, s.Wants)...)

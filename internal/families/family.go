@@ -37,6 +37,8 @@ type Family struct {
 	// Version rises whenever a change of the source can change a variant's speed.
 	Version int
 	Op      kernels.Op
+	// Also lists the routines that the same algorithm serves beside Op.
+	Also []kernels.Op
 
 	params []params.Param
 	fit    func(Target) Fit
@@ -48,7 +50,7 @@ type Family struct {
 
 // Fit says how well the family suits the problem on the device.
 func (f *Family) Fit(d kernels.Device, p kernels.Problem) Fit {
-	if p.Op != f.Op {
+	if p.Op != f.Op && !slices.Contains(f.Also, p.Op) {
 		return Unable
 	}
 	return f.fit(Target{d, p})

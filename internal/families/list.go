@@ -2,7 +2,10 @@ package families
 
 import "slices"
 
-var list = []*Family{}
+var list = []*Family{
+	mapFamily, reduceFamily,
+	gemvRows, gemvColumns, gemvSweep,
+}
 
 // All lists every family.
 func All() []*Family { return slices.Clone(list) }

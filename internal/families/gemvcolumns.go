@@ -1,0 +1,69 @@
+package families
+
+import (
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+type gemvColumnsParams struct {
+	WorkGroup int `values:"64,128,256,512,1024"`
+	// Lanes work-items lie side by side along a row; the group's others take other rows.
+	Lanes       int `values:"1,2,4,8,16,32,64,128,256"`
+	VectorWidth int `values:"1,2,4"`
+	Unroll      int `values:"2,4,8,16"`
+	// Waves is the number of work-groups for each compute unit that splitting the rows aims for.
+	Waves int `values:"1,2,3,4,6,8,16,32"`
+}
+
+// gemvColumns adds the stored rows, each scaled by its element of x, on a GPU.
+var gemvColumns = Define(Spec[gemvColumnsParams]{
+	Name: "gemv-columns", Version: 1, Op: kernels.Gemv,
+	Fit: func(t Target) Fit { return transposed(t, onCPU(t, Fallback, Best)) },
+	Needs: []Rule[gemvColumnsParams]{
+		{"the work-group fits the device", func(t Target, p gemvColumnsParams) bool {
+			return p.WorkGroup <= t.Device.MaxWorkGroup && p.WorkGroup*p.VectorWidth*t.Precision.Size() <= t.Device.LocalMemory
+		}},
+		{"the lanes fit the work-group", func(_ Target, p gemvColumnsParams) bool { return p.Lanes <= p.WorkGroup }},
+		{"the vector type exists", func(t Target, p gemvColumnsParams) bool { return vectorExists(t, p.VectorWidth) }},
+		{"the loads in flight fit the registers", func(_ Target, p gemvColumnsParams) bool { return p.WorkGroup*p.Unroll <= 4096 }},
+	},
+	Wants: []Rule[gemvColumnsParams]{
+		{"vectors are near the device's size", func(t Target, p gemvColumnsParams) bool {
+			return t.Device.CPU || widthSuits(t, p.VectorWidth)
+		}},
+		{"the groups fill the device", func(t Target, p gemvColumnsParams) bool { return wavesSuit(t, p.WorkGroup, p.Waves) }},
+		{"the lanes suit the length of a row", func(t Target, p gemvColumnsParams) bool {
+			vectors := ceilDiv(t.Shape.N(), p.VectorWidth)
+			return p.Lanes <= max(1, 2*vectors) && p.Lanes >= min(vectors/2, 4)
+		}},
+	},
+	Starts: func(t Target) []gemvColumnsParams {
+		w := max(1, plan.MaxAlign/t.Precision.Size())
+		lanes := func(most int) int { return powerWithin(t.Shape.N()/w, 1, most) }
+		// Short columns leave nothing for the work-items of other rows.
+		wide := powerWithin(256*8/max(t.Shape.M(), 1), 32, 256)
+		return []gemvColumnsParams{
+			{256, lanes(wide), w, 8, 4}, {512, lanes(8), w, 8, 2}, {1024, lanes(16), w, 4, 1}, {256, lanes(64), w, 4, 8},
+			{128, lanes(128), w, 8, 8}, {256, lanes(32), w, 4, 32}, {64, lanes(16), w, 4, 16},
+		}
+	},
+	Plan: planGemvColumns,
+})
+
+type gemvColumnsSource struct {
+	Arith                    arith
+	WorkGroup, Lanes, Unroll int
+}
+
+func planGemvColumns(d kernels.Device, r plan.Request, p gemvColumnsParams) (plan.Plan, error) {
+	a := vectorsFor(d, r.Precision, p.VectorWidth, matrixAlign(r.Layouts[0], r.Precision.Size()))
+	// Narrower vectors take more lanes, so that a row's piece stays as long.
+	lanes := min(p.Lanes*p.VectorWidth/a.Width, p.WorkGroup)
+	s := gemvColumnsSource{a, p.WorkGroup, lanes, unrollFor(p.Unroll, p.VectorWidth, a.Width)}
+	g := gemvPass{
+		source: sourceOf("gemvcolumns.cl", s), group: p.WorkGroup, groups: gemvGroups(d, r, p.Waves),
+		depth: r.Shape.M(), grain: p.WorkGroup / lanes * s.Unroll, block: lanes * a.Width,
+	}
+	g.blocks = ceilDiv(r.Shape.N(), g.block)
+	return g.plan(d, r), nil
+}

@@ -1,0 +1,88 @@
+package families
+
+import (
+	"slices"
+
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+type reduceParams struct {
+	WorkGroup   int `values:"1,64,128,256,512,1024"`
+	VectorWidth int `values:"1,2,4,8,16"`
+	Unroll      int `values:"1,2,4,8"`
+	// Waves is the number of work-groups for each compute unit.
+	Waves int `values:"1,2,4,8,16,32,64"`
+	// Interleave deals the tiles out to the groups in turn.
+	Interleave int `values:"0,1"`
+	// OnePass lets the group that ends last join the partial results.
+	OnePass int `values:"0,1"`
+}
+
+// reduceFamily serves the routines that turn vectors into one number. Partial
+// results are joined in a fixed order, so a variant always gives the same answer.
+var reduceFamily = Define(Spec[reduceParams]{
+	Name: "reduce", Version: 1, Op: kernels.Dot, Fit: always(Best),
+	Needs: []Rule[reduceParams]{
+		{"the work-group fits the device", func(t Target, p reduceParams) bool {
+			return p.WorkGroup <= t.Device.MaxWorkGroup && p.WorkGroup*totalSize(t.Problem) < t.Device.LocalMemory
+		}},
+		{"the vector type exists", func(t Target, p reduceParams) bool { return vectorExists(t, p.VectorWidth) }},
+		{"one pass has a device-wide fence", func(t Target, p reduceParams) bool { return p.OnePass == 0 || t.Device.PTX > 0 }},
+	},
+	Wants: []Rule[reduceParams]{
+		{"the work-group suits the kind of device", func(t Target, p reduceParams) bool { return groupSuits(t, p.WorkGroup) }},
+		{"vectors are near the device's size", func(t Target, p reduceParams) bool { return widthSuits(t, p.VectorWidth) }},
+		{"the groups fill the device", func(t Target, p reduceParams) bool { return wavesSuit(t, p.WorkGroup, p.Waves) }},
+		{"a CPU streams whole runs", func(t Target, p reduceParams) bool { return !t.Device.CPU || p.Interleave == 0 }},
+	},
+	Starts: func(t Target) []reduceParams {
+		w, one := widest(t), int(flag(t.Device.PTX > 0))
+		if t.Device.CPU {
+			return []reduceParams{{1, w, 4, 4, 0, 0}, {1, w, 8, 1, 0, 0}, {1, w, 2, 16, 0, 0}}
+		}
+		return []reduceParams{
+			{256, w, 4, 16, 1, one}, {512, w, 2, 4, 1, one}, {256, w, 4, 4, 1, one}, {512, w, 4, 32, 0, one},
+			{256, w, 2, 64, 1, 0}, {1024, w, 2, 2, 1, one}, {smallestGroup(t), w, 4, 16, 1, 0},
+		}
+	},
+	Plan: planReduce,
+})
+
+type reduceSource struct {
+	Stream  stream
+	Op      kernels.Op
+	OnePass bool
+}
+
+// totalSize is the size of the type that reduce.cl calls total.
+func totalSize(p kernels.Problem) int { return p.Precision.Size() }
+
+func planReduce(d kernels.Device, r plan.Request, p reduceParams) (out plan.Plan, _ error) {
+	inputs, n, size := len(r.Operands())-1, r.Shape.N(), totalSize(r.Problem)
+	s := streamFor(d, r.Precision, r.Layouts[:inputs], p.WorkGroup, p.VectorWidth, p.Unroll)
+	groups := groupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.Waves)
+	result := r.Operand(inputs)
+	partials := result // a lone group writes none
+	if groups = slicesWithin(r, groups, size); groups > 1 {
+		partials = out.Reserve(groups, size)
+	}
+	source := sourceOf("reduce.cl", reduceSource{s, r.Op, p.OnePass == 1})
+	ending := []plan.Arg{flag(r.Form.Has(kernels.ConjA)), partials, result}
+	args := slices.Concat(s.walk(n, groups, p.Interleave == 1), vectorArgs(r, 0), vectorArgs(r, inputs-1), ending)
+	if p.OnePass == 1 {
+		args = append(args, plan.Ref{Slot: plan.CounterSlot, Size: 4})
+	}
+	out.Launch(source, "reduce", groups, p.WorkGroup, args...)
+	if groups > 1 && p.OnePass == 0 {
+		out.Launch(source, "finish", 1, p.WorkGroup, append([]plan.Arg{plan.Int(groups)}, ending...)...)
+	}
+	return out, nil
+}
+
+// slicesWithin is the largest count, from 1 to want, of partial results of the
+// given size in bytes that the request's scratch memory holds.
+func slicesWithin(r plan.Request, want, size int) int {
+	line := plan.ScratchFor(1, 1)
+	return max(1, min(want, r.Scratch/line*line/size))
+}

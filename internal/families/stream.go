@@ -1,0 +1,104 @@
+package families
+
+import (
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// stream is how a level 1 kernel walks its vectors, and the data of stream.cl.
+type stream struct {
+	Arith             arith
+	WorkGroup, Unroll int
+	// Strided is set when some increment is not 1.
+	Strided bool
+}
+
+// streamFor narrows the vectors to what the layouts allow.
+func streamFor(d kernels.Device, p kernels.Precision, layouts []plan.Layout, group, width, unroll int) stream {
+	s, align := stream{WorkGroup: group}, plan.MaxAlign
+	for _, l := range layouts {
+		s.Strided = s.Strided || l.Stride != 1
+		align = min(align, l.Align)
+	}
+	if s.Strided {
+		s.Arith, s.Unroll = arith{Precision: p, Width: 1}, 4
+		return s
+	}
+	s.Arith = vectorsFor(d, p, width, align)
+	s.Unroll = unrollFor(unroll, width, s.Arith.Width)
+	return s
+}
+
+// unrollFor keeps as many bytes in flight with narrower vectors than were asked for.
+func unrollFor(unroll, asked, width int) int { return max(unroll, min(unroll*asked/width, 8)) }
+
+func (s stream) tile() int { return s.WorkGroup * s.Unroll * s.Arith.Width }
+
+// worthAThread is the least number of bytes that repay waking another CPU thread.
+const worthAThread = 64 << 10
+
+// groupsFor is the number of work-groups that share tiles of the given size in
+// bytes: waves for each compute unit, or one for each tile if waves is 0.
+func groupsFor(d kernels.Device, tiles, tileBytes, waves int) int {
+	groups := tiles
+	if d.CPU {
+		groups = min(tiles, tiles*tileBytes/worthAThread)
+	}
+	if waves > 0 {
+		groups = min(groups, waves*d.ComputeUnits)
+	}
+	return max(groups, 1)
+}
+
+// walk gives the arguments that WALK declares. Interleaved groups take turns, and
+// the others take one run of tiles each.
+func (s stream) walk(n, groups int, interleave bool) []plan.Arg {
+	run := ceilDiv(n/s.tile(), groups)
+	apart, hop := run, 1
+	if interleave {
+		apart, hop = 1, groups
+	}
+	return []plan.Arg{plan.Long(n), plan.Long(run), plan.Long(apart), plan.Long(hop)}
+}
+
+// vectorArgs gives the arguments that VECTOR declares, for operand i.
+func vectorArgs(r plan.Request, i int) []plan.Arg {
+	return []plan.Arg{r.Operand(i), plan.Long(r.Layouts[i].Stride)}
+}
+
+// groupSuits keeps work-groups of one for CPUs, where barriers are dear, and whole
+// wavefronts for other devices.
+func groupSuits(t Target, group int) bool {
+	if t.Device.CPU {
+		return group == 1
+	}
+	return group >= smallestGroup(t)
+}
+
+func smallestGroup(t Target) int {
+	if t.Device.MaxWorkGroup < 64 {
+		return 1
+	}
+	return 64
+}
+
+// widthSuits keeps the vectors near the device's own size.
+func widthSuits(t Target, width int) bool { return 2*width >= widest(t) && width <= 2*widest(t) }
+
+// wavesSuit leaves out more groups than a CPU needs to balance its load, and fewer
+// than another device needs to hide its latency.
+func wavesSuit(t Target, group, waves int) bool {
+	if t.Device.CPU {
+		return waves >= 1 && waves <= 16
+	}
+	return waves == 0 || group*waves >= min(512, 8*t.Device.MaxWorkGroup)
+}
+
+func flag(set bool) plan.Int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+func always(fit Fit) func(Target) Fit { return func(Target) Fit { return fit } }

@@ -1,0 +1,14 @@
+{{template "arith.cl" .}}
+#define VECTOR(x) __global elem* x, long x##_at, long x##_inc
+#define INPUT(x) __global const elem* restrict x, long x##_at, long x##_inc
+#define ITEM(x, i) (x + x##_at + (i) * x##_inc)
+// GATHER loads a vector from elements that lie `inc` apart.
+#define GATHER(p, inc) ((vec)({{range $i := .Width}}{{if $i}}, {{end}}(p)[{{$i}} * (inc)]{{end}}))
+// FLIP and VFLIP conjugate if `conj` is set.
+{{- if .Complex}}
+#define FLIP(a, conj) ((a) * (num)(1, (conj) ? -1 : 1))
+#define VFLIP(v, conj) ((v) * SPLAT((num)(1, (conj) ? -1 : 1)))
+{{- else}}
+#define FLIP(a, conj) (a)
+#define VFLIP(v, conj) (v)
+{{- end}}
