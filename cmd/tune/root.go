@@ -19,6 +19,8 @@ import (
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		devicesCommand(),
+		replayCommand(),
+		importCommand(),
 	}
 }
 

@@ -16,6 +16,7 @@ const (
 	maxValue  = 4 << 20 // one trial, or one value beside the trials
 	maxTrials = 1 << 19
 	maxParams = 128
+	maxValues = 1 << 13 // of one parameter
 	// Real files shrink 3 to 30 times. The ratio finds a gzip bomb long before
 	// maxBytes would.
 	maxRatio  = 200

@@ -48,7 +48,9 @@ func (t *table) add(values object) error {
 		if !ok {
 			return fmt.Errorf("parameter %q is missing", c.name)
 		}
-		c.add(text(raw))
+		if c.add(text(raw)); len(c.texts) > maxValues {
+			return fmt.Errorf("parameter %q has more values than the limit of %d", c.name, maxValues)
+		}
 	}
 	return nil
 }
