@@ -3,6 +3,7 @@ package families
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // Spec describes a family in terms of its parameter struct P. Each field of P is
-// an int whose tag lists its values: `values:"1,2,4"`.
+// an int whose tag lists its values: `values:"1,2,4"`. P may embed a struct of such fields.
 type Spec[P comparable] struct {
 	Name    string
 	Version int
@@ -36,11 +37,12 @@ type Rule[P comparable] struct {
 
 // Define makes a family. It panics if P is malformed.
 func Define[P comparable](s Spec[P]) *Family {
-	list := paramsOf(reflect.TypeFor[P]())
+	fields := slices.DeleteFunc(reflect.VisibleFields(reflect.TypeFor[P]()), func(f reflect.StructField) bool { return f.Anonymous })
+	list := paramsOf(fields)
 	decode := func(c params.Config) (p P) {
 		v := reflect.ValueOf(&p).Elem()
 		for i, param := range list {
-			v.Field(i).SetInt(int64(c[param.Name]))
+			v.FieldByIndex(fields[i].Index).SetInt(int64(c[param.Name]))
 		}
 		return p
 	}
@@ -63,7 +65,7 @@ func Define[P comparable](s Spec[P]) *Family {
 			for _, p := range s.Starts(t) {
 				c := make(params.Config, len(list))
 				for i, param := range list {
-					c[param.Name] = int(reflect.ValueOf(p).Field(i).Int())
+					c[param.Name] = int(reflect.ValueOf(p).FieldByIndex(fields[i].Index).Int())
 				}
 				configs = append(configs, c)
 			}
@@ -75,15 +77,14 @@ func Define[P comparable](s Spec[P]) *Family {
 	}
 }
 
-func paramsOf(t reflect.Type) []params.Param {
-	list := make([]params.Param, t.NumField())
-	for i := range list {
-		field := t.Field(i)
+func paramsOf(fields []reflect.StructField) []params.Param {
+	list := make([]params.Param, len(fields))
+	for i, field := range fields {
 		list[i].Name = field.Name
 		for text := range strings.SplitSeq(field.Tag.Get("values"), ",") {
 			v, err := strconv.Atoi(text)
 			if err != nil {
-				panic(fmt.Sprintf("families: %s.%s needs a tag that lists its values", t, field.Name))
+				panic(fmt.Sprintf("families: parameter %s needs a tag that lists its values", field.Name))
 			}
 			list[i].Values = append(list[i].Values, v)
 		}

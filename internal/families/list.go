@@ -5,6 +5,7 @@ import "slices"
 var list = []*Family{
 	mapFamily, reduceFamily,
 	gemvRows, gemvColumns, gemvSweep,
+	cpuGemmFamily, wgmmaGemmFamily, mmaGemmFamily, tiledGemmFamily,
 }
 
 // All lists every family.

@@ -1,0 +1,109 @@
+package families
+
+import (
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// mmaGemm is gemm on NVIDIA's tensor cores by mma.sync. Halves are summed in f32, and
+// the split-TF32 mode has products of its own. Everything else, f32 included, is
+// multiplied and summed in f64, on devices that do that as fast as plain f32.
+type mmaGemm struct {
+	tiling
+	WarpM int `values:"16,32,64"`
+	WarpN int `values:"8,16,32,64"`
+	// StepK is the depth of the fragments that a warp holds at a time.
+	StepK  int `values:"4,8,16"`
+	Stages int `values:"2,3,4,5,6"`
+	// Prefetch reads the next fragments while the present ones are multiplied.
+	Prefetch int `values:"0,1"`
+}
+
+func (p mmaGemm) warps() int { return (p.TileM / p.WarpM) * (p.TileN / p.WarpN) }
+
+// words counts the 32-bit registers of a lane's sums.
+func (p mmaGemm) words(t Target) int {
+	if inF64(t) {
+		return p.WarpM * p.WarpN / 32 * 2 * partsOf(t.Precision)
+	}
+	return p.WarpM * p.WarpN / 32
+}
+
+func inF64(t Target) bool { return t.Precision != kernels.F16 && t.Math != kernels.SplitTF32 }
+
+func mmaFit(t Target) Fit {
+	switch {
+	case t.Device.PTX == 0 || inF64(t) && !t.Device.FastFP64:
+		return Unable
+	case wgmmaFit(t) == Best:
+		return Good
+	}
+	return Best
+}
+
+var mmaGemmFamily = Define(Spec[mmaGemm]{
+	Name: "gemm-mma", Version: 1, Op: kernels.Gemm, Fit: mmaFit,
+	Needs: []Rule[mmaGemm]{
+		{"the tile has 1 to 16 warps", func(_ Target, p mmaGemm) bool { return p.warps() >= 1 && p.warps() <= 16 }},
+		{"the tensor cores have this step", func(t Target, p mmaGemm) bool {
+			if t.Precision == kernels.F16 {
+				return p.StepK == 16 && p.WarpN >= 16 && p.swizzles()
+			}
+			return p.StepK <= p.TileK && p.TileK >= 8 && (inF64(t) || p.StepK >= 8)
+		}},
+		{"the stages fit local memory", func(t Target, p mmaGemm) bool { return p.Stages*p.stageBytes(t.Problem) <= t.Device.LocalMemory }},
+		{"the sums fit the registers", func(t Target, p mmaGemm) bool { return p.words(t) <= 128 && p.words(t)*p.warps() <= 1024 }},
+	},
+	Wants: append(tilingWants[mmaGemm](),
+		Rule[mmaGemm]{"the fragments fit the registers", func(t Target, p mmaGemm) bool {
+			fragments := (p.WarpM + p.WarpN) * p.StepK / 32 * t.Precision.Size() / 4
+			return (p.words(t)+fragments*(1+p.Prefetch)+24)*max(p.warps(), 8) <= 2048
+		}},
+		Rule[mmaGemm]{"a lane copies at most 16 vectors a step", func(t Target, p mmaGemm) bool {
+			return (p.TileM+p.TileN)*p.TileK*t.Precision.Size() <= p.warps()*32*16*plan.MaxAlign
+		}},
+	),
+	Starts: mmaStarts,
+	Plan: func(d kernels.Device, r plan.Request, p mmaGemm) (plan.Plan, error) {
+		async, err := p.asyncSource(r, p.WarpM, p.WarpN, p.Stages)
+		if err != nil {
+			return plan.Plan{}, err
+		}
+		s := mmaSource{asyncSource: async, StepK: p.StepK, Prefetch: p.Prefetch == 1, Split: r.Math == kernels.SplitTF32}
+		return p.plan(d, r, sourceOf("gemm_mma.cl", s), s.tileSource), nil
+	},
+})
+
+func mmaStarts(t Target) []mmaGemm {
+	design := func(m, n, k, warpM, warpN, step, stages, wave int) mmaGemm {
+		return mmaGemm{
+			tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, WarpM: warpM, WarpN: warpN, StepK: step, Stages: stages, Prefetch: 1,
+		}
+	}
+	designs := []mmaGemm{
+		design(32, 32, 32, 16, 16, 8, 3, 4), design(16, 16, 32, 16, 8, 8, 3, 4),
+		design(16, 128, 16, 16, 32, 8, 4, 4), design(128, 16, 16, 32, 16, 8, 4, 4),
+	}
+	switch {
+	case t.Precision == kernels.F16:
+		designs = []mmaGemm{design(128, 128, 64, 64, 64, 16, 3, 2), design(64, 64, 64, 32, 32, 16, 4, 3)}
+	case t.Math == kernels.SplitTF32:
+		designs = append(designs, design(128, 128, 32, 64, 32, 16, 3, 1), design(128, 64, 32, 64, 32, 16, 3, 2), design(64, 64, 16, 32, 32, 16, 4, 3))
+	case t.Precision.IsComplex():
+		designs = append(designs, design(64, 64, 16, 32, 32, 4, 3, 2), design(64, 32, 16, 32, 16, 4, 3, 3))
+	default:
+		designs = append(designs, design(128, 128, 16, 64, 32, 4, 4, 1), design(128, 64, 16, 64, 32, 4, 3, 2), design(64, 64, 16, 32, 32, 4, 3, 3))
+	}
+	return scheduled(t, designs, func(p *mmaGemm) *tiling { return &p.tiling })
+}
+
+type mmaSource struct {
+	asyncSource
+	StepK           int
+	Prefetch, Split bool
+}
+
+// PartsOfA and PartsOfB count a lane's operands of an f64 mma; B's start at AfterA.
+func (s mmaSource) PartsOfA() int { return s.StepK / 2 }
+func (s mmaSource) PartsOfB() int { return s.StepK / 4 }
+func (s mmaSource) AfterA() int   { return 4 + s.PartsOfA() }

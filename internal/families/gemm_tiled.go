@@ -1,0 +1,98 @@
+package families
+
+import (
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// tiledGemm is the portable GPU gemm: tiles pass through local memory, and each
+// work-item keeps ItemM×ItemN sums in registers.
+type tiledGemm struct {
+	tiling
+	ItemM  int `values:"1,2,4,8,16"`
+	ItemN  int `values:"1,2,4,8,16"`
+	Stages int `values:"1,2"`
+	// Unroll is the number of depths in the body of the inner loop.
+	Unroll int `values:"4,8,16,32"`
+}
+
+func (p tiledGemm) threads() int { return p.TileM / p.ItemM * (p.TileN / p.ItemN) }
+
+// room is the local memory that it takes. Rows are padded by a vector against bank conflicts.
+func (p tiledGemm) room(precision kernels.Precision) int {
+	return p.Stages * p.TileK * ((p.TileM+p.TileN)*precision.Scalar().Size() + 2*plan.MaxAlign)
+}
+
+// words counts the 32-bit registers of an item's sums and of its share of the next step.
+func (p tiledGemm) words(precision kernels.Precision) int {
+	return (p.ItemM*p.ItemN + ceilDiv((p.TileM+p.TileN)*p.TileK, p.threads())) * precision.Scalar().Size() / 4
+}
+
+var tiledGemmFamily = Define(Spec[tiledGemm]{
+	Name: "gemm-tiled", Version: 1, Op: kernels.Gemm,
+	Fit: func(t Target) Fit {
+		switch {
+		case mmaFit(t) == Unable:
+			return onCPU(t, Fallback, Best)
+		// Tensor cores are at least twice as fast at these, if the rows are aligned.
+		case t.Precision.Real() == kernels.F64, t.Precision == kernels.F16 && copyAlign(plan.Dense(t.Problem)) >= 4:
+			return Fallback
+		}
+		return Good
+	},
+	Needs: []Rule[tiledGemm]{
+		{"the work-group fits the device", func(t Target, p tiledGemm) bool { return p.threads() <= min(t.Device.MaxWorkGroup, 1024) }},
+		{"the stages fit local memory", func(t Target, p tiledGemm) bool { return p.room(t.Precision) <= t.Device.LocalMemory }},
+		{"sums and copies fit the registers", func(t Target, p tiledGemm) bool {
+			return p.words(t.Precision) <= 200 && p.words(t.Precision)*p.threads() <= 48<<10
+		}},
+		{"the loop is unrolled at most TileK times", func(_ Target, p tiledGemm) bool { return p.Unroll <= p.TileK }},
+	},
+	Wants: append(tilingWants[tiledGemm](),
+		Rule[tiledGemm]{"the work-group has 32 to 512 items", func(t Target, p tiledGemm) bool {
+			return p.threads() >= min(32, t.Device.MaxWorkGroup) && p.threads() <= 512
+		}},
+		Rule[tiledGemm]{"an item's part of the tile is nearly square", func(_ Target, p tiledGemm) bool {
+			return p.ItemM <= 4*p.ItemN && p.ItemN <= 4*p.ItemM
+		}},
+		Rule[tiledGemm]{"the loop fits the instruction cache", func(t Target, p tiledGemm) bool {
+			return p.Unroll*p.ItemM*p.ItemN*partsOf(t.Precision)*partsOf(t.Precision) <= 2048
+		}},
+	),
+	Starts: func(t Target) []tiledGemm {
+		design := func(m, n, k, itemM, itemN, wave int) tiledGemm {
+			return tiledGemm{tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, ItemM: itemM, ItemN: itemN, Stages: 2, Unroll: min(k, 16)}
+		}
+		designs := []tiledGemm{
+			design(64, 64, 8, 4, 4, 2), design(32, 32, 16, 2, 2, 4), design(16, 128, 8, 4, 4, 4), design(128, 16, 8, 4, 4, 4),
+			design(16, 16, 16, 2, 2, 4), design(16, 16, 8, 4, 4, 4),
+		}
+		if t.Precision.Scalar().Size() == 4 {
+			designs = append(designs, design(128, 128, 8, 8, 8, 2), design(128, 64, 16, 8, 8, 3))
+		} else if t.Precision.Size() == 8 {
+			designs = append(designs, design(128, 64, 8, 8, 4, 2))
+		}
+		return scheduled(t, designs, func(p *tiledGemm) *tiling { return &p.tiling })
+	},
+	Plan: func(d kernels.Device, r plan.Request, p tiledGemm) (plan.Plan, error) {
+		widest := plan.MaxAlign / r.Precision.Scalar().Size()
+		// Alignment is kept on a CPU too: no edge may cut a vector.
+		copies := vectorsFor(kernels.Device{}, r.Precision, widest, copyAlign(r))
+		s := tiledSource{
+			tileSource: p.source(r, copies, p.threads(), min(p.ItemN, widest)),
+			ItemM:      p.ItemM, ItemN: p.ItemN, Stages: p.Stages, Unroll: p.Unroll, Room: p.room(r.Precision),
+			Column: arith{Precision: r.Precision, Width: min(p.ItemM, widest)}, LanesN: min(8, p.TileN/p.ItemN),
+		}
+		s.LanesM = min(32/s.LanesN, p.TileM/p.ItemM)
+		return p.plan(d, r, sourceOf("gemm_tiled.cl", s), s.tileSource), nil
+	},
+})
+
+type tiledSource struct {
+	tileSource
+	ItemM, ItemN, Stages, Unroll, Room int
+	// Column is the vector in which an item reads adjacent rows of A.
+	Column arith
+	// Neighbouring items form a LanesM×LanesN block, so that a warp's reads are broadcasts.
+	LanesM, LanesN int
+}

@@ -1,0 +1,217 @@
+package families
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// How the tiles that do not fill a last wave are computed: the values of Schedule.
+const (
+	// wholeTiles gives every tile one work-group.
+	wholeTiles = iota
+	// splitK gives each of those tiles an equal number of work-groups.
+	splitK
+	// streamK deals their steps evenly to a wave of work-groups, across tile borders.
+	streamK
+)
+
+// tiling holds the parameters that all GPU gemm families share. A work-group
+// computes a TileM×TileN tile of C, in steps of TileK.
+type tiling struct {
+	TileM    int `values:"16,32,64,128,256"`
+	TileN    int `values:"16,32,64,128,256"`
+	TileK    int `values:"4,8,16,32,64"`
+	Schedule int `values:"0,1,2"`
+	// Wave is the number of work-groups that a compute unit is taken to run at once.
+	Wave int `values:"1,2,3,4,6,8"`
+	// Band is the number of tile rows that run together, to share operands in the L2 cache.
+	Band int `values:"1,4,8,16"`
+}
+
+func (p tiling) tiles() tiling { return p }
+
+// tiled is a parameter struct that embeds tiling.
+type tiled interface {
+	comparable
+	tiles() tiling
+}
+
+// schedule says who computes what. The first `whole` tiles have a work-group each.
+// The `rest` are laid end to end, `span` steps apart, and `sharers` work-groups take
+// `share` steps each. They write partial sums that a second pass adds in a fixed order.
+type schedule struct{ whole, rest, sharers, span, share int }
+
+// slots counts the partial tiles. Sharer s keeps its part of tile t in slot s+t.
+func (s schedule) slots() int { return s.sharers + s.rest }
+
+// leastShare is the depth below which a share does not repay its partial sums.
+const leastShare = 32
+
+func (p tiling) schedule(t Target) schedule {
+	all := schedule{whole: ceilDiv(t.Shape.M(), p.TileM) * ceilDiv(t.Shape.N(), p.TileN) * max(t.Batch, 1)}
+	wave, steps := p.Wave*t.Device.ComputeUnits, ceilDiv(t.Shape.K(), p.TileK)
+	s := schedule{rest: all.whole % wave, span: steps}
+	// The tiles of a triangle do unequal work, which only the hardware can balance.
+	if p.Schedule == wholeTiles || s.rest == 0 || s.rest*(steps+wave) > math.MaxInt32/2 || t.Form.Has(kernels.Upper|kernels.Lower) {
+		return all
+	}
+	s.whole, s.share = all.whole-s.rest, ceilDiv(leastShare, p.TileK)
+	if p.Schedule == splitK {
+		s.share = max(s.share, ceilDiv(steps, wave/s.rest))
+		s.span = roundUp(steps, s.share)
+	} else {
+		s.share = max(s.share, ceilDiv(s.rest*steps, wave))
+	}
+	if s.share >= steps {
+		return all
+	}
+	s.sharers = ceilDiv(s.rest*s.span, s.share)
+	return s
+}
+
+// cost is a rough time, in multiply-adds of one compute unit. It orders the starts.
+func (p tiling) cost(t Target) float64 {
+	const launch, perByte = 6e5, 4
+	s, units, area := p.schedule(t), t.Device.ComputeUnits, float64(p.TileM*p.TileN)
+	// Small tiles load more for each product, and every tile takes time to start and end.
+	perDepth, overhead := (area+16*float64(p.TileM+p.TileN))*float64(partsOf(t.Precision)*partsOf(t.Precision)), 64
+	cost := float64(ceilDiv(s.whole, units)) * float64(t.Shape.K()+overhead) * perDepth
+	if s.sharers > 0 {
+		cost += float64(ceilDiv(s.sharers, units)*(s.share*p.TileK+overhead))*perDepth + launch +
+			float64(s.sharers*t.Precision.Scalar().Size())*area*2*perByte/float64(units)
+	}
+	return cost
+}
+
+// tilingWants lists the rules that leave out pointless tilings.
+func tilingWants[P tiled]() []Rule[P] {
+	return []Rule[P]{
+		{"a tile is less than twice the matrix", func(t Target, p P) bool {
+			leastTile := 16
+			if t.Precision == kernels.F16 {
+				leastTile = swizzleWidth
+			}
+			return p.tiles().TileM <= max(leastTile, 2*t.Shape.M()-1) && p.tiles().TileN <= max(leastTile, 2*t.Shape.N()-1)
+		}},
+		{"the schedule changes the work", func(t Target, p P) bool {
+			if p.tiles().Schedule == wholeTiles {
+				return p.tiles().Wave == 1
+			}
+			return p.tiles().schedule(t).sharers > 0
+		}},
+		{"the band is less than twice the matrix", func(t Target, p P) bool {
+			return p.tiles().Band == 1 || p.tiles().Band < 2*ceilDiv(t.Shape.M(), p.tiles().TileM)
+		}},
+	}
+}
+
+// scheduled gives each design its cheapest schedule, and sorts the designs by cost.
+// A design's Wave says how many of its work-groups fit a compute unit.
+func scheduled[P tiled](t Target, designs []P, tilingOf func(*P) *tiling) []P {
+	for i := range designs {
+		p := tilingOf(&designs[i])
+		p.Band = 1
+		if t.Shape.M() > 4*p.TileM {
+			p.Band = 8
+		}
+		split := *p
+		p.Wave, split.Schedule = 1, splitK
+		if split.cost(t) < p.cost(t) {
+			*p = split
+		}
+	}
+	slices.SortStableFunc(designs, func(a, b P) int { return cmp.Compare(a.tiles().cost(t), b.tiles().cost(t)) })
+	return designs
+}
+
+// operandTile says how a work-group's items copy one step of an operand. As stored,
+// the step has Rows rows of Cols elements, and is copied Down rows at a time by
+// Across items each.
+type operandTile struct {
+	Name string
+	// Deep is set if a line's elements are adjacent in memory.
+	Deep, Conj                      bool
+	Lines, Rows, Cols, Down, Across int
+	PassesDown, PassesAcross        int
+}
+
+// tileSource is the data of gemm_tiles.cl. Arith's vectors are what an item copies at once.
+type tileSource struct {
+	Arith               arith
+	Triangle            triangle
+	A, B                operandTile
+	TileK, Threads, Run int
+	Stream              bool
+	// PackedHalves stores pairs of halves with inline PTX.
+	PackedHalves bool
+}
+
+// RunSuffix turns a scalar type or builtin into the one for a run of C.
+func (s tileSource) RunSuffix() string {
+	return arith{Precision: s.Arith.Precision, Width: s.Run}.Suffix()
+}
+
+// copyAlign is the largest number of bytes that divides the address and the length of
+// every row of A and B, so that a copy of that size is never cut by an edge.
+func copyAlign(r plan.Request) int {
+	align := plan.MaxAlign
+	for i, o := range r.Operands()[:2] {
+		align = min(align, matrixAlign(r.Layouts[i], o.Size), plan.AlignOf(o.Cols*o.Size))
+	}
+	return align
+}
+
+// source describes a kernel whose items each hold runs of adjacent elements of C.
+func (p tiling) source(r plan.Request, copies arith, threads, run int) tileSource {
+	operand := func(name string, lines int, deep bool, conj kernels.Form) operandTile {
+		o := operandTile{Name: name, Deep: deep, Conj: r.Form.Has(conj), Lines: lines, Rows: p.TileK, Cols: lines}
+		if deep {
+			o.Rows, o.Cols = lines, p.TileK
+		}
+		o.Across = min(threads, o.Cols/copies.Width)
+		o.Down = threads / o.Across
+		o.PassesDown, o.PassesAcross = ceilDiv(o.Rows, o.Down), o.Cols/copies.Width/o.Across
+		return o
+	}
+	return tileSource{
+		Arith: copies, Triangle: triangleOf(r.Form), TileK: p.TileK, Threads: threads, Run: run, Stream: p.Schedule == streamK,
+		A: operand("a", p.TileM, !r.Form.Has(kernels.TransA), kernels.ConjA),
+		B: operand("b", p.TileN, r.Form.Has(kernels.TransB), kernels.ConjB),
+	}
+}
+
+// gatherEach is the number of elements that an item of the second pass adds up.
+const gatherEach = 4
+
+func (tileSource) GatherEach() int { return gatherEach }
+
+// plan launches a program that is built on gemm_tiles.cl.
+func (p tiling) plan(d kernels.Device, r plan.Request, program plan.Source, tiles tileSource) (steps plan.Plan) {
+	s, area, size := p.schedule(Target{d, r.Problem}), p.TileM*p.TileN, r.Precision.Scalar().Size()
+	partial := r.Operand(2) // never used
+	if plan.ScratchFor(s.slots()*area, size) > r.Scratch {
+		s = schedule{whole: s.whole + s.rest}
+	} else if s.sharers > 0 {
+		partial = steps.Reserve(s.slots()*area, size)
+	}
+	var alignedRuns plan.Int
+	if matrixAlign(r.Layouts[2], r.Precision.Size()) >= min(tiles.Run*r.Precision.Size(), plan.MaxAlign) {
+		alignedRuns = 1
+	}
+	args := append(gemmArgs(r), partial, plan.Int(min(p.Band, ceilDiv(r.Shape.M(), p.TileM))),
+		plan.Int(s.whole), plan.Int(s.rest), plan.Int(s.span), plan.Int(s.share))
+	steps.Launch(program, "gemm", s.whole+s.sharers, tiles.Threads, append(slices.Clip(args), alignedRuns)...)
+	if s.sharers > 0 {
+		// Where a tile has many parts, several items add up each element.
+		group, lanes := groupOf(d, 256), 1
+		for lanes < group/8 && (8*lanes < s.sharers/s.rest || group/lanes*gatherEach > area) {
+			lanes *= 2
+		}
+		steps.Launch(program, "gather", s.rest*area/(group/lanes*gatherEach), group, append(args, plan.Int(lanes))...)
+	}
+	return steps
+}

@@ -1,0 +1,79 @@
+package families
+
+import (
+	"bytes"
+
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// wgmmaGemm is half-precision gemm by wgmma, in which four warps multiply 64 rows
+// straight from local memory.
+type wgmmaGemm struct {
+	tiling
+	Stages int `values:"3,4,5,6,7"`
+	// Pending is the number of steps whose products may still run when the next starts.
+	Pending int `values:"0,1"`
+}
+
+// atomBytes is the alignment that the swizzled layout needs.
+const atomBytes = 1024
+
+func (p wgmmaGemm) room(problem kernels.Problem) int {
+	return p.Stages*p.stageBytes(problem) + atomBytes
+}
+
+func wgmmaFit(t Target) Fit {
+	// The instruction exists on this one architecture.
+	if t.Device.PTX == 90 && t.Precision == kernels.F16 {
+		return Best
+	}
+	return Unable
+}
+
+var wgmmaGemmFamily = Define(Spec[wgmmaGemm]{
+	Name: "gemm-wgmma", Version: 1, Op: kernels.Gemm, Fit: wgmmaFit,
+	Needs: []Rule[wgmmaGemm]{
+		{"the tensor cores have this step", func(_ Target, p wgmmaGemm) bool { return p.swizzles() }},
+		{"the stages fit local memory", func(t Target, p wgmmaGemm) bool { return p.room(t.Problem) <= t.Device.LocalMemory }},
+		{"the sums fit the registers", func(_ Target, p wgmmaGemm) bool { return p.TileM*p.TileN <= 128*256 }},
+	},
+	Wants: tilingWants[wgmmaGemm](),
+	Starts: func(t Target) []wgmmaGemm {
+		design := func(m, n, stages, wave int) wgmmaGemm {
+			return wgmmaGemm{tiling: tiling{TileM: m, TileN: n, TileK: swizzleWidth, Wave: wave}, Stages: stages, Pending: 1}
+		}
+		designs := []wgmmaGemm{design(128, 256, 4, 1), design(128, 128, 6, 1), design(64, 128, 4, 2), design(64, 64, 4, 3)}
+		return scheduled(t, designs, func(p *wgmmaGemm) *tiling { return &p.tiling })
+	},
+	Plan: func(d kernels.Device, r plan.Request, p wgmmaGemm) (plan.Plan, error) {
+		async, err := p.asyncSource(r, 16, p.TileN, p.Stages)
+		if err != nil {
+			return plan.Plan{}, err
+		}
+		async.Room = p.room(r.Problem)
+		program := wgmmaProgram{sourceOf("gemm_wgmma.cl", wgmmaSource{async, p.Pending})}
+		return p.plan(d, r, program, async.tileSource), nil
+	},
+})
+
+type wgmmaSource struct {
+	asyncSource
+	Pending int
+}
+
+// Sums counts a lane's accumulators, which are a wgmma's first operands.
+func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
+
+// SecondDescriptor is the index of the operand after the sums and A's descriptor.
+func (s wgmmaSource) SecondDescriptor() int { return s.Sums() + 1 }
+
+// wgmmaProgram holds its wgmma instructions as comments, because the OpenCL compiler
+// targets sm_90 and they need sm_90a. The program's binary is PTX text.
+type wgmmaProgram struct{ plan.Source }
+
+// Patch changes the target and uncomments the instructions.
+func (wgmmaProgram) Patch(ptx []byte) []byte {
+	ptx = bytes.Replace(ptx, []byte(".target sm_90"), []byte(".target sm_90a"), 1)
+	return bytes.ReplaceAll(ptx, []byte("//sm_90a "), nil)
+}
