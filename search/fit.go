@@ -10,21 +10,22 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// fit learns which features matter, and how noisy the times are, from speeds y
+// fit learns which features matter, and how noisy the times are, from scores y
 // (less their mean) at the points. It climbs the posterior density of k.logs by
 // a fixed number of sign steps (Rprop), so that its cost is bounded.
 func (k *kernel) fit(points []point, y []float64) {
+	const firstStep, iterations = 0.4, 5
 	distances := k.pairDistances(points)
 	prior := k.priorLogs()
 	steps, previous := make([]float64, len(prior)), make([]float64, len(prior))
-	floats.AddConst(K["step"], steps)
-	for range int(K["iters"]) {
+	floats.AddConst(firstStep, steps)
+	for range iterations {
 		slope := k.likelihoodSlope(distances, y)
 		if slope == nil {
 			return
 		}
 		for i := range slope {
-			slope[i] -= (k.logs[i] - prior[i]) / (K["sigma"] * K["sigma"])
+			slope[i] -= k.logs[i] - prior[i] // a log-normal prior
 			if slope[i]*previous[i] < 0 {
 				steps[i] /= 2
 			}
@@ -49,7 +50,7 @@ func (k *kernel) pairDistances(points []point) []float64 {
 }
 
 // likelihoodSlope returns the gradient of the log likelihood of y over k.logs,
-// at the likeliest variance of speeds, or nil if y says nothing.
+// at the likeliest variance of scores, or nil if y says nothing.
 func (k *kernel) likelihoodSlope(distances, y []float64) []float64 {
 	n, width := len(y), len(k.features)
 	weights := make([]float64, width+1)

@@ -83,13 +83,24 @@ func (g *grid) allows(p point) bool {
 		g.key = p.appendKey(g.key[:0])
 		return g.members[string(g.key)]
 	}
+	return g.passed(p) == len(g.space.Constraints)
+}
+
+// passed counts the constraints that p meets before it breaks one. A constraint
+// may rely on those before it, so none is asked after that.
+func (g *grid) passed(p point) int {
 	for d, i := range p {
 		if g.probed[d] != i {
 			param := &g.space.Params[d]
 			g.probe[param.Name], g.probed[d] = param.Values[i], i
 		}
 	}
-	return g.space.Allows(g.probe)
+	for i, k := range g.space.Constraints {
+		if !k.Holds(g.probe) {
+			return i
+		}
+	}
+	return len(g.space.Constraints)
 }
 
 // all yields every point that may be allowed. It reuses the point that it yields.

@@ -8,6 +8,17 @@ import (
 	"github.com/blastune/blastune/params"
 )
 
+// The weights to expect before any trial. They are small, so that the model
+// starts by believing in broad trends, each parameter nearly on its own.
+const (
+	switchWeight    = 0.08
+	identityWeight  = 0.02
+	rankWeight      = 0.15
+	alignmentWeight = 0.02
+	powerWeight     = 0.04
+	priorNoise      = 0.01
+)
+
 // A feature is one way in which two values of a parameter can be unlike.
 type feature struct {
 	param int
@@ -25,7 +36,8 @@ func (f *feature) distance(a, b int) float64 {
 	case f.place == nil:
 		return 1
 	}
-	return math.Abs(f.place[a] - f.place[b])
+	d := f.place[a] - f.place[b]
+	return d * d
 }
 
 // features compares values by identity and by rank. Hardware favours aligned
@@ -33,7 +45,7 @@ func (f *feature) distance(a, b int) float64 {
 // compares their alignment and whether they are powers of two.
 func features(d int, p params.Param) []feature {
 	if len(p.Values) == 2 {
-		return []feature{{param: d, prior: K["bin"]}}
+		return []feature{{param: d, prior: switchWeight}}
 	}
 	n := len(p.Values)
 	rank, alignment, power := make([]float64, n), make([]float64, n), make([]float64, n)
@@ -46,9 +58,9 @@ func features(d int, p params.Param) []feature {
 			power[i] = 1
 		}
 	}
-	list := []feature{{param: d, prior: K["id"]}, {d, unitRange(rank), K["rank"]}}
-	if p.Labels == nil && slices.Min(power) < slices.Max(power) && n >= int(K["minlev"]) {
-		list = append(list, feature{d, unitRange(alignment), K["align"]}, feature{d, power, K["pow"]})
+	list := []feature{{param: d, prior: identityWeight}, {d, unitRange(rank), rankWeight}}
+	if p.Labels == nil && slices.Min(power) < slices.Max(power) {
+		list = append(list, feature{d, unitRange(alignment), alignmentWeight}, feature{d, power, powerWeight})
 	}
 	return list
 }
@@ -61,7 +73,7 @@ func unitRange(x []float64) []float64 {
 	return x
 }
 
-// kernel says how alike the speeds of two points are: exp(-Σ weight·distance).
+// kernel says how alike the scores of two points are: exp(-Σ weight·distance).
 type kernel struct {
 	features []feature
 	// logs holds the logarithm of each feature's weight, then of the noise.
@@ -88,10 +100,10 @@ func (k *kernel) priorLogs() []float64 {
 	for _, f := range k.features {
 		logs = append(logs, math.Log(f.prior))
 	}
-	return append(logs, math.Log(K["noise"]))
+	return append(logs, math.Log(priorNoise))
 }
 
-// noise is the variance of a measurement, as a share of the variance of speeds.
+// noise is the variance of a measurement, as a share of the variance of scores.
 func (k *kernel) noise() float64 {
 	const least = 1e-4 // keeps the covariance matrix well conditioned
 	return least + math.Exp(k.logs[len(k.features)])

@@ -3,11 +3,12 @@ package search
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 )
 
-// process is a Gaussian process over speeds. Its Cholesky factor depends only
+// process is a Gaussian process over the trials' scores. Its Cholesky factor depends only
 // on where the trials are, so a trial joins it when proposed: that steers later
 // proposals of a batch away from it, before its time is known.
 type process struct {
@@ -56,30 +57,21 @@ func (g *process) add(t *trial) {
 	g.rows = append(g.rows, row{t, g.kernel.likeness(t.at), c.solved, diagonal})
 }
 
-// speeds returns the finished rows' speeds, with the fastest as 1. Speed, unlike
-// time, spends the model on the good trials. A failure counts as a slow trial:
-// as zero it would also condemn its neighbours, and the best variants often lie
-// next to a limit.
-func (g *process) speeds() (points []point, y []float64) {
-	var costs []float64
+// scores rates the finished rows by rank alone, on an exponential scale. So any
+// spread of times suits the model, and it is spent on the fastest trials. Failures
+// tie for the last place, barely below slow trials: a harsher score would condemn
+// their neighbours, and the best variants often lie next to a limit.
+func (g *process) scores() (points []point, y []float64) {
 	for _, r := range g.rows {
-		if r.succeeded() {
-			costs = append(costs, r.cost)
+		if r.done {
+			points, y = append(points, r.at), append(y, r.cost)
 		}
 	}
-	if len(costs) == 0 {
-		costs = []float64{0}
-	}
-	slices.Sort(costs)
-	speed := func(cost float64) float64 { return math.Exp(K["power"] * (costs[0] - cost)) }
-	floor := speed(costs[int(float64(len(costs)-1)*K["clip"])])
-	failed := min(K["failmax"], floor)
-	for _, r := range g.rows {
-		if r.succeeded() {
-			points, y = append(points, r.at), append(y, max(speed(r.cost), failed))
-		} else if r.done {
-			points, y = append(points, r.at), append(y, failed)
-		}
+	costs := slices.Sorted(slices.Values(y))
+	for i, cost := range y {
+		faster, _ := slices.BinarySearch(costs, cost)
+		notSlower := sort.Search(len(costs), func(j int) bool { return costs[j] > cost })
+		y[i] = -math.Log(float64(faster+notSlower) / float64(2*len(costs)))
 	}
 	return points, y
 }
@@ -87,17 +79,13 @@ func (g *process) speeds() (points []point, y []float64) {
 // condition takes in the times told so far. A pending trial is believed to be
 // as predicted.
 func (g *process) condition() {
-	_, y := g.speeds()
-	n, w := float64(len(y)), K["pw"]
-	g.mean = (floats.Sum(y) + w*K["pm"]) / (n + w)
-	if K["gls"] > 0 {
-		ones := make([]float64, len(y))
-		floats.AddConst(1, ones)
-		u, z := g.whiten(ones, 0), g.whiten(y, 0)
-		g.mean = (floats.Dot(u, z) + w*K["pm"]) / (floats.Dot(u, u) + w)
-	}
-	g.whitened = g.whiten(y, g.mean)
-	g.spread = K["explore"] * math.Sqrt((floats.Dot(g.whitened, g.whitened)+K["sw"]*0.0625)/(n+K["sw"]))
+	_, y := g.scores()
+	// One imagined trial, with the mean and variance that scores tend to, serves
+	// until there are real ones.
+	n := float64(len(y) + 1)
+	g.mean = (floats.Sum(y) + 1) / n
+	g.whiten(y)
+	g.spread = math.Sqrt((floats.Dot(g.whitened, g.whitened) + 1) / n)
 	g.best = g.mean
 	for i, r := range g.rows {
 		// The posterior mean, given the rows up to this one.
@@ -106,18 +94,18 @@ func (g *process) condition() {
 	}
 }
 
-func (g *process) whiten(y []float64, mean float64) []float64 {
+func (g *process) whiten(y []float64) {
 	z := make([]float64, len(g.rows))
 	for i, r := range g.rows {
 		if r.done {
-			z[i], y = (y[0]-mean-floats.Dot(r.factor, z[:i]))/r.diagonal, y[1:]
+			z[i], y = (y[0]-g.mean-floats.Dot(r.factor, z[:i]))/r.diagonal, y[1:]
 		}
 	}
-	return z
+	g.whitened = z
 }
 
-// score sets c.gain to the expected improvement on the best speed.
-func (g *process) score(c *candidate) {
+// rate sets c.gain to the expected improvement on the best score.
+func (g *process) rate(c *candidate) {
 	g.catchUp(c)
 	sigma := g.spread * math.Sqrt(max(1e-9, 1-c.explained))
 	z := (g.mean + floats.Dot(c.solved, g.whitened) - g.best) / sigma
