@@ -12,3 +12,15 @@ func Axpy[T Scalar](h *Handle, alpha T, x, y Vector[T], options ...Option) error
 	c.wantLen("y", y.view, x.Len())
 	return c.run(options)
 }
+
+// AxpyBy is [Axpy] with an alpha that stays on the device, in a vector of one
+// element such as the result of [DotTo].
+func AxpyBy[T Scalar](h *Handle, alpha, x, y Vector[T], options ...Option) error {
+	c := start[T](h, kernels.AxpyBy, kernels.N(x.Len()))
+	c.input("alpha", alpha.view)
+	c.input("x", x.view)
+	c.output("y", y.view)
+	c.wantLen("alpha", alpha.view, 1)
+	c.wantLen("y", y.view, x.Len())
+	return c.run(options)
+}

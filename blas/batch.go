@@ -31,6 +31,9 @@ func (b Batch[T]) Len() int { return b.count }
 // Dims gives the numbers of rows and columns of each matrix.
 func (b Batch[T]) Dims() (rows, cols int) { return b.dims() }
 
+// BatchStride is the distance in the buffer from one matrix to the next.
+func (b Batch[T]) BatchStride() int { return b.batchStride }
+
 // At is the view of matrix i.
 func (b Batch[T]) At(i int) Matrix[T] {
 	if i < 0 || i >= b.count {

@@ -102,18 +102,24 @@ func (c *call) admit(name string, v *view, writes bool) {
 
 // usable reports why the handle's kernels cannot use a view.
 func (s *session) usable(v *view, writes bool) error {
-	if err := v.check(); err != nil {
+	if err := s.holds(v); err != nil {
 		return err
 	}
 	switch flags := v.store.buffer.Flags(); {
-	case v.store.context != s.context:
-		return errForeignBuffer
 	case writes && flags&cl.ReadOnly != 0:
 		return fmt.Errorf("%w: its buffer is read-only", ErrArgument)
 	case !writes && flags&cl.WriteOnly != 0:
 		return fmt.Errorf("%w: its buffer is write-only", ErrArgument)
 	}
 	return nil
+}
+
+// holds reports why a view is not in a live buffer of the handle's context.
+func (s *session) holds(v *view) error {
+	if err := v.check(); err != nil || v.store.context == s.context {
+		return err
+	}
+	return errForeignBuffer
 }
 
 // wantLen requires a vector to have n elements.
@@ -157,32 +163,4 @@ func (c *call) run(options []Option) error {
 		c.err = c.h.submit(c, options)
 	}
 	return within(string(c.Op), c.err)
-}
-
-func (h *Handle) submit(c *call, options []Option) error {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	o, err := h.read(options)
-	if err != nil {
-		return err
-	}
-	if err := c.checkOverlap(); err != nil {
-		return err
-	}
-	if c.Op == kernels.Gemm && c.Precision == kernels.F32 {
-		c.Math = o.math
-	}
-	request := h.engine.Request(&c.Call)
-	request.Scratch = min(request.Scratch, o.scratch)
-	prepared, err := h.engine.Choose(request)
-	if err != nil {
-		return err
-	}
-	if o.choice != nil {
-		*o.choice = h.choiceOf(c.Problem, prepared)
-	}
-	for i := range c.nOperands {
-		c.operands[i].store.usedBy(h.engine, c.operands[i].writes)
-	}
-	return h.engine.Run(prepared, &c.Call, o.Sync)
 }

@@ -71,7 +71,7 @@ func widen[S Factor](value S) complex128 {
 	case complex64:
 		return complex128(v)
 	}
-	return any(value).(complex128) //nolint:errcheck,forcetypeassert // the last type of Factor
+	return any(value).(complex128) //nolint:errcheck // the last type of Factor
 }
 
 func bytesOf[T Element](values []T) []byte {

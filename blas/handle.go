@@ -3,6 +3,7 @@ package blas
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/blastune/blastune/internal/engine"
 	"github.com/blastune/blastune/internal/home"
 	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/trace"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )
@@ -18,6 +20,8 @@ import (
 // compiled so far, and scratch memory.
 type Handle struct {
 	*session
+	// recorder is set in the handle that Record lends.
+	recorder *recorder
 }
 
 // session is the state of an open handle.
@@ -26,10 +30,13 @@ type session struct {
 	context  uintptr
 	profiles *profiles.Set
 	tuning   tuning
+	trace    *trace.Counter
 
-	mu      sync.Mutex
-	closed  bool
+	mu     sync.Mutex
+	closed bool
+	// waits and args are reused, so that a call allocates nothing.
 	waits   []*cl.Event
+	args    []cl.Arg
 	choices map[*engine.Prepared]Choice
 	// spare holds the buffers that reductions return their results through.
 	spare []*storage
@@ -55,7 +62,7 @@ func open(index int, options []Option) (*Handle, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer queue.Release() //nolint:errcheck // the engine has its own reference
+	defer queue.Release()
 	return newHandle(queue, s)
 }
 
@@ -64,7 +71,7 @@ func queueInNewContext(device *cl.Device, properties cl.QueueProperties) (*cl.Qu
 	if err != nil {
 		return nil, err
 	}
-	defer context.Release() //nolint:errcheck // the queue keeps it alive
+	defer context.Release()
 	return context.NewQueue(device, properties)
 }
 
@@ -94,12 +101,12 @@ func AdoptQueue(handle uintptr, options ...Option) (*Handle, error) {
 	if err != nil {
 		return nil, within("open", err)
 	}
-	defer queue.Release() //nolint:errcheck // the engine has its own reference
+	defer queue.Release()
 	return OpenQueue(queue, options...)
 }
 
 func settingsOf(options []Option) (*settings, error) {
-	s := &settings{tuning: tuning{scratch: plan.DefaultScratch}}
+	s := &settings{tuning: tuning{scratch: plan.DefaultScratch}, trace: os.Getenv("BLASTUNE_TRACE")}
 	s.cacheDir, _ = home.Cache() // a user without a cache folder compiles at every start
 	return s, s.apply(options)
 }
@@ -111,14 +118,31 @@ func newHandle(queue *cl.Queue, s *settings) (_ *Handle, err error) {
 			return nil, err
 		}
 	}
+	counter, err := s.openTrace(set)
+	if err != nil {
+		return nil, err
+	}
 	e, err := engine.New(queue, engine.Options{Scratch: s.scratch, CacheDir: s.cacheDir, Choose: set.Variants})
 	if err != nil {
 		return nil, err
 	}
 	return &Handle{session: &session{
-		engine: e, context: e.Queue().Context().Handle(), profiles: set, tuning: s.tuning,
+		engine: e, context: e.Queue().Context().Handle(), profiles: set, tuning: s.tuning, trace: counter,
 		choices: map[*engine.Prepared]Choice{},
 	}}, nil
+}
+
+// openTrace fails only for the program's own choice of a file, as a profile does.
+func (s *settings) openTrace(set *profiles.Set) (*trace.Counter, error) {
+	if s.trace == "" {
+		return nil, nil
+	}
+	counter, err := trace.NewCounter(s.trace)
+	if err != nil && !s.traceNamed {
+		set.Warnings = append(set.Warnings, fmt.Errorf("BLASTUNE_TRACE: %w", err))
+		return nil, nil
+	}
+	return counter, err
 }
 
 func (h *Handle) isZero() bool { return h == nil || h.session == nil }
@@ -140,13 +164,16 @@ func (h *Handle) Close() error {
 	if h.isZero() {
 		return nil
 	}
+	if h.recorder != nil {
+		return within("close", errRecording)
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed {
 		return nil
 	}
 	h.closed = true
-	err := h.engine.Close()
+	err := errors.Join(h.engine.Close(), h.trace.Flush())
 	for _, s := range h.spare {
 		err = errors.Join(err, s.buffer.Release())
 	}
@@ -156,7 +183,7 @@ func (h *Handle) Close() error {
 
 // Finish waits until the work on the handle's queue has ended.
 func (h *Handle) Finish() error {
-	if err := h.check(); err != nil {
+	if err := h.checkDirect(); err != nil {
 		return within("finish", err)
 	}
 	return within("finish", h.engine.Queue().Finish())
@@ -187,7 +214,7 @@ func (h *Handle) Device() kernels.Device {
 	return h.engine.Device()
 }
 
-// Warnings lists the profiles that Open passed over, each with its name and the reason.
+// Warnings lists the files that Open passed over, each with its name and the reason.
 func (h *Handle) Warnings() []error {
 	if h.isZero() {
 		return nil

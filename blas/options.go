@@ -56,6 +56,13 @@ func WithQueueProperties(properties cl.QueueProperties) Option {
 	return Option{name: "WithQueueProperties", open: func(s *settings) { s.properties = properties }}
 }
 
+// WithTrace makes the handle count its calls in a file for "tune run --workload",
+// in place of the one that BLASTUNE_TRACE names. Counts add up over handles and
+// runs; they are written within a second, and at Close. An empty path turns that off.
+func WithTrace(path string) Option {
+	return Option{name: "WithTrace", open: func(s *settings) { s.trace, s.traceNamed = path, true }}
+}
+
 // WithScratchLimit bounds scratch memory, in bytes. Given to Open, it bounds what
 // the handle holds, in place of 256 MiB. Given to a call, it also bounds what that
 // call uses. A call whose best plan needs more takes one that needs less, or none.
@@ -91,6 +98,8 @@ type settings struct {
 	untuned    bool
 	cacheDir   string
 	properties cl.QueueProperties
+	trace      string
+	traceNamed bool
 }
 
 // tuning is what both a handle and a call can set.
@@ -137,15 +146,15 @@ type callOptions struct {
 	choice *Choice
 }
 
-// read applies a call's options to the handle's. The caller holds h.mu, for as
+// read applies a call's options to the handle's. The caller holds s.mu, for as
 // long as it uses the wait list.
-func (h *Handle) read(options []Option) (callOptions, error) {
-	c := callOptions{tuning: h.tuning}
-	h.waits = h.waits[:0]
+func (s *session) read(options []Option) (callOptions, error) {
+	c := callOptions{tuning: s.tuning}
+	s.waits = s.waits[:0]
 	for i := range options {
 		switch o := &options[i]; o.name {
 		case optionWait:
-			h.waits = append(append(h.waits, o.few[:]...), o.more...)
+			s.waits = append(append(s.waits, o.few[:]...), o.more...)
 		case optionStarted:
 			c.First = o.event
 		case optionDone:
@@ -158,6 +167,17 @@ func (h *Handle) read(options []Option) (callOptions, error) {
 			}
 		}
 	}
-	c.Wait = slices.DeleteFunc(h.waits, func(e *cl.Event) bool { return e == nil })
+	c.Wait = slices.DeleteFunc(s.waits, func(e *cl.Event) bool { return e == nil })
 	return c, nil
+}
+
+// readEvents is read for work that is no routine, and so has only events.
+func (s *session) readEvents(options []Option) (engine.Sync, error) {
+	for i := range options {
+		if name := options[i].name; name == optionMath || name == optionScratch || name == optionServed {
+			return engine.Sync{}, fmt.Errorf("%w: %s is an option of routines", ErrArgument, name)
+		}
+	}
+	o, err := s.read(options)
+	return o.Sync, err
 }

@@ -20,7 +20,7 @@ func reduce[R Element](h *Handle, name string, to func(result Vector[R]) error) 
 }
 
 func (h *Handle) takeResult() (*storage, error) {
-	if err := h.check(); err != nil {
+	if err := h.checkDirect(); err != nil {
 		return nil, err
 	}
 	h.mu.Lock()

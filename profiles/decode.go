@@ -45,7 +45,7 @@ func Load(path string) (*Profile, error) {
 	if err != nil {
 		return nil, named(path, err)
 	}
-	defer f.Close() //nolint:errcheck // only read
+	defer f.Close()
 	p, err := Read(f)
 	return p, named(path, err)
 }

@@ -93,7 +93,7 @@ func (f file) read(wanted func(*Profile) bool) (p *Profile, ok bool, err error) 
 	if err != nil {
 		return nil, false, named(f.name, err)
 	}
-	defer r.Close() //nolint:errcheck // only read
+	defer r.Close()
 	if p, err = readHeader(r); err != nil || !wanted(p) {
 		return p, false, named(f.name, err)
 	}

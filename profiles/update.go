@@ -1,28 +1,19 @@
 package profiles
 
 import (
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/blastune/blastune/internal/atomicfile"
 	"github.com/blastune/blastune/internal/home"
 	"github.com/blastune/blastune/kernels"
 )
 
-const (
-	suffix = ".json"
-	// A writer holds the lock for milliseconds, so a longer wait means a stopped one.
-	lockPatience = time.Minute
-)
+const suffix = ".json"
 
 // UserPath is where the user's profile of a device belongs. It need not exist.
 func UserPath(device kernels.Identity) (string, error) {
@@ -48,14 +39,11 @@ func fileName(device kernels.Identity) string {
 // of another device is left as it is, with an error. Without entries, Update shows
 // whether a later one could succeed.
 func Update(path string, changes *Profile) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	lock, err := lockFor(path)
+	path, lock, err := atomicfile.Lock(path)
 	if err != nil {
 		return fmt.Errorf("profile %s cannot be written (set BLASTUNE_HOME to a writable folder): %w", path, err)
 	}
-	defer lock.Close() //nolint:errcheck // closing the file unlocks it
+	defer lock.Close()
 	p, err := Load(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -74,19 +62,6 @@ func Update(path string, changes *Profile) error {
 		err = atomicfile.Write(path, data)
 	}
 	return named(path, err)
-}
-
-func lockFor(path string) (*flock.Flock, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
-	defer cancel()
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
-	}
-	return lock, nil
 }
 
 func describe(d kernels.Identity) string {

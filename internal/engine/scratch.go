@@ -47,7 +47,7 @@ type ownBuffers struct{ scratch, counter *cl.Buffer }
 
 func (s *scratch) buffersFor(p *Prepared) (own ownBuffers, err error) {
 	if p.counter && s.counter == nil {
-		if s.counter, err = s.context.NewBufferFrom(cl.ReadWrite, make([]byte, 4)); err != nil {
+		if s.counter, err = newCounter(s.context); err != nil {
 			return own, err
 		}
 	}
@@ -56,6 +56,10 @@ func (s *scratch) buffersFor(p *Prepared) (own ownBuffers, err error) {
 		own.scratch, err = s.get(p.Scratch)
 	}
 	return own, err
+}
+
+func newCounter(context *cl.Context) (*cl.Buffer, error) {
+	return context.NewBufferFrom(cl.ReadWrite, make([]byte, 4))
 }
 
 func (s *scratch) held() (bytes int) {
