@@ -15,7 +15,7 @@ type CommandBufferFlags uint64
 // The options of a command buffer.
 const (
 	// Mutable asks the driver for mutable-command handles, with which
-	// [CommandBuffer.Update] need not record the buffer again.
+	// [CommandBuffer.Update] may not have to record the buffer again.
 	Mutable CommandBufferFlags = 1 << 1
 	// DeviceSideSync asks that the devices wait for each other without the host.
 	// If the driver refuses, replay goes by ordinary enqueues.
@@ -59,8 +59,7 @@ type CommandBuffer struct {
 	commands []*command
 	lanes    []lane // one for each queue, while recording
 	final    bool
-	opaque   bool // only the driver knows the commands
-	adopted  bool // it made the values in queues, and releases them
+	adopted  bool // only the driver knows the commands
 
 	native *nativeBuffer // nil if replay goes by enqueues
 	reason string        // why native is nil
@@ -164,8 +163,7 @@ func (b *CommandBuffer) Way() (way Way, reason string) {
 	return b.native.way, ""
 }
 
-// Queues returns the queues that the buffer was made with. Those of an adopted
-// buffer are released with it.
+// Queues returns the queues that the buffer was made with.
 func (b *CommandBuffer) Queues() []*Queue {
 	if b.lock() != nil {
 		return nil
@@ -185,9 +183,6 @@ func (b *CommandBuffer) Release() error {
 		err = errors.Join(err, c.release())
 	}
 	for _, q := range b.queues {
-		if b.adopted {
-			err = errors.Join(err, q.Release())
-		}
 		q.drop()
 	}
 	b.queues, b.commands = nil, nil

@@ -3,59 +3,50 @@ package cl
 import (
 	"errors"
 	"fmt"
-	"slices"
 )
 
 const (
-	commandBufferQueues = 0x1294
-	commandBufferState  = 0x1297
+	commandBufferNumQueues = 0x1295
+	commandBufferState     = 0x1297
 
 	stateRecording = 0
 )
 
-// AdoptCommandBuffer wraps an existing, finalized cl_command_buffer_khr of the
-// platform, which it retains until Release. Only the driver knows its commands,
-// so only the driver can replay and remap it.
-func AdoptCommandBuffer(platform *Platform, handle uintptr) (*CommandBuffer, error) {
-	if platform == nil || !slices.ContainsFunc(platform.devices, func(d *Device) bool { return d.CommandBuffers().Native }) {
-		return nil, fmt.Errorf("cl: the platform has no known revision of cl_khr_command_buffer: %w", ErrInvalidOperation)
-	}
-	procs := platform.replayProcs()
-	q := procs.class.inspect(handle)
-	state, queues := q.count(commandBufferState), queryList[uintptr](q, commandBufferQueues)
-	if q.err != nil {
-		return nil, q.err
-	}
-	if state == stateRecording {
-		return nil, fmt.Errorf("cl: finalize the command buffer before adopting it: %w", ErrInvalidOperation)
-	}
-	b, err := adoptQueuesOf(queues)
+// AdoptCommandBuffer wraps an existing, finalized cl_command_buffer_khr, which
+// it retains until Release. It needs the queues that the buffer was made with,
+// which not every driver reports. Only the driver knows the commands, so only
+// the driver can replay and remap them.
+func AdoptCommandBuffer(handle uintptr, queues ...*Queue) (*CommandBuffer, error) {
+	b, err := NewCommandBuffer(0, queues...)
 	if err != nil {
 		return nil, err
 	}
-	if err := procs.class.retain.callOn(handle); err != nil {
+	if err := b.adopt(handle); err != nil {
 		return nil, errors.Join(err, b.Release())
 	}
-	b.native = b.wrapNative(handle, ByDriver)
 	return b, nil
 }
 
-// adoptQueuesOf makes an adopted command buffer, which owns its queues, without its native part.
-func adoptQueuesOf(handles []uintptr) (*CommandBuffer, error) {
-	if len(handles) == 0 {
-		return nil, fmt.Errorf("cl: the command buffer has no queue: %w", ErrInvalidCommandBuffer)
+func (b *CommandBuffer) adopt(handle uintptr) error {
+	if _, err := b.nativeFlags(); err != nil {
+		return fmt.Errorf("cl: no command buffer can be adopted, as %w: %w", err, ErrInvalidOperation)
 	}
-	b := &CommandBuffer{final: true, opaque: true, adopted: true}
-	for _, handle := range handles {
-		q, err := AdoptQueue(handle)
-		if err == nil {
-			err = b.addQueue(q)
-		}
-		if err != nil {
-			return nil, errors.Join(err, b.Release())
-		}
+	class := &b.queues[0].device.platform.replayProcs().class
+	q := class.inspect(handle)
+	state, queues := q.count(commandBufferState), q.count(commandBufferNumQueues)
+	switch {
+	case q.err != nil:
+		return q.err
+	case state == stateRecording:
+		return fmt.Errorf("cl: finalize the command buffer before adopting it: %w", ErrInvalidOperation)
+	case queues != len(b.queues):
+		return fmt.Errorf("cl: the command buffer has %d queues, not %d: %w", queues, len(b.queues), ErrInvalidValue)
 	}
-	return b, nil
+	if err := class.retain.callOn(handle); err != nil {
+		return err
+	}
+	b.final, b.adopted, b.native = true, true, b.wrapNative(handle, ByDriver)
+	return nil
 }
 
 // Handle lends the cl_command_buffer_khr. It is zero if replay goes by ordinary

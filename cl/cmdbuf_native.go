@@ -54,7 +54,7 @@ func (b *CommandBuffer) nativeFlags() (CommandBufferFlags, error) {
 		if !s.SimultaneousUse {
 			flags &^= simultaneousUse
 		}
-		if !s.MutableArguments {
+		if s.mutableFields() == 0 {
 			flags &^= Mutable
 		}
 	}
@@ -122,7 +122,7 @@ func (r *recorder) record(index int, c *command) error {
 	switch c.kind {
 	case commandLaunch:
 		if r.flags&Mutable != 0 {
-			copy(f.value[:], []uint64{commandUpdatableFields, mutableArguments, 0})
+			copy(f.value[:], []uint64{commandUpdatableFields, r.support.mutableFields(), 0})
 			args[2], mutable = address(&f.value), address(&f.out)
 		}
 		global, local := f.setRange(&c.space)

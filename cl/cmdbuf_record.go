@@ -36,6 +36,13 @@ type command struct {
 	pattern                    []byte
 }
 
+func (c *command) setRange(r Range, empty bool) {
+	c.kind, c.space = commandLaunch, r
+	if empty {
+		c.kind = commandMarker
+	}
+}
+
 // lane is what the next command of one queue may have to wait for.
 type lane struct {
 	fence SyncPoint   // the last barrier; on an in-order queue, the last command
@@ -55,9 +62,8 @@ func (b *CommandBuffer) Launch(q *Queue, k *Kernel, r Range, args []Arg, after .
 		if err != nil {
 			return err
 		}
-		if c.kernel, err = k.capture(args, false); err == nil && !empty {
-			c.kind, c.space = commandLaunch, r
-		}
+		c.setRange(r, empty)
+		c.kernel, err = k.capture(args, false)
 		return err
 	})
 }

@@ -56,7 +56,7 @@ func (b *CommandBuffer) copyTo(twin *CommandBuffer, automatic bool) error {
 		twin.commands = append(twin.commands, clone)
 	}
 	native, err := b.remapNative(twin, automatic)
-	if twin.opaque = b.opaque; err != nil && b.opaque {
+	if twin.adopted = b.adopted; err != nil && b.adopted {
 		return fmt.Errorf("cl: an adopted command buffer needs the driver to remap it, but %w: %w", err, ErrInvalidOperation)
 	}
 	if err != nil {

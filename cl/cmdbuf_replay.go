@@ -95,7 +95,7 @@ func (b *CommandBuffer) replay(wait []*Event) error {
 	if n := b.native; n != nil {
 		// The event is always asked for: PoCL 3.1 crashes without it.
 		err := r.frame.enqueue(b.queues[0], n.procs.enqueue, wait, &r.last, 0, 0, n.handle)
-		if pending := errors.Is(err, ErrInvalidOperation) && !n.support.SimultaneousUse; !pending || b.opaque {
+		if pending := errors.Is(err, ErrInvalidOperation) && !n.support.SimultaneousUse; !pending || b.adopted {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ const (
 	deviceSyncDevices          = 0x12AC
 	deviceMutableFields        = 0x12B0
 
+	mutableRange     = 1<<1 | 1<<2 // global and local sizes
 	mutableArguments = 1 << 3
 )
 
@@ -26,6 +27,7 @@ type CommandBufferSupport struct {
 	Native           bool `json:"native"`
 	SimultaneousUse  bool `json:"simultaneous_use"`  // a pending buffer may be enqueued again
 	MutableArguments bool `json:"mutable_arguments"` // recorded arguments can change in place
+	MutableRange     bool `json:"mutable_range"`     // and so can recorded ranges
 	MultipleQueues   bool `json:"multiple_queues"`   // one buffer may record to several queues
 
 	// The platform's capabilities.
@@ -53,7 +55,8 @@ func (d *Device) CommandBuffers() CommandBufferSupport {
 	device := q.optional().size(deviceReplayCapabilities)
 	s.SimultaneousUse = device&(1<<2) != 0
 	if s.MutableDispatch.isDraft(2, 3) && procs.update.addr != 0 {
-		s.MutableArguments = q.optional().size(deviceMutableFields)&mutableArguments != 0
+		fields := q.optional().size(deviceMutableFields)
+		s.MutableArguments, s.MutableRange = fields&mutableArguments != 0, fields&mutableRange == mutableRange
 	}
 	if !s.MultiDevice.isDraft(0, 2) {
 		return s
@@ -67,6 +70,17 @@ func (d *Device) CommandBuffers() CommandBufferSupport {
 		s.SyncDevices, _ = adoptDevices(queryList[uintptr](q, deviceSyncDevices)) // none, if one is unknown
 	}
 	return s
+}
+
+// mutableFields returns the cl_mutable_dispatch_fields_khr that can be asked for.
+func (s *CommandBufferSupport) mutableFields() (fields uint64) {
+	if s.MutableArguments {
+		fields |= mutableArguments
+	}
+	if s.MutableRange {
+		fields |= mutableRange
+	}
+	return fields
 }
 
 // replayProcs holds a platform's entry points for command buffers.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"unsafe"
 )
 
@@ -16,17 +17,19 @@ type mutableArg struct {
 
 // mutableConfig is cl_mutable_dispatch_config_khr.
 type mutableConfig struct {
-	command uintptr
-	numArgs uint32
-	_       [3]uint32
-	args    *mutableArg
-	_       [5]uintptr
+	command       uintptr
+	numArgs       uint32
+	_             [2]uint32
+	dims          uint32
+	args          *mutableArg
+	_             [3]uintptr
+	global, local *[3]int
 }
 
-// Update changes arguments of a recorded launch for later replays; the zero Arg
-// leaves one as it is. The driver changes a [Mutable] buffer in place if it
-// can. Otherwise its buffer is recorded anew.
-func (b *CommandBuffer) Update(launch SyncPoint, args []Arg) error {
+// Update changes a recorded launch for later replays. The zero Range and the
+// zero Arg leave a value as it is. The driver changes a [Mutable] buffer in
+// place if it can. Otherwise its buffer is recorded anew.
+func (b *CommandBuffer) Update(launch SyncPoint, r Range, args []Arg) error {
 	if err := b.lockIn(true); err != nil {
 		return err
 	}
@@ -35,40 +38,62 @@ func (b *CommandBuffer) Update(launch SyncPoint, args []Arg) error {
 		return err
 	}
 	c := b.commands[launch.index()]
-	old := c.kernel
-	if old == nil {
+	old := *c
+	if old.kernel == nil {
 		return fmt.Errorf("cl: sync point %d names no launch: %w", launch, ErrInvalidValue)
 	}
-	k, err := old.capture(args, true)
+	if r == (Range{}) {
+		r = old.space
+	}
+	empty, err := r.check()
+	if err != nil {
+		return err
+	}
+	k, err := old.kernel.capture(args, true)
 	if err != nil {
 		return err
 	}
 	c.kernel = k
-	if b.native != nil && b.native.update(launch.index(), k) != nil {
+	c.setRange(r, empty)
+	if b.native != nil && !b.native.update(b.native.mutable[launch.index()], &old, c) {
 		err = b.useNative(b.recordNative())
 	}
-	return errors.Join(err, old.releaseCaptured())
+	return errors.Join(err, old.kernel.releaseCaptured())
 }
 
-// update gives a command the arguments of k.
-func (n *nativeBuffer) update(index int, k *Kernel) error {
-	if n.mutable[index] == 0 {
-		return ErrInvalidOperation
+// update reports whether the driver could change a launch from old to c.
+func (n *nativeBuffer) update(handle uintptr, old, c *command) bool {
+	if handle == 0 || c.kind != commandLaunch {
+		return false
 	}
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
-	args := make([]mutableArg, len(k.args))
-	for i := range k.args {
-		args[i] = mutableArg{index: uint32(i), size: uintptr(k.args[i].size), value: k.args[i].value(new(uintptr))}
-		if args[i].value != nil {
-			pinner.Pin(args[i].value)
-		}
-	}
-	config := &mutableConfig{command: n.mutable[index], numArgs: uint32(len(args)), args: first(args)}
+	config := &mutableConfig{command: handle}
 	pinner.Pin(config)
-	if config.args != nil {
-		pinner.Pin(config.args)
+	if r := &c.space; *r != old.space {
+		// An update has no way to say that the driver shall choose the local size.
+		if !n.support.MutableRange || r.Dims != old.space.Dims || r.Local[0] == 0 {
+			return false
+		}
+		pinner.Pin(r)
+		config.dims, config.global, config.local = uint32(r.Dims), &r.Global, &r.Local
+	}
+	if !slices.Equal(c.kernel.args, old.kernel.args) {
+		if !n.support.MutableArguments {
+			return false
+		}
+		config.setArgs(c.kernel.args, &pinner)
 	}
 	var dispatchConfig uint32 // the type of config
-	return n.procs.update.call(n.handle, 1, uintptr(unsafe.Pointer(&dispatchConfig)), uintptr(unsafe.Pointer(&config)))
+	return n.procs.update.call(n.handle, 1, uintptr(unsafe.Pointer(&dispatchConfig)), uintptr(unsafe.Pointer(&config))) == nil
+}
+
+func (m *mutableConfig) setArgs(args []Arg, pinner *runtime.Pinner) {
+	list := make([]mutableArg, len(args))
+	for i := range args {
+		list[i] = mutableArg{index: uint32(i), size: uintptr(args[i].size), value: args[i].value(new(uintptr))}
+		pinner.Pin(list[i].value)
+	}
+	m.numArgs, m.args = uint32(len(list)), &list[0]
+	pinner.Pin(m.args)
 }

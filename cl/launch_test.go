@@ -1,45 +1,13 @@
 package cl_test
 
 import (
-	"slices"
+	"errors"
+	"sync"
 	"testing"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
 )
-
-// source holds every test kernel, so that the driver's cache serves all tests.
-const source = `
-// affine does not commute with itself, so a wrong order shows.
-__kernel void affine(__global int *y, __global const int *x, int a, int b) {
-	size_t i = get_global_id(0);
-	y[i] = a * x[i] + b;
-}
-__kernel void kinds(__global float *out, __global float *null, __local float *tmp, float2 z, float8 v, char c) {
-	tmp[get_local_id(0)] = z.y + v.s7 + c + (null ? 1000 : 0);
-	barrier(CLK_LOCAL_MEM_FENCE);
-	out[get_global_id(1) * 2 + get_global_id(0)] = tmp[1 - get_local_id(0)] + get_global_id(1);
-}`
-
-var four = cl.Range1D(4, 1)
-
-func affine(y, x *cl.Buffer, a, b int32) []cl.Arg {
-	return []cl.Arg{cl.BufferArg(y), cl.BufferArg(x), cl.ScalarArg(a), cl.ScalarArg(b)}
-}
-
-// fixture is a queue, the affine kernel and a buffer that holds 1, 2, 3, 4.
-func fixture(tb testing.TB, properties cl.QueueProperties) (*cl.Queue, *cl.Kernel, *cl.Buffer) {
-	tb.Helper()
-	q := cltest.Queue(tb, properties)
-	return q, cltest.Kernel(tb, q.Context(), source, "affine"), cltest.Buffer(tb, q.Context(), []int32{1, 2, 3, 4})
-}
-
-func expect[T cl.Scalar](t *testing.T, q *cl.Queue, b *cl.Buffer, want []T) {
-	t.Helper()
-	if got := cltest.Read[T](t, q, b); !slices.Equal(got, want) {
-		t.Errorf("buffer holds %v, want %v", got, want)
-	}
-}
 
 func TestArgumentKinds(t *testing.T) {
 	q := cltest.Queue(t, 0)
@@ -65,4 +33,70 @@ func TestOneEventChainsAnOutOfOrderQueue(t *testing.T) {
 		}
 	}
 	expect(t, q, x, want)
+}
+
+func TestGoroutinesShareOneKernel(t *testing.T) {
+	q, k, x := fixture(t, 0)
+	var group sync.WaitGroup
+	for id := range int32(16) {
+		y := cltest.Buffer(t, q.Context(), make([]int32, 4))
+		group.Go(func() {
+			got := make([]int32, 4)
+			for step := range int32(20) {
+				err := errors.Join(q.Launch(k, four, affine(y, x, id, step), nil, nil), q.Read(y, 0, cl.Bytes(got), nil))
+				if err != nil || got[3] != 4*id+step {
+					t.Errorf("goroutine %d, step %d: got %v, error %v", id, step, got, err)
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestArgumentsStaySet(t *testing.T) {
+	q, k, x := fixture(t, 0)
+	cltest.Check(t, q.Launch(k, four, affine(x, x, 2, 0), nil, nil))
+	cltest.Check(t, k.SetArg(3, cl.ScalarArg(int32(5))))
+	cltest.Check(t, q.Launch(k, four, nil, nil, nil))
+	cltest.Check(t, q.Launch(k, cl.Range1D(0, 0), nil, nil, nil))
+	expect(t, q, x, []int32{9, 13, 17, 21})
+}
+
+func TestBadLaunchesEnqueueNothing(t *testing.T) {
+	q, k, x := fixture(t, 0)
+	_, foreignKernel, foreign := fixture(t, 0)
+	gone := cltest.Buffer(t, q.Context(), []int32{0, 0, 0, 0})
+	cltest.Check(t, k.SetArg(1, cl.BufferArg(gone)))
+	cltest.Check(t, gone.Release())
+	foreignEvent := cltest.Own(foreign.Context().NewUserEvent())(t)
+	cltest.Check(t, foreignEvent.Signal(0))
+	args := affine(x, x, 2, 2)
+	expectRefusals(t, map[string]refusal{
+		"released buffer, set earlier": {q.Launch(k, four, args[:1], nil, nil), cl.ErrReleased},
+		"released buffer":              {q.Launch(k, four, affine(x, gone, 2, 2), nil, nil), cl.ErrReleased},
+		"foreign buffer":               {q.Launch(k, four, affine(x, foreign, 2, 2), nil, nil), cl.ErrWrongContext},
+		"foreign kernel":               {q.Launch(foreignKernel, four, args, nil, nil), cl.ErrWrongContext},
+		"foreign event":                {q.Launch(k, four, args, []*cl.Event{foreignEvent}, nil), cl.ErrWrongContext},
+		"nil kernel":                   {q.Launch(nil, four, args, nil, nil), cl.ErrInvalidKernel},
+		"too many arguments":           {q.Launch(k, four, append(args, args[3]), nil, nil), cl.ErrInvalidArgIndex},
+		"no dimension":                 {q.Launch(k, cl.Range{}, args, nil, nil), cl.ErrInvalidValue},
+		"negative size":                {q.Launch(k, cl.Range1D(-4, 1), args, nil, nil), cl.ErrInvalidValue},
+	})
+	expect(t, q, x, []int32{1, 2, 3, 4})
+}
+
+func TestEventsTimeAProfilingQueue(t *testing.T) {
+	q, k, x := fixture(t, cl.Profiling)
+	var done cl.Event
+	defer done.Release()
+	cltest.Check(t, q.Launch(k, four, affine(x, x, 1, 1), nil, &done))
+	cltest.Check(t, done.Wait())
+	times, err := done.Times()
+	if err != nil || times.Queued <= 0 || times.Start < times.Submitted || times.End < times.Start {
+		t.Errorf("times %+v, error %v", times, err)
+	}
+	plain := cltest.QueueOn(t, q.Context(), 0, 0)
+	cltest.Check(t, plain.Launch(k, four, nil, nil, &done))
+	cltest.Check(t, done.Wait())
+	expectRefusals(t, map[string]refusal{"no profiling": {failure(done.Times()), cl.ErrNoProfiling}})
 }

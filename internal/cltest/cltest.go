@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/blastune/blastune/cl"
@@ -20,11 +21,15 @@ func Index(tb testing.TB) int {
 	return index
 }
 
-// Device returns the test device.
+// Device returns the test device. Its driver's version must begin with
+// BLASTUNE_TEST_DRIVER, so that a run meant for one driver cannot pass on another.
 func Device(tb testing.TB) *cl.Device {
 	tb.Helper()
 	device, err := cl.DeviceByIndex(Index(tb))
 	Check(tb, err)
+	if want, got := os.Getenv("BLASTUNE_TEST_DRIVER"), device.Info().Driver; !strings.HasPrefix(got, want) {
+		tb.Fatalf("the test device's driver is %s, not %s", got, want)
+	}
 	return device
 }
 

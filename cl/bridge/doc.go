@@ -1,0 +1,10 @@
+// Package bridge turns the objects of a program built on go-opencl
+// (github.com/jgillich/go-opencl/cl) into those of package cl, without a copy.
+//
+// That module hides its handles, so the bridge reads them by reflection, and
+// does not import it. A value of any other shape gets [ErrShape]. Each result
+// holds a reference of its own: release it, before or after the original.
+//
+// The bridge is tested with structs of the same shape that hold real handles,
+// not with go-opencl itself.
+package bridge

@@ -1,0 +1,85 @@
+package cl_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/cltest"
+)
+
+func TestOneQueueForEveryDevice(t *testing.T) {
+	first, _ := twoQueues(t, 0)
+	c := first.Context()
+	queues, err := c.NewQueues(cl.Profiling)
+	if err != nil || len(queues) != len(c.Devices()) {
+		t.Fatalf("%d queues for %d devices, error %v", len(queues), len(c.Devices()), err)
+	}
+	for i, q := range queues {
+		if q.Device() != c.Devices()[i] || q.Properties() != cl.Profiling || !q.Context().Same(c) {
+			t.Errorf("queue %d is on %s with properties %d", i, q.Device(), q.Properties())
+		}
+		cltest.Check(t, q.Release())
+	}
+	expectRefusals(t, map[string]refusal{
+		"index past the end": {failure(c.NewQueueAt(len(queues), 0)), cl.ErrNoDevice},
+		"nil device":         {failure(c.NewQueue(nil, 0)), cl.ErrInvalidDevice},
+		"released queue":     {queues[0].Flush(), cl.ErrReleased},
+		"no device":          {failure(cl.NewContext()), cl.ErrInvalidValue},
+	})
+}
+
+// gate returns a user event and a function that checks that done is held back
+// by it, opens it and waits for done.
+func gate(t *testing.T, q *cl.Queue) (wait []*cl.Event, open func(done *cl.Event)) {
+	t.Helper()
+	e := cltest.Own(q.Context().NewUserEvent())(t)
+	t.Cleanup(func() { _ = e.Signal(0) }) // so that a failed test does not hang
+	return []*cl.Event{e}, func(done *cl.Event) {
+		t.Helper()
+		cltest.Check(t, q.Flush())
+		time.Sleep(5 * time.Millisecond)
+		if status, err := done.Status(); status == cl.Complete {
+			t.Errorf("the command ended before its wait list did (error %v)", err)
+		}
+		cltest.Check(t, errors.Join(e.Signal(0), done.Wait()))
+	}
+}
+
+func TestBarrierHoldsBackLaterCommands(t *testing.T) {
+	q, k, x := fixture(t, cl.OutOfOrder)
+	cltest.Check(t, errors.Join(q.Launch(k, four, affine(x, x, 1, 0), nil, nil), q.Finish()))
+	wait, open := gate(t, q)
+	var barrier, launch cl.Event
+	defer barrier.Release()
+	defer launch.Release()
+	cltest.Check(t, q.Barrier(wait, &barrier))
+	cltest.Check(t, q.Launch(k, four, affine(x, x, 2, 0), nil, &launch))
+	open(&launch)
+	if status, err := barrier.Status(); status != cl.Complete || err != nil {
+		t.Errorf("the barrier is at stage %d, error %v", status, err)
+	}
+	expect(t, q, x, []int32{2, 4, 6, 8})
+}
+
+func TestMarkerWaitsForEarlierCommands(t *testing.T) {
+	q, _, x := fixture(t, cl.OutOfOrder)
+	wait, open := gate(t, q)
+	var done cl.Event
+	defer done.Release()
+	cltest.Check(t, q.Fill(x, 0, 16, []byte{0}, wait, nil))
+	cltest.Check(t, q.Marker(nil, &done))
+	open(&done)
+	expect(t, q, x, []int32{0, 0, 0, 0})
+}
+
+func TestFailedEventReportsItsStatus(t *testing.T) {
+	e := cltest.Own(cltest.Context(t).NewUserEvent())(t)
+	cltest.Check(t, e.Signal(cl.ErrOutOfResources))
+	expectRefusals(t, map[string]refusal{
+		"wait":        {e.Wait(), cl.ErrOutOfResources},
+		"status":      {failure(e.Status()), cl.ErrOutOfResources},
+		"empty event": {new(cl.Event).Wait(), nil},
+	})
+}
