@@ -15,6 +15,9 @@ type Sync struct {
 	// First and Done receive the events of the first and the last launch. The time
 	// from First's start to Done's end covers the whole plan.
 	First, Done *cl.Event
+	// Each, if it has a slot for each of the plan's launches, receives their events
+	// in place of First and Done.
+	Each []cl.Event
 }
 
 // Call chooses a plan for the call and enqueues it.
@@ -56,6 +59,9 @@ func (e *Engine) run(p *Prepared, c *Call, s Sync) error {
 		}
 		if i == len(p.launches)-1 {
 			done = s.Done
+		}
+		if len(s.Each) == len(p.launches) {
+			first, done = &s.Each[i], nil
 		}
 		e.args = l.bind(e.args[:0], c, own)
 		event := e.slotFor(first, done)
