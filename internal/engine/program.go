@@ -47,6 +47,9 @@ func (e *Engine) programOf(source plan.Source) (*program, error) {
 	return p, err
 }
 
+// quiet turns warnings off, since some drivers print them into the application's stderr.
+const quiet = "-w"
+
 // compile takes a program from the disk cache, or builds it.
 func (e *Engine) compile(text string, patcher plan.Patcher) (*program, error) {
 	context, device := e.queue.Context(), e.queue.Device()
@@ -58,7 +61,7 @@ func (e *Engine) compile(text string, patcher plan.Patcher) (*program, error) {
 			return p, nil
 		}
 	}
-	if p.built, err = context.BuildProgram(text, "", device); err != nil {
+	if p.built, err = context.BuildProgram(text, quiet, device); err != nil {
 		return nil, err
 	}
 	if patcher != nil {

@@ -59,6 +59,6 @@ func (p tiling) asyncSource(r plan.Request, warpM, warpN, stages int) (asyncSour
 		tileSource: p.source(r, arith{Precision: r.Precision, Width: align / size}, threads, 2),
 		WarpM:      warpM, WarpN: warpN, Stages: stages, Room: stages * p.stageBytes(r.Problem),
 	}
-	s.PackedHalves = r.Precision == kernels.F16
+	s.PTX = true
 	return s, nil
 }

@@ -16,7 +16,7 @@ typedef union { run_vector all; num at[RUN]; } run;
 // RUN_ROW and RUN_COL, which place an item's runs in the tile; and product, which sums
 // a tile of at most rows×cols over a depth.
 #define PARAMS GEMM_PARAMS, __global num* partial, long partial_at, uint band, uint whole, uint rest, uint span, uint share
-{{- if .PackedHalves}}
+{{- if and .PTX .Arith.Half}}
 INLINE void store_run(float2 v, __global half* p) {
   uint both;
   asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(both) : "f"(v.y), "f"(v.x));
@@ -39,22 +39,23 @@ INLINE place place_of(uint tile, int m, int n, uint band) {
   return at;
 }
 
-// write_tile updates the tile of C at c. It loads all old values before it stores any,
-// so that the loads overlap.
+// write_tile updates the tile of C at c. It loads a group of old values before it stores
+// any, so that the loads overlap.
 INLINE void write_tile(run* sums, num alpha, num beta, __global elem* c, long ldc, place at, int m, int n, bool aligned) {
-#define EACH_RUN UNROLL for (int r = 0; r < RUNS; r++)
+#define EACH_GROUP UNROLL for (int first = 0; first < RUNS; first += 8)
+#define EACH_RUN UNROLL for (int r = first; r < (RUNS < 8 ? RUNS : first + 8); r++)
 #define EACH_NUM UNROLL for (int e = 0; e < RUN; e++)
 #define RUN_AT (c + (RUN_ROW(r) * ldc + RUN_COL(r)))
 #define INSIDE (RUN_ROW(r) < m - at.row && RUN_COL(r) + e < n - at.col && TOUCHED(at.row + RUN_ROW(r), at.col + RUN_COL(r) + e))
-  EACH_RUN EACH_NUM sums[r].at[e] = mul(alpha, sums[r].at[e]);
-  if (aligned && TM <= m - at.row && TN <= n - at.col && ALL_TOUCHED(at.row, at.col, TM, TN)) {
+  EACH_GROUP EACH_RUN EACH_NUM sums[r].at[e] = mul(alpha, sums[r].at[e]);
+  if (aligned && TM <= m - at.row && TN <= n - at.col && ALL_TOUCHED(at.row, at.col, TM, TN)) EACH_GROUP {
     if (!IS_ZERO(beta)) EACH_RUN {
       run old;
       old.all = load_run(RUN_AT);
       EACH_NUM sums[r].at[e] = madd(beta, old.at[e], sums[r].at[e]);
     }
     EACH_RUN store_run(sums[r].all, RUN_AT);
-  } else {
+  } else EACH_GROUP {
     if (!IS_ZERO(beta)) EACH_RUN EACH_NUM if (INSIDE) sums[r].at[e] = madd(beta, LOAD(RUN_AT + e), sums[r].at[e]);
     EACH_RUN EACH_NUM if (INSIDE) STORE(sums[r].at[e], RUN_AT + e);
   }
@@ -74,14 +75,18 @@ __kernel GROUP_SIZE(THREADS) void gemm(PARAMS, int aligned_runs) {
     const place at = place_of(tile, m, n, band);
     const int top = step * TK, count = min(left, steps - step);
     run sums[RUNS];
-    if (!ANY_TOUCHED(at.row, at.col, TM, TN)) return;
+    // PoCL miscompiles a return before a barrier, so portable kernels sum to a depth of 0 instead.
+    const int depth = ANY_TOUCHED(at.row, at.col, TM, TN) ? min(k - top, count * TK) : 0;
+    {{- if and .PTX (or .Triangle.Upper .Triangle.Lower)}}
+    if (depth == 0) return;
+    {{- end}}
     product(sums, (__local char*)room, a + (a_at + at.matrix * a_step + A_AT(at.row, top)), lda,
-            b + (b_at + at.matrix * b_step + B_AT(at.col, top)), ldb, m - at.row, n - at.col, min(k - top, count * TK));
+            b + (b_at + at.matrix * b_step + B_AT(at.col, top)), ldb, m - at.row, n - at.col, depth);
     if (group < whole) {
       write_tile(sums, alpha, beta, c + (c_at + at.matrix * c_step + at.row * ldc + at.col), ldc, at, m, n, aligned_runs);
     } else {
       __global num* slot = partial + (partial_at + (long)(group - whole + tile - whole) * (TM * TN));
-      EACH_RUN *(__global run_vector*)(slot + (RUN_ROW(r) * TN + RUN_COL(r))) = sums[r].all;
+      EACH_GROUP EACH_RUN *(__global run_vector*)(slot + (RUN_ROW(r) * TN + RUN_COL(r))) = sums[r].all;
     }
     {{- if .Stream}}
     left -= count;

@@ -146,8 +146,8 @@ type tileSource struct {
 	A, B                operandTile
 	TileK, Threads, Run int
 	Stream              bool
-	// PackedHalves stores pairs of halves with inline PTX.
-	PackedHalves bool
+	// PTX is set in programs for NVIDIA's compiler alone.
+	PTX bool
 }
 
 // RunSuffix turns a scalar type or builtin into the one for a run of C.
