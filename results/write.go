@@ -102,12 +102,13 @@ func Save(dir string, r *Run) (string, error) {
 	if err := Write(&data, r); err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, r.fileName())
+	path := r.PathIn(dir)
 	return path, atomicfile.Write(path, data.Bytes())
 }
 
-// fileName sorts by time. It holds no text from the header, which may be foreign.
-func (h Header) fileName() string {
+// PathIn is where [Create] and [Save] put the run's journal in a folder. Names sort
+// by time, and hold no text from the header, which may be foreign.
+func (h Header) PathIn(dir string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %#v", h.ID, h.Device.Identity))
-	return fmt.Sprintf("%s-%x%s", h.Started.UTC().Format("20060102-150405.000"), sum[:4], extension)
+	return filepath.Join(dir, fmt.Sprintf("%s-%x%s", h.Started.UTC().Format("20060102-150405.000"), sum[:4], extension))
 }

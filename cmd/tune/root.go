@@ -19,6 +19,9 @@ import (
 func commands() []*cobra.Command {
 	return []*cobra.Command{
 		devicesCommand(),
+		runCommand(),
+		mergeCommand(),
+		benchCommand(),
 		replayCommand(),
 		importCommand(),
 	}

@@ -23,7 +23,7 @@ func (f *Flags) Problems(d kernels.Device, defaults Defaults) ([]kernels.Problem
 		candidates = append(candidates, r.combine(d, op)...)
 	}
 	for _, p := range candidates {
-		if refusal(d, p) == nil {
+		if Refusal(d, p) == nil {
 			problems = append(problems, p)
 		}
 	}
@@ -35,7 +35,8 @@ func (f *Flags) Problems(d kernels.Device, defaults Defaults) ([]kernels.Problem
 	return problems, nil
 }
 
-func refusal(d kernels.Device, p kernels.Problem) error {
+// Refusal reports why a problem is malformed, or the device cannot solve it.
+func Refusal(d kernels.Device, p kernels.Problem) error {
 	if err := p.Validate(); err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func explain(d kernels.Device, candidates []kernels.Problem, typed demand) error
 		if !typed(p) {
 			continue
 		}
-		err := refusal(d, p)
+		err := Refusal(d, p)
 		if errors.Is(err, kernels.ErrUnsupported) {
 			return err
 		}

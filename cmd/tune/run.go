@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastune/blastune/internal/progress"
+	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/summary"
+	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/workload"
+	"github.com/blastune/blastune/search"
+	"github.com/blastune/blastune/tuner"
+)
+
+type runFlags struct {
+	selection.Flags
+	options                tuner.Options
+	cache, shard, workload string
+	json                   bool
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Tune a device and write its profile",
+		Long: `Run searches for the fastest kernels within a budget, verifies them, and adds them
+to the device's profile, where applications find them. With no flags it tunes gemm,
+gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command goes on.`,
+		Example: `  tune run --device 0
+  tune run --op gemm --precision f32,f64 --shape 512x512x512 --budget 60s
+  tune run --device all --op level3 --budget 10m
+  tune run --workload trace.json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	set, o := cmd.Flags(), &f.options
+	f.Register(set)
+	set.StringVar(&f.workload, "workload", "", "tune the calls in a `file`: a BLASTUNE_TRACE, or a CSV of shapes")
+	set.DurationVar(&o.Budget, "budget", tuner.DefaultBudget, "wall `time` for the whole run, such as 60s or 10m")
+	set.BoolVar(&o.WholeBudget, "whole-budget", false, "keep searching when nothing improves")
+	set.StringVar(&o.Strategy, "strategy", search.Default, "search `strategy`: "+strings.Join(search.Names(), ", "))
+	set.Uint64Var(&o.Seed, "seed", 0, "`seed` of the search")
+	set.BoolVar(&o.Fresh, "fresh", false, "ignore journals and all profiles, and replace the profile's entries")
+	set.StringVar(&f.cache, "cache", "warm", "`state` of the device's caches in a timing: warm or cold")
+	set.IntVar(&o.Queues, "queues", 1, "`number` of queues to time each variant on")
+	set.BoolVar(&o.OutOfOrder, "out-of-order", false, "time on out-of-order queues")
+	set.StringVar(&f.shard, "shard", "", "tune share `i/n` of the problems, for \"tune merge\" to join")
+	set.DurationVar(&o.Timeout, "timeout", 0, "`time` after which a compile or launch counts as hung (default: by the problem's size)")
+	set.BoolVar(&f.json, "json", false, "print JSON")
+	for _, flag := range []string{"op", "precision", "shape", "trans", "math", "batch"} {
+		cmd.MarkFlagsMutuallyExclusive("workload", flag)
+	}
+	completeSelection(cmd)
+	completeWords(cmd, "strategy", search.Names()...)
+	completeWords(cmd, "cache", "warm", "cold")
+	completeWords(cmd, "budget", "60s", "5m", "30m")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command) error {
+	if err := f.parseOptions(); err != nil {
+		return usage(err)
+	}
+	targets, err := f.targets(cmd)
+	if err != nil {
+		return err
+	}
+	display := progress.New(cmd.ErrOrStderr())
+	f.options.Command, f.options.Progress = commandLine(cmd), display.Show
+	runs, err := tuner.Tune(cmd.Context(), f.options, targets...)
+	display.Close()
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted; finished trials are kept, and the same command goes on from them")
+		if f.options.Fresh {
+			err = fmt.Errorf("%w once --fresh is left out", err)
+		}
+	}
+	return errors.Join(err, f.print(cmd, runs))
+}
+
+func (f *runFlags) parseOptions() (err error) {
+	o := &f.options
+	o.ColdCache = strings.EqualFold(f.cache, "cold")
+	switch {
+	case !o.ColdCache && !strings.EqualFold(f.cache, "warm"):
+		return fmt.Errorf("unknown cache state %q: use warm or cold", f.cache)
+	case o.Budget == 0:
+		return errors.New("the budget is 0: give a time such as 60s or 5m")
+	case o.Queues == 0:
+		return errors.New("cannot time on 0 queues: use 1 or more")
+	}
+	if o.Shard, err = tuner.ParseShard(f.shard); err != nil {
+		return err
+	}
+	return o.Validate()
+}
+
+func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
+	var template tuner.Target
+	if cmd.Flags().Changed("workload") {
+		w, err := workload.Load(f.workload)
+		if err != nil {
+			return nil, err
+		}
+		for _, note := range w.Notes {
+			fmt.Fprintln(cmd.ErrOrStderr(), table.Plain(f.workload+": "+note))
+		}
+		template = tuner.Target{Problems: w.Problems, Calls: w.Calls}
+	}
+	devices, err := selectDevices(&f.Flags)
+	if err != nil {
+		return nil, err
+	}
+	targets := make([]tuner.Target, len(devices))
+	for i, d := range devices {
+		if f.NamesProblems() {
+			if template.Problems, err = f.Problems(d.Device, selection.Tuning); err != nil {
+				return nil, usage(err)
+			}
+		}
+		targets[i], targets[i].Device = template, d.Index
+	}
+	return targets, nil
+}
+
+func (f *runFlags) print(cmd *cobra.Command, runs []tuner.Result) error {
+	if f.json {
+		return printJSON(cmd, summary.Of(runs))
+	}
+	err := summary.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), summary.Of(runs))
+	if len(runs) > 0 && runs[0].End != nil {
+		fmt.Fprintln(cmd.OutOrStdout(), `For plots and details, run "tune report".`)
+	}
+	return err
+}

@@ -1,0 +1,94 @@
+package merge
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/blastune/blastune/profiles"
+	"github.com/blastune/blastune/results"
+)
+
+// Input is what some journals and profiles hold.
+type Input struct {
+	runs     []*results.Run
+	profiles []*profiles.Profile
+	// Warnings names the journals that are incomplete.
+	Warnings []string
+}
+
+// Read reads journals, profiles, and folders of them such as a BLASTUNE_HOME. Its
+// error names every file that is neither.
+func Read(paths []string) (*Input, error) {
+	in := &Input{}
+	var errs []error
+	for _, path := range paths {
+		files, err := filesOf(path)
+		errs = append(errs, err)
+		for _, file := range files {
+			errs = append(errs, in.add(file))
+		}
+	}
+	return in, errors.Join(errs...)
+}
+
+// filesOf looks into a folder and its profiles and results folders.
+func filesOf(path string) (files []string, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		return []string{path}, nil
+	}
+	for _, dir := range []string{path, filepath.Join(path, profilesFolder), filepath.Join(path, resultsFolder)} {
+		entries, err := os.ReadDir(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, e := range entries {
+			name := e.Name()
+			ours := filepath.Ext(name) == ".jsonl" || filepath.Ext(name) == ".json" && filepath.Base(dir) != resultsFolder
+			if ours && !e.IsDir() && !strings.HasPrefix(name, ".") {
+				files = append(files, filepath.Join(dir, name))
+			}
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s: the folder holds no journal or profile: name a BLASTUNE_HOME, or the files themselves", path)
+	}
+	return files, nil
+}
+
+func (in *Input) add(path string) error {
+	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
+		return fmt.Errorf("%s: the file is empty: copy it again, or leave it out", path)
+	}
+	journal, err := results.ReadFile(path)
+	if err == nil {
+		in.addJournal(path, journal)
+	}
+	if !errors.Is(err, results.ErrNotJournal) {
+		return err
+	}
+	profile, err := profiles.Load(path)
+	if errors.Is(err, profiles.ErrCorrupt) {
+		return fmt.Errorf("%s is truncated, or neither a journal nor a profile (\"tune import\" reads other tools' files): %w", path, errors.Unwrap(err))
+	}
+	if err == nil {
+		in.profiles = append(in.profiles, profile)
+	}
+	return err
+}
+
+func (in *Input) addJournal(path string, j *results.Journal) {
+	in.runs = append(in.runs, j.Runs...)
+	if j.Torn {
+		in.Warnings = append(in.Warnings, path+" is truncated inside its last line, which is left out: copy it again if the original is whole")
+	} else if j.Runs[len(j.Runs)-1].End == nil {
+		in.Warnings = append(in.Warnings, path+" is truncated, or its run is unfinished: resume that run and merge again")
+	}
+}

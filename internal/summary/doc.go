@@ -1,0 +1,2 @@
+// Package summary presents what "tune run" found, as a table or as JSON data.
+package summary

@@ -1,0 +1,119 @@
+package tuner
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// A load is a problem with the number of its calls, which is 0 outside a workload.
+type load struct {
+	kernels.Problem
+	calls     float64
+	composite bool
+}
+
+func (l load) cost() float64 { return cmp.Or(l.calls, 1) * roughSeconds(l.Problem) }
+
+// breakDown lists each problem to tune once. A routine that is built on others
+// gives way to those, unless it has parameters of its own.
+func (r *run) breakDown() []load {
+	var loads tally
+	for _, p := range distinct(r.target.Problems) {
+		calls := r.target.Calls[p]
+		parts := mainParts(partsOf(r.device.Device, p, 1))
+		if len(parts) == 0 {
+			loads.add(load{Problem: p, calls: calls})
+			continue
+		}
+		names := make([]string, len(parts))
+		for i, part := range parts {
+			names[i] = part.String()
+			loads.add(load{Problem: part.Problem, calls: calls * part.calls})
+		}
+		how := "instead"
+		if spaces := spacesOf(r.device.Device, p); len(spaces) > 1 || spaces[0].Size() > 1 {
+			how = "too"
+			loads.add(load{p, calls, true})
+		}
+		r.note("%s is built on %s: tuning that %s", p, strings.Join(names, " and "), how)
+	}
+	return loads.list
+}
+
+func distinct(problems []kernels.Problem) []kernels.Problem {
+	seen := make(map[kernels.Problem]bool, len(problems))
+	return slices.DeleteFunc(slices.Clone(problems), func(p kernels.Problem) bool {
+		repeated := seen[p]
+		seen[p] = true
+		return repeated
+	})
+}
+
+// partsOf lists the innermost sub-problems of a problem's default plan, with how
+// often so many calls of it call each.
+func partsOf(d kernels.Device, p kernels.Problem, calls float64) []load {
+	var parts tally
+	for _, step := range defaultPlan(d, p).Steps {
+		call, ok := step.(plan.SubCall)
+		if !ok || slices.Min(call.Problem.Shape.Sizes()) == 0 {
+			continue
+		}
+		inner := partsOf(d, call.Problem, calls)
+		if len(inner) == 0 {
+			inner = []load{{Problem: call.Problem, calls: calls}}
+		}
+		for _, l := range inner {
+			parts.add(l)
+		}
+	}
+	return parts.list
+}
+
+func defaultPlan(d kernels.Device, p kernels.Problem) plan.Plan {
+	for _, v := range families.Defaults(d, p) {
+		if steps, err := families.Plan(d, plan.Dense(p), v); err == nil {
+			return steps
+		}
+	}
+	return plan.Plan{}
+}
+
+// mainParts keeps the few parts that do the most work. A part whose shape is close
+// to a kept one's will be served by that one's entry, so it adds to its calls.
+func mainParts(parts []load) []load {
+	const most, near = 3, 1.5
+	slices.SortStableFunc(parts, func(a, b load) int { return cmp.Compare(b.cost(), a.cost()) })
+	var kept []load
+	for _, part := range parts {
+		if i := slices.IndexFunc(kept, func(k load) bool { return distance(k.Problem, part.Problem) <= near }); i >= 0 {
+			kept[i].calls += part.cost() / roughSeconds(kept[i].Problem)
+		} else {
+			kept = append(kept, part)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b load) int { return cmp.Compare(b.cost(), a.cost()) })
+	return kept[:min(len(kept), most)]
+}
+
+// A tally adds up the calls of each problem, in the order of their first mention.
+type tally struct {
+	list  []load
+	index map[kernels.Problem]int
+}
+
+func (t *tally) add(l load) {
+	if i, ok := t.index[l.Problem]; ok {
+		t.list[i].calls += l.calls
+		return
+	}
+	if t.index == nil {
+		t.index = map[kernels.Problem]int{}
+	}
+	t.index[l.Problem] = len(t.list)
+	t.list = append(t.list, l)
+}

@@ -1,0 +1,160 @@
+package tuner
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/blastune/blastune/kernels"
+)
+
+// A step is a trial or, if it has no attempt, a task's final round.
+type step struct {
+	task    *task
+	attempt *attempt
+	// firstTry marks the default and the profile's choice, which a final round needs.
+	firstTry bool
+}
+
+// schedule holds the steps to come, whose variants compile meanwhile, and what
+// is known of their costs.
+type schedule struct {
+	queue []step
+	// focus gets the next streak of trials, since a change of problem takes time.
+	focus  *task
+	streak int
+	// trialOverhead and finalOverhead are the seconds that those steps take beyond
+	// their timed launches. Those of final rounds are kept by routine.
+	trialOverhead average
+	finalOverhead map[kernels.Op]*average
+}
+
+// depth is how many steps to plan ahead, so that no compiler idles.
+func (r *run) depth() int { return 2 * r.session.Compilers() }
+
+// fill plans ahead. On a CPU device nothing compiles during a timing, so there
+// whole batches are compiled, then timed.
+func (r *run) fill() {
+	if r.device.CPU && len(r.queue) > 0 {
+		return
+	}
+	for len(r.queue) < r.depth() && (r.planFirstTry() || r.planLateFinal() || r.planSearch()) {
+	}
+}
+
+func (r *run) push(s step) {
+	r.queue = append(r.queue, s)
+	if s.attempt != nil {
+		s.task.pending++
+		r.session.Compile(s.task.job(s.attempt.variant))
+	} else if a := s.task.favourite(); s.task.needsVetting(a) {
+		r.session.CompileCases(s.task.job(a.variant))
+	}
+}
+
+// planFirstTry starts the next waiting task, while there is time to settle it.
+func (r *run) planFirstTry() bool {
+	i := slices.IndexFunc(r.tasks, func(t *task) bool { return t.stage == waiting })
+	if i < 0 {
+		return false
+	}
+	t := r.tasks[i]
+	if i > 0 && len(t.attempts) == 0 && r.spare()+r.grace.Seconds()/2 < r.trialCost(t)+r.finalCost(t) {
+		return false
+	}
+	t.stage = searching
+	for _, v := range append(slices.Clone(t.defaults[:min(len(t.defaults), 1)]), t.previous) {
+		if a := t.begin(v); a != nil {
+			r.push(step{t, a, true})
+		}
+	}
+	return true
+}
+
+// planLateFinal closes the least promising task once the time left is needed for
+// final rounds. The others go on if that round turns out cheaper than was feared.
+func (r *run) planLateFinal() bool {
+	open := r.byPromise()
+	if len(open) == 0 || r.spare() > 0 {
+		return false
+	}
+	r.planFinal(open[len(open)-1])
+	return true
+}
+
+func (r *run) planFinal(t *task) {
+	t.stage = closing
+	r.push(step{task: t})
+}
+
+// planSearch adds a trial of the most promising task, or closes one that has
+// nothing more to try.
+func (r *run) planSearch() bool {
+	if r.streak > 0 && r.focus.stage == searching && r.planTrial(r.focus) {
+		return true
+	}
+	open := r.byPromise()
+	for _, t := range open {
+		share := r.spare() / float64(len(open)) / r.trialCost(t)
+		r.focus, r.streak = t, max(min(int(share/3), r.depth()), 2)
+		if t.borrow(r.tasks); r.planTrial(t) {
+			return true
+		}
+		if r.streak = 0; t.pending == 0 && !r.awaitsLeader(t) {
+			r.planFinal(t)
+			return true
+		}
+	}
+	return false
+}
+
+// awaitsLeader reports whether trials are under way whose winners t may borrow.
+func (r *run) awaitsLeader(t *task) bool {
+	return slices.ContainsFunc(r.tasks, func(o *task) bool { return o.key.Op == t.key.Op && o.pending > 0 })
+}
+
+func (r *run) planTrial(t *task) bool {
+	a := t.next()
+	if a != nil {
+		r.streak--
+		r.push(step{task: t, attempt: a})
+	}
+	return a != nil
+}
+
+// byPromise lists the searching tasks, the one with the most to gain first.
+func (r *run) byPromise() []*task {
+	promise := map[*task]float64{}
+	var open []*task
+	for _, t := range r.tasks {
+		if t.stage == searching {
+			open, promise[t] = append(open, t), t.worth()*t.hope()/(r.trialCost(t)*float64(len(t.attempts)+1))
+		}
+	}
+	slices.SortStableFunc(open, func(a, b *task) int { return cmp.Compare(promise[b], promise[a]) })
+	return open
+}
+
+// worth is a task's time in a workload. Without one, larger problems count a
+// little more, because launch costs hide most gains in small ones.
+func (t *task) worth() float64 {
+	if t.calls > 0 {
+		return t.calls * t.seconds()
+	}
+	return math.Pow(t.seconds(), 0.25)
+}
+
+func (t *task) hope() (hope float64) {
+	for _, b := range t.branches {
+		if !b.exhausted {
+			hope = max(hope, b.hope(t.bestSeconds()))
+		}
+	}
+	return hope
+}
+
+// seconds is the best time so far, or a guess at it.
+func (t *task) seconds() float64 { return cmp.Or(t.bestSeconds(), roughSeconds(t.key.Problem)) }
+
+func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
