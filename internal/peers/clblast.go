@@ -37,7 +37,7 @@ func OpenCLBlast(path string, memory *OpenCL, tuned []Parameters) (Library, erro
 		return nil, err
 	}
 	var names []string
-	for _, p := range tuned {
+	for _, p := range merged(tuned) {
 		if err := c.override(p); err != nil {
 			return nil, fmt.Errorf("parameters for %s: %w", p.Kernel, err)
 		}

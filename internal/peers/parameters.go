@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,6 +46,20 @@ func LoadParameters(path string) (Parameters, error) {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return p, err
+}
+
+// merged joins the lists for one kernel, since some tuners write a file for each
+// part of its parameters. A later value replaces an earlier one.
+func merged(lists []Parameters) (joined []Parameters) {
+	for _, p := range lists {
+		i := slices.IndexFunc(joined, func(q Parameters) bool { return q.Kernel == p.Kernel && q.Precision == p.Precision })
+		if i < 0 {
+			joined = append(joined, Parameters{p.Kernel, p.Precision, maps.Clone(p.Values)})
+		} else {
+			maps.Copy(joined[i].Values, p.Values)
+		}
+	}
+	return joined
 }
 
 func readParameters(r io.Reader) (Parameters, error) {

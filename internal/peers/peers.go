@@ -3,6 +3,7 @@ package peers
 import (
 	"errors"
 
+	"github.com/blastune/blastune/internal/plan"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -15,7 +16,7 @@ type Call struct {
 	// Buffers follows the order of Problem.Operands. Each is stored without gaps.
 	Buffers []Buffer
 	// Scalars holds alpha, then beta.
-	Scalars [2]complex128
+	Scalars [plan.MaxScalars]complex128
 }
 
 // Library is a loaded BLAS, for one goroutine at a time.

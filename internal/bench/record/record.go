@@ -53,7 +53,7 @@ type Result struct {
 	GBPS       float64 `json:"gbps,omitempty"`
 	// Roofline is [Limits.Floor] over Seconds, or 0 if the work ran on another device.
 	Roofline float64 `json:"roofline,omitempty"`
-	// Error is the result's numerical error, relative to the exact result's norm.
+	// Error is the largest numerical error, relative to the size of the terms summed.
 	Error float64 `json:"error"`
 	// Speedup is Blastune's speed over this implementation's. It is zero for Blastune.
 	Speedup Ratio `json:"speedup,omitzero"`
