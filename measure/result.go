@@ -1,6 +1,12 @@
 package measure
 
-import "github.com/blastune/blastune/kernels"
+import (
+	"strings"
+
+	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/kernels"
+)
 
 // Job is a variant to run on a problem.
 type Job struct {
@@ -52,4 +58,32 @@ type Result struct {
 	RelativeError float64
 	// Cases counts the verification cases that passed.
 	Cases int
+	// Compile is the time in seconds that building its programs took.
+	Compile float64
+}
+
+func (r Result) failed() bool { return r.Status != "" && r.Status != OK && r.Status != Slow }
+
+// spoilsWorker reports whether the variant may have damaged its process's memory
+// or OpenCL context, for which the next one must not be blamed.
+func (r Result) spoilsWorker() bool {
+	return r.Status == Wrong || r.Status == Crashed || r.Status == TimedOut
+}
+
+func (r *Result) add(passed verify.Report) {
+	r.Cases, r.RelativeError = r.Cases+passed.Cases, max(r.RelativeError, passed.RelativeError)
+}
+
+func (r *Result) setSamples(samples []float64) {
+	e := sampling.Median(samples)
+	r.Samples, r.Seconds, r.Low, r.High = samples, e.Value, e.Low, e.High
+}
+
+// shorten keeps a compiler's log from swamping a journal.
+func shorten(text string) string {
+	const limit = 1000
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
