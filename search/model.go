@@ -45,6 +45,9 @@ func (m *model) propose(h *history) point {
 		leaders = slices.DeleteFunc(slices.Clone(h.trials), func(t *trial) bool { return t.done })
 	}
 	m.turn++
+	if m.turn%2 == 1 {
+		m.spread *= doubt(h)
+	}
 	if len(leaders) > 0 && m.refining(h) {
 		if p := m.refine(h, leaders[0].at); p != nil {
 			return p
@@ -107,6 +110,17 @@ func digest(h *history, trials []*trial, n int) []*trial {
 	rest := sorted[n/2:]
 	h.rng.Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
 	return sorted[:n]
+}
+
+// doubt is a factor on the model's uncertainty that grows while nothing improves.
+// A model that is sure of a false optimum would never look elsewhere.
+func doubt(h *history) float64 {
+	const patience, most = 15.0, 5.0
+	if len(h.done) == 0 {
+		return 1
+	}
+	since := len(h.done) - slices.Index(h.done, slices.MinFunc(h.done, byCost))
+	return min(max(1, float64(since)/patience), most)
 }
 
 // refining gives the last tenth of the trials to local refinement. If any trial
