@@ -33,11 +33,11 @@ var load = sync.OnceValue(func() error {
 	defer guardSignals()()
 	library, err := openLibrary()
 	if err != nil {
-		return fmt.Errorf("cl: %w (%w); %s", ErrNoDriver, err, installAdvice)
+		return fmt.Errorf("cl: %w (%w); %s", ErrNoLoader, err, installAdvice)
 	}
 	for _, p := range procs {
 		if p.addr, err = findSymbol(library, p.name); err != nil {
-			return fmt.Errorf("cl: %w (the library predates OpenCL 1.2: %w); %s", ErrNoDriver, err, installAdvice)
+			return fmt.Errorf("cl: %w (it predates OpenCL 1.2: %w); %s", ErrNoLoader, err, installAdvice)
 		}
 	}
 	return nil

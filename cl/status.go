@@ -8,6 +8,7 @@ import (
 // Errors that arise before the driver is called.
 var (
 	ErrNoDriver     = errors.New("no OpenCL driver found")
+	ErrNoLoader     = fmt.Errorf("%w: the OpenCL library does not load", ErrNoDriver)
 	ErrNoDevice     = errors.New("no such OpenCL device")
 	ErrReleased     = errors.New("used after its release")
 	ErrWrongContext = errors.New("belongs to another context")

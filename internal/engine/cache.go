@@ -37,6 +37,13 @@ func (c binaryCache) pathFor(device kernels.Identity, version, text string) stri
 }
 
 func (c binaryCache) load(path string) (binary []byte, ok bool) {
+	if binary, ok = readChecked(path); ok {
+		_ = os.Chtimes(path, time.Time{}, time.Now())
+	}
+	return binary, ok
+}
+
+func readChecked(path string) (binary []byte, ok bool) {
 	data, err := os.ReadFile(path)
 	if err != nil || len(data) <= sha256.Size {
 		return nil, false
@@ -45,7 +52,6 @@ func (c binaryCache) load(path string) (binary []byte, ok bool) {
 	if !bytes.Equal(sum[:], data[:sha256.Size]) {
 		return nil, false
 	}
-	_ = os.Chtimes(path, time.Time{}, time.Now())
 	return data[sha256.Size:], true
 }
 
@@ -56,14 +62,37 @@ func (c binaryCache) store(path string, binary []byte) {
 	}
 }
 
-func (c binaryCache) trim() {
+func (c binaryCache) files() (files []fs.FileInfo) {
 	entries, _ := os.ReadDir(c.dir)
-	var files []fs.FileInfo
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && filepath.Ext(info.Name()) == cacheSuffix {
 			files = append(files, info)
 		}
 	}
+	return files
+}
+
+// CacheUsage describes a folder of program binaries.
+type CacheUsage struct {
+	Programs, Damaged int
+	Bytes, Limit      int64
+}
+
+// InspectCache counts and checks the binaries in dir, and leaves them as they are.
+func InspectCache(dir string) CacheUsage {
+	usage := CacheUsage{Limit: cacheLimit}
+	for _, f := range (binaryCache{dir: dir}).files() {
+		usage.Programs++
+		usage.Bytes += f.Size()
+		if _, ok := readChecked(filepath.Join(dir, f.Name())); !ok {
+			usage.Damaged++
+		}
+	}
+	return usage
+}
+
+func (c binaryCache) trim() {
+	files := c.files()
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
 	for _, f := range files {
