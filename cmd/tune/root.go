@@ -20,10 +20,12 @@ func commands() []*cobra.Command {
 	return []*cobra.Command{
 		devicesCommand(),
 		runCommand(),
+		verifyCommand(),
 		mergeCommand(),
 		benchCommand(),
 		replayCommand(),
 		importCommand(),
+		doctorCommand(),
 	}
 }
 

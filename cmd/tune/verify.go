@@ -1,0 +1,72 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastune/blastune/internal/check"
+	"github.com/blastune/blastune/internal/selection"
+)
+
+type verifyFlags struct {
+	selection.Flags
+	profiles []string
+	asJSON   bool
+}
+
+func verifyCommand() *cobra.Command {
+	var flags verifyFlags
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Check the results that an application would get",
+		Long: `Verify compares the device's results with the host's: first each routine as an
+application would call it, then every entry of the device's profiles. Each check
+covers awkward sizes, offsets, strides and scalars, and the shape in its name.
+
+Without --op it calls the routines that "tune run" tunes by default, in f32 and f64;
+with it, in every precision. Without --trans it takes the plainest form and the one
+with most parts. The flags that are given also select among the entries.`,
+		Example: `  tune verify --device 0
+  tune verify --op all
+  tune verify --op gemm --precision f32 --shape 4096x4096x4096 --trans all --json`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              flags.run,
+	}
+	flags.Register(cmd.Flags())
+	registerProfileFiles(cmd, &flags.profiles)
+	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
+	completeSelection(cmd)
+	return cmd
+}
+
+func (f *verifyFlags) run(cmd *cobra.Command, _ []string) error {
+	devices, err := selectDevices(&f.Flags)
+	if err != nil {
+		return err
+	}
+	requests := make([]check.Request, len(devices))
+	for i, d := range devices {
+		if requests[i], err = check.NewRequest(d, f.Flags); err != nil {
+			return usage(err)
+		}
+	}
+	var items []check.Item
+	for i := 0; i < len(requests) && err == nil; i++ {
+		var more []check.Item
+		more, err = requests[i].Run(cmd.Context(), f.profiles, cmd.ErrOrStderr())
+		items = append(items, more...)
+	}
+	if cmd.Context().Err() != nil {
+		err = errors.New("interrupted before all checks were done")
+	}
+	switch {
+	case len(items) == 0:
+		return err
+	case f.asJSON:
+		return cmp.Or(printJSON(cmd, items), err, check.Err(items))
+	}
+	return cmp.Or(check.Write(cmd.OutOrStdout(), items), err, check.Err(items))
+}
