@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/families"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -45,14 +46,16 @@ func (e *Engine) probe() {
 	if arch < 80 {
 		return
 	}
-	local := 96 << 10
+	sizes := []int{96 << 10, info.LocalMemSize}
 	if arch == 90 {
-		local = 224 << 10
+		sizes[0] = 224 << 10
 	}
-	p, err := e.compile(fmt.Sprintf(ptxProbe, local/4), nil)
-	if err != nil {
-		return // the portable families serve this device
+	// If neither compiles, the portable families serve the device.
+	for _, local := range sizes {
+		if p, err := e.compile(families.Literal(fmt.Sprintf(ptxProbe, local/4))); err == nil {
+			_ = p.release() // a failed release loses a probe's memory, nothing more
+			e.device.PTX, e.device.LocalMemory, e.device.FastFP64 = arch, local, arch == 90
+			return
+		}
 	}
-	_ = p.release() // a failed release loses a probe's memory, nothing more
-	e.device.PTX, e.device.LocalMemory, e.device.FastFP64 = arch, local, arch == 90
 }

@@ -32,12 +32,7 @@ func (e *Engine) programOf(source plan.Source) (*program, error) {
 	if p, ok := e.programs[source]; ok {
 		return p, p.refused
 	}
-	text, err := source.Text()
-	if err != nil {
-		return nil, err
-	}
-	patcher, _ := source.(plan.Patcher)
-	p, err := e.compile(text, patcher)
+	p, err := e.compile(source)
 	if _, refused := errors.AsType[*cl.BuildError](err); refused {
 		p = &program{refused: err}
 	} else if err != nil {
@@ -51,25 +46,32 @@ func (e *Engine) programOf(source plan.Source) (*program, error) {
 const quiet = "-w"
 
 // compile takes a program from the disk cache, or builds it.
-func (e *Engine) compile(text string, patcher plan.Patcher) (*program, error) {
+func (e *Engine) compile(source plan.Source) (*program, error) {
+	text, err := source.Text()
+	if err != nil {
+		return nil, err
+	}
+	var options string
+	if o, ok := source.(plan.Optioner); ok {
+		options = o.Options()
+	}
 	context, device := e.queue.Context(), e.queue.Device()
 	p := &program{kernels: map[string]*cl.Kernel{}}
-	path := e.cache.pathFor(e.device.Identity, device.Platform().Info().Version, text)
-	var err error
+	path := e.cache.pathFor(e.device.Identity, device.Platform().Info().Version, options+text)
 	if binary, ok := e.cache.load(path); ok {
-		if p.built, err = context.LoadProgram(device, binary, ""); err == nil {
+		if p.built, err = context.LoadProgram(device, binary, options); err == nil {
 			return p, nil
 		}
 	}
-	if p.built, err = context.BuildProgram(text, quiet, device); err != nil {
+	if p.built, err = context.BuildProgram(text, quiet+" "+options, device); err != nil {
 		return nil, err
 	}
-	if patcher != nil {
+	if patcher, ok := source.(plan.Patcher); ok {
 		binary, err := p.built.Binary(device)
 		if err = errors.Join(err, p.built.Release()); err != nil {
 			return nil, err
 		}
-		if p.built, err = context.LoadProgram(device, patcher.Patch(binary), ""); err != nil {
+		if p.built, err = context.LoadProgram(device, patcher.Patch(binary), options); err != nil {
 			return nil, err
 		}
 	}

@@ -2,11 +2,11 @@
 #define {{.Name}}_ROW (ITEM / {{.Across}})
 #define {{.Name}}_COL (ITEM % {{.Across}} * VW)
 #define {{.Name}}_PLACE(row, col) PLACE(row, col, {{.Rows}}, {{.Cols}}, {{.Deep}})
-#define {{.Name}}_BYTES BYTES({{.Rows}}, {{.Cols}}, {{.Deep}})
+#define {{.Name}}_BYTES ({{.Lines}} * TK * SIZE)
 
 // copy_{{.Name}} starts the copy of an item's share of one step. Lines outside the matrix are
-// left as they are, since no sum that is kept sees them. If ragged, what lies past the
-// depth becomes 0.
+// left as they are, or filled from the aligned vector that holds the last line, since no
+// sum that is kept sees them. If ragged, what lies past the depth becomes 0.
 INLINE void copy_{{.Name}}(uint stage, const __global char* from, long ld, int lines, bool ragged, int depth) {
   {{- if gt .Down .Rows}}
   if ({{.Name}}_ROW >= {{.Rows}}) lines = 0;
@@ -22,7 +22,7 @@ INLINE void copy_{{.Name}}(uint stage, const __global char* from, long ld, int l
       {{- end}}
       if (ragged)
         asm volatile("{.reg .pred p; setp.lt.s32 p, %2, %3; @p " COPY ", %4;}"
-                     :: "r"(to), "l"(p), "r"(line), "r"(lines_left), "r"(at < depth ? VW * SIZE : 0) : "memory");
+                     :: "r"(to), "l"(p), "r"(line), "r"(lines_left), "r"({{if .Deep}}clamp(depth - at, 0, VW){{else}}(at < depth) * VW{{end}} * SIZE) : "memory");
       else
         asm volatile("{.reg .pred p; setp.lt.s32 p, %2, %3; @p " COPY ";}" :: "r"(to), "l"(p), "r"(line), "r"(lines_left) : "memory");
     }
@@ -39,11 +39,12 @@ INLINE void copy_{{.Name}}(uint stage, const __global char* from, long ld, int l
 {{- if .Arith.Half}}
 // Blocks of 64 columns, whose 16-byte parts are swizzled as the tensor cores expect.
 #define PLACE(row, col, rows, cols, deep) ((col) / 64 * ((rows) * 128) + (row) * 128 + ((col) % 64 * 2 ^ (row) % 8 * 16))
-#define BYTES(rows, cols, deep) ((rows) * (cols) * 2)
 {{- else}}
-// Rows are padded so that the 4 depths × 8 lines of a fragment fall into different banks.
-#define PLACE(row, col, rows, cols, deep) ((row) * ((cols) * SIZE + (deep ? 4 * SIZE : 32)) + (col) * SIZE)
-#define BYTES(rows, cols, deep) PLACE(rows, 0, rows, cols, deep)
+// A warp reads SPAN bytes from each of several rows at once. Within 128 bytes, the spans of
+// a row are permuted so that those reads fall into different banks.
+#define SPAN(deep) (deep ? 4 * SIZE : 32)
+#define SWIZZLE(row, width, span) ((row) / (width < 128 ? 128 / width : 1) % ((width < 128 ? width : 128) / span) * span)
+#define PLACE(row, col, rows, cols, deep) ((row) * (cols) * SIZE + ((col) * SIZE ^ SWIZZLE(row, ((cols) * SIZE), SPAN(deep))))
 {{- end}}
 {{template "async operand" .A}}
 {{template "async operand" .B}}

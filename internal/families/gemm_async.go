@@ -29,19 +29,8 @@ func (asyncSource) Operands(first, count int) string {
 	return "{" + strings.Join(names, ",") + "}"
 }
 
-// stageBytes is the size of a stage, with the padding of gemm_async.cl.
 func (p tiling) stageBytes(problem kernels.Problem) int {
-	size := problem.Precision.Size()
-	operand := func(lines int, deep bool) int {
-		switch {
-		case problem.Precision == kernels.F16:
-			return lines * p.TileK * size
-		case deep:
-			return lines * (p.TileK + 4) * size
-		}
-		return p.TileK * (lines*size + 32)
-	}
-	return operand(p.TileM, !problem.Form.Has(kernels.TransA)) + operand(p.TileN, problem.Form.Has(kernels.TransB))
+	return (p.TileM + p.TileN) * p.TileK * problem.Precision.Size()
 }
 
 // swizzles reports whether a step is made of whole blocks of the half layout.

@@ -2,17 +2,21 @@
 // A lane's parts of the fragments at STEP depths.
 typedef struct { num a[FM][STEP / 2], b[FN][STEP / 4]; } fragments;
 
-INLINE void read_fragments(fragments* f, const __local char* stage, int depth) {
+// READ loads the element some rows and columns after the one at a lane's first place.
+#define READ(first, x, row, col) \
+  *(const __local num*)(room + (first ^ (col) * SIZE % 128) + ((col) * SIZE / 128 * 128 + x##_PLACE(row, 0)))
+
+INLINE void read_fragments(fragments* f, const __local char* room, uint stage, int depth) {
   const uint line = LANE / 4, at = LANE % 4;
-  const __local char* a = stage + {{if .A.Deep}}a_PLACE(WARP_ROW + line, at){{else}}a_PLACE(at, WARP_ROW + line){{end}};
-  const __local char* b = stage + a_BYTES + {{if .B.Deep}}b_PLACE(WARP_COL + line, at){{else}}b_PLACE(at, WARP_COL + line){{end}};
+  const uint a = stage + {{if .A.Deep}}a_PLACE(WARP_ROW + line, at){{else}}a_PLACE(at, WARP_ROW + line){{end}};
+  const uint b = stage + a_BYTES + {{if .B.Deep}}b_PLACE(WARP_COL + line, at){{else}}b_PLACE(at, WARP_COL + line){{end}};
   UNROLL for (int j = 0; j < FN; j++) UNROLL for (int e = 0; e < STEP / 4; e++) {
     const int l = 8 * j, d = depth + 4 * e;
-    f->b[j][e] = *(const __local num*)(b + {{if .B.Deep}}b_PLACE(l, d){{else}}b_PLACE(d, l){{end}});
+    f->b[j][e] = READ(b, b, {{if .B.Deep}}l, d{{else}}d, l{{end}});
   }
   UNROLL for (int i = 0; i < FM; i++) UNROLL for (int e = 0; e < STEP / 2; e++) {
     const int l = 16 * i + e % 2 * 8, d = depth + e / 2 * 4;
-    f->a[i][e] = *(const __local num*)(a + {{if .A.Deep}}a_PLACE(l, d){{else}}a_PLACE(d, l){{end}});
+    f->a[i][e] = READ(a, a, {{if .A.Deep}}l, d{{else}}d, l{{end}});
   }
 }
 {{- end}}
@@ -81,9 +85,9 @@ typedef struct { uint a[FM][4], b[FN / 2][4]; } fragments;
 #define READ_false(r, x, line, line_half, depth_half) \
   LDMATRIX(r, base + x##_PLACE(depth_half * 8 + LANE % 8, first_##x + line + line_half * 8) + x##_PLACE(depth, 0), ".trans")
 
-INLINE void read_fragments(fragments* f, const __local char* stage, int depth) {
+INLINE void read_fragments(fragments* f, const __local char* room, uint stage, int depth) {
   const uint first_a = WARP_ROW, first_b = WARP_COL, low = LANE / 8 % 2, high = LANE / 16;
-  uint base = (uint)(ulong)stage;
+  uint base = (uint)(ulong)room + stage;
   UNROLL for (int i = 0; i < FM; i++) READ_{{.A.Deep}}(f->a[i], a, 16 * i, low, high);
   base += a_BYTES;
   UNROLL for (int j = 0; j < FN / 2; j++) READ_{{.B.Deep}}(f->b[j], b, 16 * j, high, low);
@@ -99,7 +103,7 @@ INLINE void multiply(accumulator acc[PARTS][FM][FN][4], const fragments* f) {
 
 // Gemm on NVIDIA's tensor cores by mma.sync. A work-group multiplies TM×TK by TK×TN
 // steps from local memory, STEP depths at a time, while later steps are being copied.
-// Rows of A and B start at and have a multiple of VW elements; any size will do.
+// Rows of A and B are aligned to VW elements; any size will do.
 {{template "tile macros" .}}
 {{template "async copies" .}}
 #define STEP {{.StepK}}
@@ -120,7 +124,7 @@ INLINE void product(run* sums, __local char* room, const __global elem* a, long 
   fragments now, next;
   WAIT_COPIES(STAGES - 2);
   barrier(CLK_LOCAL_MEM_FENCE);
-  read_fragments(&next, room, 0);
+  read_fragments(&next, room, 0, 0);
   _Pragma("nounroll") do {
     UNROLL for (int d = 0; d < TK; d += STEP) {
       now = next;
@@ -130,7 +134,7 @@ INLINE void product(run* sums, __local char* room, const __global elem* a, long 
         barrier(CLK_LOCAL_MEM_FENCE);
         stage = NEXT_STAGE(stage);
       }
-      read_fragments(&next, room + stage, (d + STEP) % TK);
+      read_fragments(&next, room, stage, (d + STEP) % TK);
       multiply(acc, &now);
     }
   } while ((depth -= TK) > 0);
@@ -140,7 +144,7 @@ INLINE void product(run* sums, __local char* room, const __global elem* a, long 
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int d = 0; d < TK; d += STEP) {
       fragments now;
-      read_fragments(&now, room + stage, d);
+      read_fragments(&now, room, stage, d);
       if (d == 0) feed_step(&copies);
       multiply(acc, &now);
     }

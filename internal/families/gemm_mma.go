@@ -88,11 +88,12 @@ func mmaStarts(t Target) []mmaGemm {
 	case t.Precision == kernels.F16:
 		designs = []mmaGemm{design(128, 128, 64, 64, 64, 16, 3, 2), design(64, 64, 64, 32, 32, 16, 4, 3)}
 	case t.Math == kernels.SplitTF32:
-		designs = append(designs, design(128, 128, 32, 64, 32, 16, 3, 1), design(128, 64, 32, 64, 32, 16, 3, 2), design(64, 64, 16, 32, 32, 16, 4, 3))
+		designs = append(designs, design(128, 64, 32, 64, 32, 16, 3, 2), design(64, 64, 16, 32, 32, 16, 4, 3))
 	case t.Precision.IsComplex():
-		designs = append(designs, design(64, 64, 16, 32, 32, 4, 3, 2), design(64, 32, 16, 32, 16, 4, 3, 3))
+		designs = append(designs, design(64, 64, 16, 32, 32, 8, 3, 2), design(64, 32, 16, 32, 16, 4, 3, 3))
 	default:
-		designs = append(designs, design(128, 128, 16, 64, 32, 4, 4, 1), design(128, 64, 16, 64, 32, 4, 3, 2), design(64, 64, 16, 32, 32, 4, 3, 3))
+		designs = append(designs, design(128, 128, 16, 64, 32, 8, 4, 1), design(128, 64, 16, 64, 32, 8, 3, 2),
+			design(64, 64, 16, 32, 32, 8, 3, 3), design(64, 64, 32, 32, 16, 8, 3, 2))
 	}
 	return scheduled(t, designs, func(p *mmaGemm) *tiling { return &p.tiling })
 }

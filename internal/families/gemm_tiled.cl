@@ -9,9 +9,11 @@ typedef copy {{.Name}}_share[{{.PassesDown}}][{{.PassesAcross}}];
 
 INLINE void fetch_{{.Name}}({{.Name}}_share held, const __global elem* from, long ld, int lines, int depth) {
   const int rows = min({{if .Deep}}lines{{else}}depth{{end}}, {{.Rows}}) - (int){{.Name}}_ROW, cols = {{if .Deep}}depth{{else}}lines{{end}} - (int){{.Name}}_COL;
-  {{.Name}}_EACH_COPY {
-    held[i][j].all = 0;
-    if (i * {{.Down}} < rows && j * {{.Across}} * VW < cols) held[i][j].all = VLOAD(from + (i * {{.Down}} * ld + j * {{.Across}} * VW));
+  if (rows > {{.PassesDown}} * {{.Down}} - {{.Down}} && cols >= ({{.PassesAcross}} - 1) * {{.Across}} * VW + VW) {
+    {{.Name}}_EACH_COPY held[i][j].all = VLOAD(from + (i * {{.Down}} * ld + j * {{.Across}} * VW));
+  } else {{.Name}}_EACH_COPY UNROLL for (int e = 0; e < VW; e++) {
+    const int row = i * {{.Down}}, col = j * {{.Across}} * VW + e;
+    held[i][j].at[e] = row < rows && col < cols ? LOAD(from + (row * ld + col)) : (num)(0);
   }
 }
 
@@ -36,7 +38,7 @@ INLINE void stash_{{.Name}}({{.Name}}_share held, __local num* stage) {
 // Portable GPU gemm. A work-group multiplies TM×TK by TK×TN steps from local memory,
 // where both lie as [depth][line], while the next step is on its way into registers.
 // An item sums IM×IN elements, in runs that are spread so that reads do not conflict.
-// Rows of A and B start at and have a multiple of VW elements; any size will do.
+// Rows of A and B are aligned to VW elements; any size will do.
 {{template "tile macros" .}}
 #define IM {{.ItemM}}
 #define IN {{.ItemN}}

@@ -1,6 +1,8 @@
 package families
 
 import (
+	"fmt"
+
 	"github.com/blastune/blastune/internal/plan"
 	"github.com/blastune/blastune/kernels"
 )
@@ -14,6 +16,9 @@ type tiledGemm struct {
 	Stages int `values:"1,2"`
 	// Unroll is the number of depths in the body of the inner loop.
 	Unroll int `values:"4,8,16,32"`
+	// Registers caps an item's registers, so that more work-groups run at once; 0 leaves
+	// that to the compiler. Only NVIDIA's takes the option.
+	Registers int `values:"0,128,168"`
 }
 
 func (p tiledGemm) threads() int { return p.TileM / p.ItemM * (p.TileN / p.ItemN) }
@@ -46,6 +51,9 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 		{"sums and copies fit the registers", func(t Target, p tiledGemm) bool {
 			return p.words(t.Precision) <= 200 && p.words(t.Precision)*p.threads() <= 48<<10
 		}},
+		{"the compiler can cap the registers", func(t Target, p tiledGemm) bool {
+			return p.Registers == 0 || t.Device.PTX > 0 && p.Registers*p.threads() <= 64<<10
+		}},
 		{"the loop is unrolled at most TileK times", func(_ Target, p tiledGemm) bool { return p.Unroll <= p.TileK }},
 	},
 	Wants: append(tilingWants[tiledGemm](),
@@ -55,13 +63,20 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 		Rule[tiledGemm]{"an item's part of the tile is nearly square", func(_ Target, p tiledGemm) bool {
 			return p.ItemM <= 4*p.ItemN && p.ItemN <= 4*p.ItemM
 		}},
+		Rule[tiledGemm]{"the cap on registers is a little above the need", func(t Target, p tiledGemm) bool {
+			return p.Registers == 0 || p.words(t.Precision) >= 64 && p.words(t.Precision)+40 <= p.Registers
+		}},
 		Rule[tiledGemm]{"the loop fits the instruction cache", func(t Target, p tiledGemm) bool {
 			return p.Unroll*p.ItemM*p.ItemN*partsOf(t.Precision)*partsOf(t.Precision) <= 2048
 		}},
 	),
 	Starts: func(t Target) []tiledGemm {
 		design := func(m, n, k, itemM, itemN, wave int) tiledGemm {
-			return tiledGemm{tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, ItemM: itemM, ItemN: itemN, Stages: 2, Unroll: min(k, 16)}
+			p := tiledGemm{tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, ItemM: itemM, ItemN: itemN, Stages: 2, Unroll: k}
+			if t.Device.PTX > 0 && p.threads() == 256 && p.words(t.Precision) >= 64 {
+				p.Registers = 128
+			}
+			return p
 		}
 		designs := []tiledGemm{
 			design(64, 64, 8, 4, 4, 2), design(32, 32, 16, 2, 2, 4), design(16, 128, 8, 4, 4, 4), design(128, 16, 8, 4, 4, 4),
@@ -76,17 +91,31 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 	},
 	Plan: func(d kernels.Device, r plan.Request, p tiledGemm) (plan.Plan, error) {
 		widest := plan.MaxAlign / r.Precision.Scalar().Size()
-		// Alignment is kept on a CPU too: no edge may cut a vector.
-		copies := vectorsFor(kernels.Device{}, r.Precision, widest, copyAlign(r))
+		copies := vectorsFor(d, r.Precision, widest, copyAlign(r))
 		s := tiledSource{
 			tileSource: p.source(r, copies, p.threads(), min(p.ItemN, widest)),
 			ItemM:      p.ItemM, ItemN: p.ItemN, Stages: p.Stages, Unroll: p.Unroll, Room: p.room(r.Precision),
 			Column: arith{Precision: r.Precision, Width: min(p.ItemM, widest)}, LanesN: min(8, p.TileN/p.ItemN),
 		}
 		s.LanesM = min(32/s.LanesN, p.TileM/p.ItemM)
-		return p.plan(d, r, sourceOf("gemm_tiled.cl", s), s.tileSource), nil
+		s.Capped = p.Registers > 0
+		return p.plan(d, r, cappedProgram{sourceOf("gemm_tiled.cl", s), p.Registers}, s.tileSource), nil
 	},
 })
+
+// cappedProgram is built with a cap on registers, unless that is 0.
+type cappedProgram struct {
+	plan.Source
+	registers int
+}
+
+// Options gives the cap to the compiler.
+func (c cappedProgram) Options() string {
+	if c.registers == 0 {
+		return ""
+	}
+	return fmt.Sprintf("-cl-nv-maxrregcount=%d", c.registers)
+}
 
 type tiledSource struct {
 	tileSource

@@ -63,8 +63,8 @@ INLINE void write_tile(run* sums, num alpha, num beta, __global elem* c, long ld
 
 // The first `whole` work-groups take a tile each. The others take `share` steps each of
 // the `rest` of the tiles, which lie `span` steps apart, and leave partial sums.
-__kernel GROUP_SIZE(THREADS) void gemm(PARAMS, int aligned_runs) {
-  __local uint4 room[ROOM / 16];
+__kernel {{if not .Capped}}GROUP_SIZE(THREADS) {{end}}void gemm(PARAMS, int aligned_runs) {
+  __local uint4 room[ROOM / 16] __attribute__((aligned(128)));
   const uint group = get_group_id(0), steps = CEIL_DIV(k, TK);
   uint tile = group, step = 0, left = steps;
   if (group >= whole) {

@@ -73,18 +73,29 @@ func (p tiling) schedule(t Target) schedule {
 	return s
 }
 
-// cost is a rough time, in multiply-adds of one compute unit. It orders the starts.
-func (p tiling) cost(t Target) float64 {
-	const launch, perByte = 6e5, 4
+// cost is a rough time, in multiply-adds of one compute unit, if that runs `resident`
+// work-groups at once. It orders the starts.
+func (p tiling) cost(t Target, resident int) float64 {
+	const (
+		// A work-group takes as long to start and end as to sum this depth.
+		startAndEnd = 64
+		// However small its tile, it waits this long for memory at each depth.
+		latency = 3000
+		// A second pass starts no sooner than the host can enqueue it, and moves bytes.
+		enqueue, pass, perByte = 3e6, 1e6, 4
+	)
 	s, units, area := p.schedule(t), t.Device.ComputeUnits, float64(p.TileM*p.TileN)
-	// Small tiles load more for each product, and every tile takes time to start and end.
-	perDepth, overhead := (area+16*float64(p.TileM+p.TileN))*float64(partsOf(t.Precision)*partsOf(t.Precision)), 64
-	cost := float64(ceilDiv(s.whole, units)) * float64(t.Shape.K()+overhead) * perDepth
-	if s.sharers > 0 {
-		cost += float64(ceilDiv(s.sharers, units)*(s.share*p.TileK+overhead))*perDepth + launch +
-			float64(s.sharers*t.Precision.Scalar().Size())*area*2*perByte/float64(units)
+	// Small tiles load more for each product, and a lone work-group idles at its barriers.
+	perDepth := (area + 12*float64(p.TileM+p.TileN)) * float64(partsOf(t.Precision)*partsOf(t.Precision)) * (1 + 0.2/float64(resident))
+	waves := func(groups, depth int) float64 {
+		return float64(depth+startAndEnd) * max(float64(ceilDiv(groups, units))*perDepth, float64(ceilDiv(groups, units*resident))*latency)
 	}
-	return cost
+	cost := waves(s.whole, t.Shape.K())
+	if s.sharers == 0 {
+		return cost
+	}
+	moved := 2 * float64(s.sharers*t.Precision.Scalar().Size()) * area
+	return max(cost+waves(s.sharers, s.share*p.TileK), enqueue) + pass + moved*perByte/float64(units)
 }
 
 // tilingWants lists the rules that leave out pointless tilings.
@@ -112,19 +123,21 @@ func tilingWants[P tiled]() []Rule[P] {
 // scheduled gives each design its cheapest schedule, and sorts the designs by cost.
 // A design's Wave says how many of its work-groups fit a compute unit.
 func scheduled[P tiled](t Target, designs []P, tilingOf func(*P) *tiling) []P {
+	costs := make(map[P]float64, len(designs))
 	for i := range designs {
 		p := tilingOf(&designs[i])
 		p.Band = 1
 		if t.Shape.M() > 4*p.TileM {
 			p.Band = 8
 		}
-		split := *p
+		split, resident := *p, p.Wave
 		p.Wave, split.Schedule = 1, splitK
-		if split.cost(t) < p.cost(t) {
+		if split.cost(t, resident) < p.cost(t, resident) {
 			*p = split
 		}
+		costs[designs[i]] = p.cost(t, resident)
 	}
-	slices.SortStableFunc(designs, func(a, b P) int { return cmp.Compare(a.tiles().cost(t), b.tiles().cost(t)) })
+	slices.SortStableFunc(designs, func(a, b P) int { return cmp.Compare(costs[a], costs[b]) })
 	return designs
 }
 
@@ -148,6 +161,8 @@ type tileSource struct {
 	Stream              bool
 	// PTX is set in programs for NVIDIA's compiler alone.
 	PTX bool
+	// Capped leaves the work-group size undeclared, as it would override a cap on registers.
+	Capped bool
 }
 
 // RunSuffix turns a scalar type or builtin into the one for a run of C.
@@ -155,14 +170,9 @@ func (s tileSource) RunSuffix() string {
 	return arith{Precision: s.Arith.Precision, Width: s.Run}.Suffix()
 }
 
-// copyAlign is the largest number of bytes that divides the address and the length of
-// every row of A and B, so that a copy of that size is never cut by an edge.
+// copyAlign is the alignment, in bytes, of every row of A and B.
 func copyAlign(r plan.Request) int {
-	align := plan.MaxAlign
-	for i, o := range r.Operands()[:2] {
-		align = min(align, matrixAlign(r.Layouts[i], o.Size), plan.AlignOf(o.Cols*o.Size))
-	}
-	return align
+	return min(matrixAlign(r.Layouts[0], r.Precision.Size()), matrixAlign(r.Layouts[1], r.Precision.Size()))
 }
 
 // source describes a kernel whose items each hold runs of adjacent elements of C.

@@ -1,6 +1,6 @@
 // Half-precision gemm on NVIDIA's tensor cores by wgmma. Each four warps multiply 64
 // rows of a TM×TK step by a TK×TN step, straight from local memory, while they copy
-// later steps. Rows of A and B start at and have a multiple of VW elements; any size
+// later steps. Rows of A and B are aligned to VW elements; any size
 // will do. The instructions marked //sm_90a come alive when the binary is patched.
 {{template "tile macros" .}}
 {{template "async copies" .}}

@@ -43,7 +43,7 @@ var wgmmaGemmFamily = Define(Spec[wgmmaGemm]{
 		design := func(m, n, stages, wave int) wgmmaGemm {
 			return wgmmaGemm{tiling: tiling{TileM: m, TileN: n, TileK: swizzleWidth, Wave: wave}, Stages: stages, Pending: 1}
 		}
-		designs := []wgmmaGemm{design(128, 256, 4, 1), design(128, 128, 6, 1), design(64, 128, 4, 2), design(64, 64, 4, 3)}
+		designs := []wgmmaGemm{design(256, 128, 4, 1), design(128, 256, 4, 1), design(128, 128, 6, 1), design(64, 128, 4, 2), design(64, 64, 4, 3)}
 		return scheduled(t, designs, func(p *wgmmaGemm) *tiling { return &p.tiling })
 	},
 	Plan: func(d kernels.Device, r plan.Request, p wgmmaGemm) (plan.Plan, error) {

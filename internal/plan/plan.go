@@ -78,3 +78,8 @@ func (p *Plan) Reserve(count, size int) Ref {
 type Patcher interface {
 	Patch(binary []byte) []byte
 }
+
+// Optioner is a Source that is built with compiler options.
+type Optioner interface {
+	Options() string
+}
