@@ -111,12 +111,14 @@ func settingsOf(options []Option) (*settings, error) {
 	return s, s.apply(options)
 }
 
-func newHandle(queue *cl.Queue, s *settings) (_ *Handle, err error) {
-	set := &profiles.Set{}
-	if !s.untuned {
-		if set, err = profiles.Discover(engine.Describe(queue.Device()).Identity, s.sources...); err != nil {
-			return nil, err
-		}
+func newHandle(queue *cl.Queue, s *settings) (*Handle, error) {
+	find := profiles.Discover
+	if s.onlyGiven {
+		find = profiles.Only
+	}
+	set, err := find(engine.Describe(queue.Device()).Identity, s.sources...)
+	if err != nil {
+		return nil, err
 	}
 	counter, err := s.openTrace(set)
 	if err != nil {

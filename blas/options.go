@@ -40,9 +40,10 @@ func WithProfile(source profiles.Source) Option {
 	return Option{name: "WithProfile", open: func(s *settings) { s.sources = append(s.sources, source) }}
 }
 
-// WithoutProfiles makes Open ignore every profile, so that defaults serve all calls.
+// WithoutProfiles makes Open ignore every profile but those of [WithProfile].
+// Without any of those, defaults serve all calls.
 func WithoutProfiles() Option {
-	return Option{name: "WithoutProfiles", open: func(s *settings) { s.untuned = true }}
+	return Option{name: "WithoutProfiles", open: func(s *settings) { s.onlyGiven = true }}
 }
 
 // WithCacheDir tells Open where to keep program binaries, in place of the user's
@@ -95,7 +96,7 @@ func ServedBy(choice *Choice) Option { return Option{name: optionServed, choice:
 type settings struct {
 	tuning
 	sources    []profiles.Source
-	untuned    bool
+	onlyGiven  bool
 	cacheDir   string
 	properties cl.QueueProperties
 	trace      string

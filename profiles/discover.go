@@ -51,12 +51,23 @@ func Discover(device kernels.Identity, given ...Source) (*Set, error) {
 // All gathers the profiles of every device from the same places as [Discover].
 func All(given ...Source) (*Set, error) { return gather(nil, given) }
 
-func gather(device *kernels.Identity, given []Source) (*Set, error) {
+// Only is [Discover] for the given sources alone.
+func Only(device kernels.Identity, given ...Source) (*Set, error) { return gatherGiven(&device, given) }
+
+func gatherGiven(device *kernels.Identity, given []Source) (*Set, error) {
 	s := &Set{}
 	for _, source := range given {
 		if failures := s.add(FromProgram, source, device); len(failures) > 0 {
 			return nil, errors.Join(failures...)
 		}
+	}
+	return s, nil
+}
+
+func gather(device *kernels.Identity, given []Source) (*Set, error) {
+	s, err := gatherGiven(device, given)
+	if err != nil {
+		return nil, err
 	}
 	var failures []error
 	if path := os.Getenv("BLASTUNE_PROFILE"); path != "" {
@@ -87,7 +98,7 @@ func (s *Set) add(origin Origin, source Source, device *kernels.Identity) (failu
 	start := len(s.Profiles)
 	for _, f := range files {
 		p, ok, err := f.read(func(p *Profile) bool {
-			return device == nil || p.Device.Name == device.Name && p.Device.Platform == device.Platform
+			return device == nil || p.Serves(*device)
 		})
 		switch {
 		case err != nil:

@@ -125,7 +125,7 @@ func sameButForSize(a, b Key) bool {
 	if a.Shape.Rank() != b.Shape.Rank() {
 		return false
 	}
-	a.Shape, a.Batch = b.Shape, b.Batch
+	a.Shape, a.Batch, a.Skew = b.Shape, b.Batch, b.Skew
 	return a == b
 }
 

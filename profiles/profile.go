@@ -40,6 +40,12 @@ type Profile struct {
 	unreadable []json.RawMessage
 }
 
+// Serves reports whether the profile is for a device of the same platform and name.
+// If the rest of the identity differs, its entries count as stale.
+func (p *Profile) Serves(device kernels.Identity) bool {
+	return p.Device.Name == device.Name && p.Device.Platform == device.Platform
+}
+
 // Find returns the entry with exactly this key.
 func (p *Profile) Find(key Key) (Entry, bool) {
 	i := slices.IndexFunc(p.Entries, func(e Entry) bool { return e.Key == key })

@@ -22,6 +22,8 @@ func commands() []*cobra.Command {
 		runCommand(),
 		verifyCommand(),
 		mergeCommand(),
+		profileCommand(),
+		warmCommand(),
 		benchCommand(),
 		replayCommand(),
 		importCommand(),

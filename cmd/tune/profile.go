@@ -1,0 +1,235 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/blastune/blastune/internal/catalog"
+	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/table"
+)
+
+func profileCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "profile",
+		Short:   "List, show, explain, export and import profiles",
+		Example: "  tune profile list\n  tune profile explain --op gemm --shape 500x500x500",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(profileListCommand(), profileShowCommand(), profileExplainCommand(), profileExportCommand(), profileImportCommand())
+	return cmd
+}
+
+func profileListCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:               "list",
+		Short:             "List the profiles in lookup order, with the devices that they serve",
+		Example:           "  tune profile list\n  tune profile list --json",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			summaries, warnings, err := catalog.List()
+			if err != nil {
+				return err
+			}
+			warnOfProfiles(cmd, warnings)
+			if asJSON {
+				return printJSON(cmd, summaries)
+			}
+			return catalog.WriteList(cmd.OutOrStdout(), summaries)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func profileShowCommand() *cobra.Command {
+	var (
+		flags  selection.Flags
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:               "show [FILE]",
+		Short:             "Show the entries of a device's profiles, or of one file",
+		Example:           "  tune profile show --device 0\n  tune profile show h100.json --json",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeProfileFiles,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			shown, err := showProfiles(cmd, &flags, files)
+			if err != nil {
+				return err
+			}
+			if len(shown) == 0 && !asJSON {
+				fmt.Fprintln(cmd.OutOrStdout(), `No profile serves the device, so it runs on defaults. "tune run" makes one.`)
+			}
+			return printSections(cmd, asJSON, shown)
+		},
+	}
+	flags.RegisterDevice(cmd.Flags())
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	completeSelection(cmd)
+	return cmd
+}
+
+func showProfiles(cmd *cobra.Command, flags *selection.Flags, files []string) ([]catalog.Contents, error) {
+	if len(files) > 0 {
+		if len(flags.Device) > 0 {
+			return nil, usage(errors.New("a file names its own device: give FILE or --device"))
+		}
+		contents, err := catalog.ShowFile(files[0])
+		return []catalog.Contents{contents}, err
+	}
+	shown := []catalog.Contents{}
+	err := onDevices(cmd, flags, nil, func(d *catalog.Device) error {
+		shown = append(shown, d.Show()...)
+		return nil
+	})
+	return shown, err
+}
+
+func profileExplainCommand() *cobra.Command {
+	var (
+		flags  selection.Flags
+		files  []string
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:               "explain --op ROUTINE",
+		Short:             "Say which entry serves a call, from where, and why",
+		Example:           "  tune profile explain --op gemm --precision f32 --shape 500x500x500 --trans NT",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var explanations []catalog.Explanation
+			err := onDevices(cmd, &flags, files, func(d *catalog.Device) error {
+				problems, err := flags.Problems(d.Device(), selection.Tuning)
+				for _, p := range problems {
+					e, err := d.Explain(p)
+					if err != nil {
+						return err
+					}
+					explanations = append(explanations, e)
+				}
+				return usage(err)
+			})
+			if err != nil {
+				return err
+			}
+			return printSections(cmd, asJSON, explanations)
+		},
+	}
+	flags.Register(cmd.Flags())
+	registerProfileFiles(cmd, &files)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cobra.CheckErr(cmd.MarkFlagRequired("op"))
+	completeSelection(cmd)
+	return cmd
+}
+
+func profileExportCommand() *cobra.Command {
+	var (
+		flags selection.Flags
+		out   string
+	)
+	cmd := &cobra.Command{
+		Use:               "export",
+		Short:             "Write your profile of a device, for another machine or to embed in a program",
+		Example:           "  tune profile export --device 0 --out profiles/h100.json\n  tune profile export > tuned.json",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			devices, err := selectDevices(&flags)
+			if err != nil {
+				return err
+			}
+			if len(devices) > 1 {
+				return usage(fmt.Errorf("a profile is for one device, and --device names %d: export one at a time", len(devices)))
+			}
+			p, err := catalog.Own(devices[0].Identity)
+			if err != nil {
+				return err
+			}
+			if out == "" {
+				return p.Write(cmd.OutOrStdout())
+			}
+			return catalog.Export(p, out)
+		},
+	}
+	flags.RegisterDevice(cmd.Flags())
+	cmd.Flags().StringVar(&out, "out", "", "the `file` to write or to add to (default: standard output)")
+	cobra.CheckErr(cmd.MarkFlagFilename("out", "json"))
+	completeSelection(cmd)
+	return cmd
+}
+
+func profileImportCommand() *cobra.Command {
+	var replace, asJSON bool
+	cmd := &cobra.Command{
+		Use:               "import FILE...",
+		Short:             "Merge exported profiles into your own",
+		Example:           "  tune profile import h100.json\n  tune profile import --replace profiles/*.json",
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: completeProfileFiles,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			imports, err := catalog.Import(files, replace)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(cmd, imports)
+			}
+			return catalog.WriteImports(cmd.OutOrStdout(), imports)
+		},
+	}
+	cmd.Flags().BoolVar(&replace, "replace", false, "take an imported entry even where yours is faster")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+// onDevices opens each device that --device names, with its profiles.
+func onDevices(cmd *cobra.Command, flags *selection.Flags, files []string, use func(*catalog.Device) error) error {
+	devices, err := selectDevices(flags)
+	for i := 0; i < len(devices) && err == nil; i++ {
+		err = catalog.With(devices[i].Index, files, func(d *catalog.Device) error {
+			warnOfProfiles(cmd, d.Set.Warnings)
+			return use(d)
+		})
+	}
+	return err
+}
+
+func registerProfileFiles(cmd *cobra.Command, files *[]string) {
+	cmd.Flags().StringArrayVar(files, "profile", nil, "a profile's `file` or folder to search first, as a program would pass it")
+	cobra.CheckErr(cmd.MarkFlagFilename("profile", "json"))
+}
+
+func completeProfileFiles(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"json"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
+func warnOfProfiles(cmd *cobra.Command, warnings []error) {
+	for _, warning := range warnings {
+		fmt.Fprintf(cmd.ErrOrStderr(), "tune: warning: %s\n", table.Plain(warning.Error()))
+	}
+}
+
+// printSections prints a JSON array, or the sections with empty lines between them.
+func printSections[S interface{ Write(io.Writer) error }](cmd *cobra.Command, asJSON bool, sections []S) error {
+	if asJSON {
+		return printJSON(cmd, sections)
+	}
+	for i, section := range sections {
+		if i > 0 {
+			fmt.Fprintln(cmd.OutOrStdout())
+		}
+		if err := section.Write(cmd.OutOrStdout()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,2 @@
+// Package warm fills the cache of program binaries ahead of an application's first call.
+package warm
