@@ -1,0 +1,72 @@
+package verify_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/verify"
+)
+
+// underOclgrind runs the test again on Oclgrind, and gives its output and Oclgrind's log.
+func underOclgrind(t *testing.T) (output, log string) {
+	env, findings := cltest.OclgrindEnv(t)
+	output = cltest.Rerun(t, append(env, "OCLGRIND_UNINITIALIZED=1", "OCLGRIND_MAX_ERRORS=20", "BLASTUNE_TEST_DRIVER=")...)
+	return output, findings()
+}
+
+func TestRandomVariantsAreCleanUnderOclgrind(t *testing.T) {
+	if !cltest.InChild(t) {
+		output, log := underOclgrind(t)
+		if t.Log(output); log != "" {
+			t.Errorf("Oclgrind found faults:\n%s", log)
+		}
+		return
+	}
+	e := newEngine(t, cltest.Queue(t, 0))
+	eachVariant(t, e, math.MaxInt, func(v drawn) error {
+		var cases []verify.Case
+		for range 3 {
+			c := verify.Random(v.Problem, []int{1: 3000, 2: 80, 3: 40}[v.Op.Level()], v.random)
+			c.Unguarded = true
+			cases = append(cases, c)
+		}
+		if _, err := verify.Check(verify.OnEngine(e, v.variant), cases...); err != nil {
+			return err
+		}
+		// The log does not name the variant, so stop at the first that writes to it.
+		if log, _ := os.ReadFile(os.Getenv("OCLGRIND_LOG")); len(log) > 0 {
+			return fmt.Errorf("in one of %q Oclgrind found:\n%s", cases, log)
+		}
+		return nil
+	})
+}
+
+func TestOclgrindFindsFaults(t *testing.T) {
+	if !cltest.InChild(t) {
+		_, log := underOclgrind(t)
+		for _, want := range []string{"Invalid read", "data race", "Uninitialized"} {
+			if !strings.Contains(log, want) {
+				t.Errorf("the log lacks %q:\n%s", want, log)
+			}
+		}
+		return
+	}
+	const source = `__kernel void faulty(__global float* p, int fault) {
+	  __local float shared[2];
+	  const int i = get_local_id(0);
+	  if (fault == 0) p[i] = p[i + 2 * (i == 1)];
+	  if (fault == 1) { shared[i] = i; p[i] = shared[1 - i]; }
+	  if (fault == 2) { if (i == 0) shared[0] = 1; barrier(CLK_LOCAL_MEM_FENCE); p[i] = shared[i]; }
+	}`
+	q := cltest.Queue(t, 0)
+	kernel, data := cltest.Kernel(t, q.Context(), source, "faulty"), cltest.Buffer(t, q.Context(), []float32{1, 2})
+	for fault := range int32(3) {
+		cltest.Check(t, q.Launch(kernel, cl.Range1D(2, 2), []cl.Arg{cl.BufferArg(data), cl.ScalarArg(fault)}, nil, nil))
+		cltest.Check(t, q.Finish())
+	}
+}
