@@ -106,9 +106,12 @@ func cpuGemmStarts(t Target) (starts []cpuGemm) {
 	}
 	const fewRows = 48
 	if t.Shape.M() <= fewRows {
-		// Packing B is most of the work, and long rows stream best.
+		// Packing B is most of the work, and long rows of it stream best.
 		tiles[0], tiles[1] = tiles[1], tiles[0]
-		base.BlockK, base.BlockN = 64, 2*base.BlockN
+		base.BlockK, base.BlockN = 64, 4*base.BlockN
+		if t.Form.Has(kernels.TransB) {
+			base.BlockK, base.BlockN = 512, 64
+		}
 	}
 	if t.Form.Has(kernels.TransA) {
 		base.PackA = packedLocal
@@ -137,7 +140,9 @@ func cpuGemmStarts(t Target) (starts []cpuGemm) {
 		}
 		whole := p
 		whole.PackA, whole.PackB = packedGlobal, packedGlobal
-		starts = append(starts, p, whole)
+		deep := whole
+		deep.BlockN, deep.BlockK, deep.Jobs = max(p.BlockN/2, 32), min(2*p.BlockK, 1024), 4
+		starts = append(starts, p, whole, deep)
 	}
 	return starts
 }
