@@ -2,6 +2,7 @@ package cl
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 )
 
@@ -74,7 +75,13 @@ func (c *Context) newBuffer(flags MemFlags, size int, data *byte) (*Buffer, erro
 	if flags&memUseHost != 0 {
 		return nil, fmt.Errorf("cl: a buffer cannot live in Go memory; use AllocHost: %w", ErrInvalidValue)
 	}
-	handle, err := clCreateBuffer.create(o.handle, uintptr(flags), uintptr(size), uintptr(unsafe.Pointer(data)))
+	// PoCL allocates at first use, and aborts if it cannot. A CPU's memory is the
+	// host's anyway, and that is allocated at once, with an error on failure.
+	driverFlags := flags
+	if !slices.ContainsFunc(c.core.devices, func(d *Device) bool { return d.Info().Type&(CPU|GPU) != CPU }) {
+		driverFlags |= AllocHost
+	}
+	handle, err := clCreateBuffer.create(o.handle, uintptr(driverFlags), uintptr(size), uintptr(unsafe.Pointer(data)))
 	if err != nil {
 		return nil, fmt.Errorf("%w, for %d bytes", err, size)
 	}
