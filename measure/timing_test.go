@@ -1,0 +1,144 @@
+package measure
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/kernels"
+)
+
+func TestAHopelessVariantGetsOneLaunch(t *testing.T) {
+	s := open(t, Options{})
+	best := slices.Min(expect(t, OK)(s.Trial(t.Context(), job(right), 0)).Samples)
+	if r := expect(t, Slow)(s.Trial(t.Context(), job(slow), best)); len(r.Samples) != 1 || r.Seconds < hopelessRatio*best {
+		t.Errorf("beside a best of %g: %+v", best, r)
+	}
+}
+
+// Both other passes do twenty times the work of the right one, so no load hides them.
+func TestEveryPassIsTimed(t *testing.T) {
+	for _, o := range []Options{{}, {Queues: 2, OutOfOrder: true}} {
+		one, three := job(right), job(twoPasses)
+		three.Queue = max(o.Queues-1, 0)
+		results, err := open(t, o).Rounds(t.Context(), []Job{one, three}, 200*time.Millisecond)
+		cltest.Check(t, err)
+		a, b := expect(t, OK)(results[0], nil), expect(t, OK)(results[1], nil)
+		if len(a.Samples) != len(b.Samples) || slices.Min(b.Samples) < 2*slices.Min(a.Samples) {
+			t.Errorf("%+v: one pass takes %v and three take %v", o, a.Samples, b.Samples)
+		}
+	}
+}
+
+// onEngine readies a job in this process, as a benchmark would.
+func onEngine(tb testing.TB, device *cl.Device, j Job) (enqueue func(engine.Sync) error) {
+	e, err := engine.New(cltest.QueueOn(tb, cltest.Own(cl.NewContext(device))(tb), 0, cl.Profiling), engine.Options{
+		Scratch: plan.DefaultScratch,
+		Choose:  func(kernels.Device, kernels.Problem) []kernels.Variant { return []kernels.Variant{j.Variant} },
+	})
+	cltest.Check(tb, err)
+	tb.Cleanup(func() { cltest.Check(tb, e.Close()) })
+	call := cltest.Own(verify.NewResident(e, verify.Plain(j.Problem, verify.Mantissas)))(tb).Repeatable()
+	return func(s engine.Sync) error {
+		_, err := e.Call(&call, s)
+		return err
+	}
+}
+
+func TestAFaultyTimerNeverGivesAWinningTime(t *testing.T) {
+	device, _ := cltest.PoCL(t)
+	short := job(right)
+	short.Problem = axpy(16)
+	enqueue := onEngine(t, device, short)
+	newTimer := func(distort func(time.Duration) time.Duration) *timer {
+		return &timer{clock: &clock{distort: distort}, before: func() error { return nil }, enqueue: enqueue}
+	}
+	const grain = 200 * time.Microsecond
+	readings := 0
+	for name, distort := range map[string]func(time.Duration) time.Duration{
+		"coarse": func(d time.Duration) time.Duration { return d.Truncate(grain) },
+		// Every start is read late, so short times are negative.
+		"skewed": func(d time.Duration) time.Duration { readings++; return d + time.Duration(readings%2)*50*grain },
+	} {
+		timer := newTimer(distort)
+		cltest.Check(t, timer.warmUp())
+		batched := false
+		for range 5 {
+			seconds, err := timer.sample()
+			if batched = batched || timer.batch > 1; err != nil || seconds <= 0 {
+				t.Errorf("a %s timer gives %g: %v", name, seconds, err)
+			}
+		}
+		if !batched {
+			t.Errorf("launches are not batched under a %s timer", name)
+		}
+	}
+	stuck := newTimer(func(time.Duration) time.Duration { return time.Second })
+	stuck.batch = maxBatch / 2
+	_, err := stuck.sample()
+	if f, ok := errors.AsType[failure](err); !ok || f.status != LaunchFailed {
+		t.Errorf("a timer that stands still: %v", err)
+	}
+}
+
+func TestTheFlushIsSizedByTheProbe(t *testing.T) {
+	const mib, most = 1 << 20, 512 << 20
+	for cache, want := range map[int]int{3 * mib: 16 * mib, 50 * mib: 256 * mib, 200 * mib: most, 2000 * mib: most} {
+		got, err := flushSize(most, func(bytes int) (float64, error) { return 1 + math.Floor(min(float64(bytes)/float64(cache), 1)), nil })
+		if got != want || err != nil {
+			t.Errorf("a cache of %d MiB is flushed with %d MiB, want %d: %v", cache/mib, got/mib, want/mib, err)
+		}
+	}
+}
+
+func TestColdTrials(t *testing.T) {
+	if r := expect(t, OK)(open(t, Options{Cold: true}).Trial(t.Context(), job(right), 0)); r.Seconds <= 0 {
+		t.Errorf("%+v", r)
+	}
+}
+
+// BenchmarkAgreement reports a session's time as a ratio to that of a plain loop
+// over events in this process, and its cold time as a ratio to its warm one.
+func BenchmarkAgreement(b *testing.B) {
+	var sessions [2]*Session
+	for i := range sessions {
+		s, err := Open(b.Context(), Options{Device: cltest.Index(b), Cold: i == 1})
+		cltest.Check(b, err)
+		defer s.Close()
+		sessions[i] = s
+	}
+	edge := map[bool]int{true: 512, false: 4096}[sessions[0].Device().CPU]
+	for _, p := range []kernels.Problem{axpy(1 << 20), axpy(4 * edge * edge), {Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(edge, edge, edge)}} {
+		b.Run(p.String(), func(b *testing.B) {
+			enqueue := onEngine(b, cltest.Device(b), Job{Problem: p})
+			var loop []float64
+			var trials [2][]float64
+			for b.Loop() {
+				for i, s := range sessions {
+					r, err := s.Trial(b.Context(), Job{Problem: p}, 0)
+					cltest.Check(b, err)
+					trials[i] = append(trials[i], r.Seconds)
+				}
+				for range 20 {
+					var first, done cl.Event
+					cltest.Check(b, errors.Join(enqueue(engine.Sync{First: &first, Done: &done}), done.Wait()))
+					from, errFrom := first.Times()
+					to, errTo := done.Times()
+					cltest.Check(b, errors.Join(errFrom, errTo, first.Release(), done.Release()))
+					loop = append(loop, (to.End - from.Start).Seconds())
+				}
+			}
+			warm := sampling.Median(trials[0]).Value
+			b.ReportMetric(warm/sampling.Median(loop).Value, "trial/loop")
+			b.ReportMetric(sampling.Median(trials[1]).Value/warm, "cold/warm")
+		})
+	}
+}
