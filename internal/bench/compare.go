@@ -3,8 +3,10 @@ package bench
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -78,9 +80,33 @@ func (c *contest) enter(e *entrant) error {
 	if e.timesByEvents() {
 		return nil // It makes the calls that Blastune's check has covered.
 	}
-	report, err := c.data.Judge(o.read)
+	report, err := c.data.Judge(func(operand int, dst []byte) error {
+		err := o.Buffers[operand].Read(dst)
+		if c.data.Op == kernels.Iamax && e.ours() == nil {
+			binary.NativeEndian.PutUint64(dst, uint64(firstOfEquals(&c.data.Operands[0], e.library.Index(dst))))
+		}
+		return err
+	})
 	e.numericalError = report.RelativeError
 	return err
+}
+
+// firstOfEquals gives the first element that is as large as the one at index. Long
+// vectors hold their largest value twice, and a peer that names the second has
+// done the same work.
+func firstOfEquals(x *verify.Operand, index int) int {
+	if index < 0 || index >= x.Rows {
+		return index
+	}
+	magnitude := func(i int) float64 {
+		v := x.At(0, i, 0)
+		return math.Abs(real(v)) + math.Abs(imag(v))
+	}
+	first := 0
+	for largest := magnitude(index); first < index && magnitude(first) != largest; {
+		first++
+	}
+	return first
 }
 
 func (c *contest) operandsIn(memory peers.Memory) (o *operands, err error) {

@@ -42,7 +42,7 @@ func (s *session) openImpls(names []string) error {
 			s.run.Impls = append(s.run.Impls, record.Impl{Name: name, Missing: err.Error()})
 		}
 	}
-	for _, path := range s.Profiles {
+	for _, path := range distinct(s.Profiles) {
 		library, err := s.openOurs(s.queue, "only this profile", way{}, blas.WithoutProfiles(), blas.WithProfile(profiles.Path(path)))
 		if err != nil {
 			return err
@@ -90,13 +90,29 @@ func (s *session) openOurs(queue *cl.Queue, detail string, w way, options ...bla
 }
 
 func (s *session) add(name string, library peers.Library) {
-	i := &impl{record.Impl{Name: name, Detail: library.Detail(), EmptySeconds: emptyLaunch(library)}, library}
+	i := &impl{record.Impl{Name: name, Detail: library.Detail()}, library}
 	s.impls, s.run.Impls = append(s.impls, i), append(s.run.Impls, i.Impl)
+}
+
+// timeEmptyLaunches gives the implementations on one API one figure, or their net
+// times would differ by chance.
+func (s *session) timeEmptyLaunches() {
+	seconds := map[peers.Memory]float64{}
+	for _, i := range s.impls {
+		memory := i.library.Memory()
+		if _, ok := seconds[memory]; !ok {
+			seconds[memory] = emptyLaunch(i.library)
+		}
+		i.EmptySeconds = seconds[memory]
+		if at := slices.IndexFunc(s.run.Impls, func(r record.Impl) bool { return r.Name == i.Name }); at >= 0 {
+			s.run.Impls[at] = i.Impl
+		}
+	}
 }
 
 // emptyLaunch times a launch that does nothing, or gives 0 if the API has none.
 func emptyLaunch(l peers.Library) float64 {
-	const warmUps, launches = 50, 200
+	const warmUps, launches = 100, 500
 	defer l.Rest()
 	var samples []float64
 	for range warmUps + launches {

@@ -44,3 +44,23 @@ __kernel void multiply(__global V *x, uint passes, float ratio) {
     CHAINS(ADD)
     KEEP(sum);
 }
+
+#ifdef TENSOR
+// Each pass takes 8 products of 16x8x8 on a warp's tensor cores.
+__kernel void tensor(__global double *x, uint passes, float ratio) {
+    const double factor = ratio, seed = fabs(x[get_global_id(0)]);
+    double c[8][4], sum = 0;
+#pragma unroll
+    for (int n = 0; n < 32; n++) c[n / 4][n % 4] = seed + n;
+    for (uint i = 0; i < passes; i++) {
+#pragma unroll
+        for (int n = 0; n < 8; n++)
+            asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+                         : "+d"(c[n][0]), "+d"(c[n][1]), "+d"(c[n][2]), "+d"(c[n][3])
+                         : "d"(factor), "d"(seed), "d"(factor), "d"(seed), "d"(seed), "d"(factor));
+    }
+#pragma unroll
+    for (int n = 0; n < 32; n++) sum += c[n / 4][n % 4];
+    if (sum < 0) x[0] = sum;
+}
+#endif

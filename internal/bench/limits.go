@@ -80,6 +80,9 @@ func (p *probe) build(name string, precision kernels.Precision) (*cl.Kernel, err
 	if precision == kernels.F64 {
 		options = fmt.Sprintf("-DFP64 -DV=double%d", p.vectorSize()/8)
 	}
+	if name == tensorKernel {
+		options += " -DTENSOR"
+	}
 	program, err := p.queue.Context().BuildProgram(limitsSource, options)
 	if err != nil {
 		return nil, err
@@ -108,7 +111,10 @@ func (p *probe) fastest(launches int, k *cl.Kernel, r cl.Range, args ...cl.Arg) 
 	return best, nil
 }
 
-const probeLaunches = 6
+const (
+	probeLaunches = 6
+	tensorKernel  = "tensor"
+)
 
 // limits measures the bandwidth, and the arithmetic at the problems' precisions.
 func (p *probe) limits(problems []kernels.Problem) (l record.Limits, err error) {
@@ -117,7 +123,7 @@ func (p *probe) limits(problems []kernels.Problem) (l record.Limits, err error) 
 	if err := errors.Join(loadErr, updateErr); err != nil {
 		return l, err
 	}
-	l.Bandwidth = float64(p.buffer.Size()) / min(loading, updating/2)
+	l.Bandwidth, l.TensorCores = float64(p.buffer.Size())/min(loading, updating/2), p.device.PTX > 0
 	for _, problem := range problems {
 		rate, precision := &l.F32, kernels.F32
 		if problem.Precision.Real() == kernels.F64 {
@@ -132,11 +138,16 @@ func (p *probe) limits(problems []kernels.Problem) (l record.Limits, err error) 
 
 func (p *probe) arithmetic(precision kernels.Precision) (float64, error) {
 	const (
-		stepsInPass = 12 * 8
-		longEnough  = 0.004
-		maxPasses   = 1 << 24
+		longEnough = 0.004
+		maxPasses  = 1 << 24
 	)
-	k, err := p.build("multiply", precision)
+	// A work-item's multiply-adds in one pass.
+	name, inPass := "multiply", 12*8*p.vectorSize()/precision.Size()
+	if precision == kernels.F64 && p.device.FastFP64 {
+		const warp = 32
+		name, inPass = tensorKernel, 8*16*8*8/warp
+	}
+	k, err := p.build(name, precision)
 	if err != nil {
 		return 0, err
 	}
@@ -155,8 +166,10 @@ func (p *probe) arithmetic(precision kernels.Precision) (float64, error) {
 		return 0, err
 	}
 	seconds, err := launch(probeLaunches, passes)
-	lanes := p.vectorSize() / precision.Size()
-	return 2 * stepsInPass * float64(lanes) * float64(passes) * float64(items) / seconds, err
+	if err != nil {
+		return 0, err
+	}
+	return 2 * float64(inPass) * float64(passes) * float64(items) / seconds, nil
 }
 
 // flush fills the device's caches with the probe's buffer. It only reads, so it

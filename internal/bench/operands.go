@@ -44,8 +44,6 @@ func (o *operands) restore() error {
 	return nil
 }
 
-func (o *operands) read(operand int, dst []byte) error { return o.Buffers[operand].Read(dst) }
-
 func (o *operands) release() error {
 	var errs []error
 	for _, b := range append(o.pristine, o.Buffers...) {

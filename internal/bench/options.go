@@ -67,13 +67,22 @@ func (o *Options) Validate() error {
 }
 
 func (o *Options) rivalsAsTyped() []string {
-	var names []string
-	for _, name := range o.Against {
-		if name = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(names, name) {
-			names = append(names, name)
+	names := make([]string, len(o.Against))
+	for i, name := range o.Against {
+		names[i] = strings.ToLower(strings.TrimSpace(name))
+	}
+	return distinct(names)
+}
+
+// distinct leaves out repeats, and keeps the order.
+func distinct[T comparable](items []T) (kept []T) {
+	seen := map[T]bool{}
+	for _, item := range items {
+		if !seen[item] {
+			kept, seen[item] = append(kept, item), true
 		}
 	}
-	return names
+	return kept
 }
 
 // rivals lists what runs beside Blastune, but for profiles.

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 
 	"github.com/blastune/blastune/blas"
@@ -38,6 +39,8 @@ func (o *ours) Detail() string       { return o.detail }
 func (o *ours) Memory() peers.Memory { return o.memory }
 func (o *ours) Wait() error          { return o.handle.Finish() }
 func (o *ours) Rest()                {}
+
+func (o *ours) Index(result []byte) int { return int(binary.NativeEndian.Uint64(result)) }
 
 func (o *ours) Close() error {
 	return errors.Join(o.unbind(), o.started.Release(), o.done.Release(), o.handle.Close())

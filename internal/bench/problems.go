@@ -41,7 +41,6 @@ func (r *Request) Problems(d kernels.Device) ([]kernels.Problem, error) {
 		return nil, err
 	}
 	var problems []kernels.Problem
-	seen := map[kernels.Problem]bool{}
 	for _, spec := range r.specsFor(d) {
 		flags, err := parseSpec(spec, r.Flags)
 		var named []kernels.Problem
@@ -57,12 +56,10 @@ func (r *Request) Problems(d kernels.Device) ([]kernels.Problem, error) {
 			if slices.ContainsFunc(p.Operands(), func(o kernels.Operand) bool { return o.Rows*o.Cols == 0 }) {
 				return nil, fmt.Errorf("%s has nothing to time: use sizes from 1", p)
 			}
-			if !seen[p] {
-				problems, seen[p] = append(problems, p), true
-			}
 		}
+		problems = append(problems, named...)
 	}
-	return problems, nil
+	return distinct(problems), nil
 }
 
 func (r *Request) specsFor(d kernels.Device) []string {
@@ -114,8 +111,13 @@ func usualShape(d kernels.Device, op kernels.Op) []kernels.Shape {
 	return []kernels.Shape{square(op, edge)}
 }
 
+// square gives a shape whose sizes are all edge, but for a band's, which is an eighth.
 func square(op kernels.Op, edge int) kernels.Shape {
-	return kernels.ShapeOf(slices.Repeat([]int{edge}, op.Rank())...)
+	sizes := slices.Repeat([]int{edge}, op.Rank())
+	if op.Storage() == kernels.Banded {
+		sizes[len(sizes)-1] /= 8
+	}
+	return kernels.ShapeOf(sizes...)
 }
 
 // parseSpec sets the flags that a spec names: routines first, then the others in

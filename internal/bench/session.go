@@ -97,9 +97,21 @@ func (s *session) open(index int, problems []kernels.Problem, out Printer) error
 	if err := s.openImpls(s.rivals(s.run.Device, problems)); err != nil {
 		return err
 	}
-	for _, warning := range s.impls[0].ours().handle.Warnings() {
+	handle := s.impls[0].ours().handle
+	for _, warning := range handle.Warnings() {
 		out.Progress(fmt.Sprintf("warning: %v", warning))
 	}
+	s.run.Device = handle.Device()
+	// The limits come first, since finding them also wakes a GPU's clocks.
+	if err := s.findLimits(problems, out); err != nil {
+		return err
+	}
+	s.timeEmptyLaunches()
+	return nil
+}
+
+// findLimits keeps the probe if it is to flush the caches.
+func (s *session) findLimits(problems []kernels.Problem, out Printer) (err error) {
 	if s.probe, err = newProbe(s.profiling, s.run.Device); err == nil {
 		s.run.Limits, err = s.probe.limits(problems)
 	}
@@ -107,7 +119,7 @@ func (s *session) open(index int, problems []kernels.Problem, out Printer) error
 	case err != nil && s.Cold:
 		return fmt.Errorf("cannot flush the caches: %w; leave out --cache cold", err)
 	case err != nil:
-		out.Progress(fmt.Sprintf("warning: the device's limits are unknown: %v", err))
+		out.Progress(fmt.Sprintf("warning: a limit of the device is unknown: %v", err))
 	case !s.Cold:
 		err, s.probe = s.probe.close(), nil
 		return err

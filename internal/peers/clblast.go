@@ -1,6 +1,7 @@
 package peers
 
 import (
+	"encoding/binary"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -13,7 +14,10 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-const overrideSymbol = "CLBlastOverrideParameters"
+const (
+	overrideSymbol = "CLBlastOverrideParameters"
+	notImplemented = -1024
+)
 
 type clblast struct {
 	library
@@ -71,6 +75,8 @@ func (c *clblast) Memory() Memory { return c.memory }
 func (c *clblast) Wait() error    { return c.memory.Queue.Finish() }
 func (c *clblast) Rest()          {}
 
+func (c *clblast) Index(result []byte) int { return int(binary.NativeEndian.Uint32(result)) }
+
 // Close drops CLBlast's programs, which it files under the address of their context.
 func (c *clblast) Close() error {
 	clearCache, err := function[func() int32](c.library, "CLBlastClearCache")
@@ -92,8 +98,11 @@ func (c *clblast) Bind(call Call) (func() error, error) {
 	}
 	var f frame
 	for _, a := range args {
-		if a.kind == optionKind && a.value == conjNoTrans {
-			return nil, errConjugated
+		switch {
+		case a.kind == optionKind && a.value == conjNoTrans:
+			return nil, errForm
+		case a.kind == rotationKind:
+			return nil, clblastError(notImplemented)
 		}
 		f.pushCLBlast(a, call.Problem)
 	}
@@ -123,11 +132,11 @@ func (f *frame) pushCLBlast(a argument, p kernels.Problem) {
 	case a.kind != scalarKind:
 		push(f, a.buffer.Handle(), 0)
 	case p.Precision == kernels.F16:
-		push(f, half.From(real(a.scalar)))
+		push(f, half.From(real(a.scalars[0])))
 	case a.precision == kernels.C64:
-		push(f, pair[float32]{float32(real(a.scalar)), float32(imag(a.scalar))})
+		push(f, pair[float32]{float32(real(a.scalars[0])), float32(imag(a.scalars[0]))})
 	case a.precision == kernels.C128:
-		push(f, pair[float64]{real(a.scalar), imag(a.scalar)})
+		push(f, pair[float64]{real(a.scalars[0]), imag(a.scalars[0])})
 	default:
 		f.pushReal(a)
 	}
@@ -140,7 +149,7 @@ func clblastError(status int32) error {
 		return nil
 	case status > firstOwn:
 		return cl.Status(status)
-	case status == -1024:
+	case status == notImplemented:
 		return fmt.Errorf("%w: CLBlast has not implemented it", ErrNoRoutine)
 	case status == -2044 || status == -2045:
 		return fmt.Errorf("%w: CLBlast lacks this precision on this device", ErrNoRoutine)

@@ -1,6 +1,7 @@
 package peers
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -25,7 +26,7 @@ const (
 	defaultAlgorithm            = ^uintptr(0)
 )
 
-var cublasOptions = map[int]uintptr{noTrans: 0, trans: 1, conjTrans: 2}
+var cublasOptions = map[int]uintptr{noTrans: 0, trans: 1, conjTrans: 2, lower: 0, upper: 1, nonUnit: 0, unit: 1, left: 0, right: 1}
 
 type cublas struct {
 	*cuda
@@ -114,6 +115,8 @@ func (c *cublas) Detail() string {
 func (c *cublas) Memory() Memory { return c.cuda }
 func (c *cublas) Rest()          {}
 
+func (c *cublas) Index(result []byte) int { return int(binary.NativeEndian.Uint32(result)) - 1 }
+
 func (c *cublas) Close() error {
 	return errors.Join(c.callBLAS("cublasDestroy_v2", c.session), c.close())
 }
@@ -173,10 +176,10 @@ func (c *cublas) spell(p kernels.Problem, args []argument) (words []uintptr, sca
 		case optionKind:
 			option, ok := cublasOptions[a.value]
 			if !ok {
-				return nil, nil, errConjugated
+				return nil, nil, errForm
 			}
 			words = append(words, option)
-		case scalarKind:
+		case scalarKind, rotationKind:
 			scalars = append(scalars, a.pointer())
 			words = append(words, uintptr(scalars[len(scalars)-1]))
 		case arrayKind:

@@ -99,19 +99,30 @@ func (f frame) bind(l library, name string, returns reflect.Type) (func() []refl
 // pushReal passes a real scalar by value.
 func (f *frame) pushReal(a argument) {
 	if a.precision == kernels.F32 {
-		push(f, float32(real(a.scalar)))
+		push(f, float32(real(a.scalars[0])))
 	} else {
-		push(f, real(a.scalar))
+		push(f, real(a.scalars[0]))
 	}
 }
 
-// pointer gives a scalar's address, for passing by reference.
+// pointer gives the address of the scalars, for passing by reference.
 func (a argument) pointer() unsafe.Pointer {
-	if a.precision.Real() == kernels.F32 {
-		return unsafe.Pointer(&cl.Bytes([]complex64{complex64(a.scalar)})[0])
+	var singles []float32
+	var doubles []float64
+	for _, s := range a.scalars {
+		parts := []float64{real(s), imag(s)}[:a.precision.Size()/a.precision.Real().Size()]
+		for _, part := range parts {
+			singles, doubles = append(singles, float32(part)), append(doubles, part)
+		}
 	}
-	return unsafe.Pointer(&cl.Bytes([]complex128{a.scalar})[0])
+	if a.precision.Real() == kernels.F32 {
+		return aligned(cl.Bytes(singles))
+	}
+	return aligned(cl.Bytes(doubles))
 }
+
+// aligned copies data to where a vector load may read it.
+func aligned(data []byte) unsafe.Pointer { return unsafe.Pointer(&newHostBuffer(data)[0]) }
 
 // fileNames lists the files that a library may be on this system.
 func fileNames(stem, version string) []string {

@@ -6,37 +6,30 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-type namer = func(kernels.Problem) string
+// A namer gives a routine's name in reference BLAS.
+type namer func(kernels.Problem) string
 
 var letters = map[kernels.Precision]string{kernels.F16: "h", kernels.F32: "s", kernels.F64: "d", kernels.C64: "c", kernels.C128: "z"}
 
-// named puts the precision's letter before a stem.
-func named(stem string) namer {
-	return func(p kernels.Problem) string { return letters[p.Precision] + stem }
+func plain(p kernels.Problem) string          { return letters[p.Precision] + string(p.Op) }
+func fixed(p kernels.Problem) string          { return string(p.Op) }
+func indexOfLargest(p kernels.Problem) string { return "i" + letters[p.Precision] + "amax" }
+
+// conjugating ends a complex routine's name in c if it conjugates, else in u.
+func conjugating(p kernels.Problem) string {
+	switch {
+	case !p.Precision.IsComplex():
+		return plain(p)
+	case p.Form.Has(kernels.ConjA | kernels.ConjB):
+		return plain(p) + "c"
+	}
+	return plain(p) + "u"
 }
 
-// conjugating ends a complex routine's name in c if the form holds conj, else in u.
-func conjugating(stem string, conj kernels.Form) namer {
-	return func(p kernels.Problem) string {
-		switch name := named(stem)(p); {
-		case !p.Precision.IsComplex():
-			return name
-		case p.Form.Has(conj):
-			return name + "c"
-		default:
-			return name + "u"
-		}
-	}
-}
-
-// without gives no name to the forms that reference BLAS lacks.
-func without(parts kernels.Form, name namer) namer {
-	return func(p kernels.Problem) string {
-		if p.Form.Has(parts) {
-			return ""
-		}
-		return name(p)
-	}
+// mixed names a routine whose complex forms take or give a real number.
+func mixed(stem, c64, c128 string) namer {
+	prefixes := map[kernels.Precision]string{kernels.F32: "s", kernels.F64: "d", kernels.C64: c64, kernels.C128: c128}
+	return func(p kernels.Problem) string { return prefixes[p.Precision] + stem }
 }
 
 // capital turns the letter at index i to upper case.

@@ -1,6 +1,7 @@
 package peers
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -109,6 +110,8 @@ func (o *openblas) Wait() error                        { return nil }
 func (o *openblas) Rest()                              { time.Sleep(restTime) }
 func (o *openblas) Close() error                       { return nil }
 
+func (o *openblas) Index(result []byte) int { return int(binary.NativeEndian.Uint64(result)) }
+
 // Bind runs a batch, for which OpenBLAS has no call, as a program would: each
 // core takes whole products if there are enough of them.
 func (o *openblas) Bind(c Call) (func() error, error) {
@@ -147,14 +150,16 @@ func (o *openblas) bindProduct(p kernels.Problem, name string, args []argument, 
 		switch {
 		case a.kind == sizeKind || a.kind == optionKind:
 			push(&f, int32(a.value))
-		case a.kind == scalarKind && a.precision.IsComplex():
+		case a.kind == rotationKind || a.kind == scalarKind && a.precision.IsComplex():
 			push(&f, a.pointer())
 		case a.kind == scalarKind:
 			f.pushReal(a)
 		case a.kind == arrayKind:
 			push(&f, a.hostAddress(product))
 			push(&f, int32(a.value))
-		case o.has(name + "_sub"):
+		case a.kind == packedKind:
+			push(&f, a.hostAddress(product))
+		case p.Op == kernels.Dot && p.Precision.IsComplex():
 			name += "_sub"
 			push(&f, a.hostAddress(0))
 		default:
@@ -175,8 +180,11 @@ func (a argument) hostAddress(product int) unsafe.Pointer {
 }
 
 // returnType is the type in which CBLAS returns a reduction's result.
-func returnType(_ kernels.Problem, result argument) reflect.Type {
-	if result.size == 4 {
+func returnType(p kernels.Problem, result argument) reflect.Type {
+	switch {
+	case p.Op == kernels.Iamax:
+		return reflect.TypeFor[uint64]()
+	case result.size == 4:
 		return reflect.TypeFor[float32]()
 	}
 	return reflect.TypeFor[float64]()

@@ -24,7 +24,9 @@ func NewOpenCL(queue *cl.Queue) (*OpenCL, error) {
 
 // Upload implements [Memory]. The buffer is a [CLBuffer].
 func (o *OpenCL) Upload(data []byte) (Buffer, error) {
-	b, err := o.Queue.Context().NewBuffer(cl.ReadWrite, len(data))
+	// CLBlast wants room for a whole element also where a result is real.
+	const largestElement = 16
+	b, err := o.Queue.Context().NewBuffer(cl.ReadWrite, max(len(data), largestElement))
 	if err != nil {
 		return nil, err
 	}

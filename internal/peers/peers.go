@@ -27,6 +27,8 @@ type Library interface {
 	Memory() Memory
 	// Bind prepares a call, so that start does no more than an application would.
 	Bind(c Call) (start func() error, err error)
+	// Index reads the result of its iamax, and counts from 0.
+	Index(result []byte) int
 	// Wait returns when all that was started has ended.
 	Wait() error
 	// Rest returns when none of its threads uses a processor.

@@ -11,9 +11,10 @@ import (
 type argument struct {
 	kind kind
 	// value is a size, an option, or an array's increment or leading dimension.
-	value  int
-	scalar complex128
-	// precision is a scalar's.
+	value int
+	// scalars holds one number, or the parameters of a rotation.
+	scalars []complex128
+	// precision is that of the scalars.
 	precision kernels.Precision
 	buffer    Buffer
 	// elements and size give an array's length in one product of a batch, and the
@@ -27,8 +28,13 @@ const (
 	sizeKind kind = iota
 	optionKind
 	scalarKind
+	rotationKind
 	arrayKind
+	// packedKind is an array without a leading dimension.
+	packedKind
 	resultKind
+	// A condition is no argument. If its value is 0, the library has no such call.
+	conditionKind
 )
 
 // The options, by their CBLAS codes, which CLBlast shares.
@@ -38,6 +44,12 @@ const (
 	trans       = 112
 	conjTrans   = 113
 	conjNoTrans = 114
+	upper       = 121
+	lower       = 122
+	nonUnit     = 131
+	unit        = 132
+	left        = 141
+	right       = 142
 )
 
 // A word takes one argument from a call.
@@ -51,6 +63,9 @@ var (
 	transA = transposition(kernels.TransA, kernels.ConjA)
 	transB = transposition(kernels.TransB, kernels.ConjB)
 
+	triangle = option(kernels.Upper, upper, lower)
+	diagonal = option(kernels.Unit, unit, nonUnit)
+
 	alpha = scalar(0)
 	beta  = scalar(1)
 
@@ -63,6 +78,40 @@ func sized(size func(kernels.Shape) int) word {
 	return func(c Call) argument { return argument{kind: sizeKind, value: size(c.Shape)} }
 }
 
+func below(c Call) argument {
+	count, _ := c.Diagonals()
+	return argument{kind: sizeKind, value: count}
+}
+
+func above(c Call) argument {
+	_, count := c.Diagonals()
+	return argument{kind: sizeKind, value: count}
+}
+
+// option chooses a code by whether the form has a part.
+func option(part kernels.Form, with, without int) word {
+	return func(c Call) argument {
+		if c.Form.Has(part) {
+			return argument{kind: optionKind, value: with}
+		}
+		return argument{kind: optionKind, value: without}
+	}
+}
+
+// having and lacking limit a call to some forms.
+func having(part kernels.Form) word   { return ofKind(conditionKind, option(part, 1, 0)) }
+func lacking(parts kernels.Form) word { return ofKind(conditionKind, option(parts, 0, 1)) }
+
+func packed(array word) word { return ofKind(packedKind, array) }
+
+func ofKind(k kind, w word) word {
+	return func(c Call) argument {
+		a := w(c)
+		a.kind = k
+		return a
+	}
+}
+
 func transposition(transposed, conjugated kernels.Form) word {
 	return func(c Call) argument {
 		codes := map[kernels.Form]int{0: noTrans, transposed: trans, transposed | conjugated: conjTrans, conjugated: conjNoTrans}
@@ -72,7 +121,10 @@ func transposition(transposed, conjugated kernels.Form) word {
 
 // flipped gives an option's meaning for the transposed matrix.
 func flipped(w word) word {
-	opposites := map[int]int{noTrans: trans, trans: noTrans, conjTrans: conjNoTrans, conjNoTrans: conjTrans}
+	opposites := map[int]int{
+		noTrans: trans, trans: noTrans, conjTrans: conjNoTrans, conjNoTrans: conjTrans,
+		upper: lower, lower: upper, left: right, right: left,
+	}
 	return func(c Call) argument {
 		a := w(c)
 		a.value = opposites[a.value]
@@ -82,8 +134,22 @@ func flipped(w word) word {
 
 func scalar(i int) word {
 	return func(c Call) argument {
-		return argument{kind: scalarKind, scalar: c.Scalars[i], precision: c.Precision.Scalar()}
+		return argument{kind: scalarKind, scalars: []complex128{c.Scalars[i]}, precision: c.Precision.Scalar()}
 	}
+}
+
+func realPart(scalar word) word {
+	return func(c Call) argument {
+		a := scalar(c)
+		a.precision = a.precision.Real()
+		return a
+	}
+}
+
+// rotation passes rotm's array: the flag for a full matrix, then that by columns.
+func rotation(c Call) argument {
+	h := c.Scalars
+	return argument{kind: rotationKind, scalars: []complex128{-1, h[0], h[2], h[1], h[3]}, precision: c.Precision}
 }
 
 // operand passes a vector with its increment, or a matrix with its leading dimension.
@@ -95,16 +161,12 @@ func operand(i int) word {
 }
 
 // result passes the last operand as the place of a reduction's result.
-func result(c Call) argument {
-	a := operand(len(c.Buffers) - 1)(c)
-	a.kind = resultKind
-	return a
-}
+func result(c Call) argument { return ofKind(resultKind, operand(len(c.Buffers)-1))(c) }
 
 // describe gives a call's name in reference BLAS, and its arguments.
 func describe(c Call, columnMajor bool) (string, []argument, error) {
 	r, ok := routines[c.Op]
-	if !ok || r.name(c.Problem) == "" {
+	if !ok {
 		return "", nil, ErrNoRoutine
 	}
 	words := r.rows
@@ -116,14 +178,16 @@ func describe(c Call, columnMajor bool) (string, []argument, error) {
 		args = append(args, argument{kind: optionKind, value: rowMajor})
 	}
 	for _, w := range words {
-		a := w(c)
-		if a.value > math.MaxInt32 {
+		switch a := w(c); {
+		case a.kind == conditionKind && a.value == 0:
+			return "", nil, errForm
+		case a.value > math.MaxInt32:
 			return "", nil, fmt.Errorf("%w for a size past 2³¹", ErrNoRoutine)
+		case a.kind != conditionKind:
+			args = append(args, a)
 		}
-		args = append(args, a)
 	}
 	return r.name(c.Problem), args, nil
 }
 
-// errConjugated refuses the one transposition that only OpenBLAS has.
-var errConjugated = fmt.Errorf("%w for this conjugation", ErrNoRoutine)
+var errForm = fmt.Errorf("%w for this form", ErrNoRoutine)

@@ -19,8 +19,8 @@ const (
 	version = 1
 	folder  = "bench"
 	// maxSize and maxObjects bound a file and the memory that it decodes to.
-	maxSize    = 32 << 20
-	maxObjects = 200_000
+	maxSize    = 16 << 20
+	maxObjects = 100_000
 )
 
 type file struct {

@@ -80,9 +80,12 @@ type Ratio struct {
 type Limits struct {
 	// Bandwidth is in bytes a second, to and from main memory.
 	Bandwidth float64 `json:"bandwidth,omitempty"`
-	// F32 and F64 are in flops a second, by fused multiply-adds without tensor cores.
+	// F32 and F64 are in flops a second, by fused multiply-adds. F64 is that of the
+	// tensor cores where they are the faster.
 	F32 float64 `json:"f32,omitempty"`
 	F64 float64 `json:"f64,omitempty"`
+	// TensorCores is set if half and split-TF32 products run at a rate that is not measured.
+	TensorCores bool `json:"tensor_cores,omitempty"`
 }
 
 // Rate is the arithmetic limit at a precision. Half sums in f32.
@@ -94,10 +97,10 @@ func (l Limits) Rate(p kernels.Precision) float64 {
 }
 
 // Floor is the least time that the limits allow a problem, or 0 if they are
-// unknown. Caches and tensor cores can beat it.
+// unknown. Data in a cache can beat it.
 func (l Limits) Floor(p kernels.Problem) float64 {
 	rate := l.Rate(p.Precision)
-	if rate <= 0 || l.Bandwidth <= 0 {
+	if rate <= 0 || l.Bandwidth <= 0 || l.TensorCores && (p.Precision == kernels.F16 || p.Math != kernels.Strict) {
 		return 0
 	}
 	return max(p.Flops()/rate, p.Bytes()/l.Bandwidth)

@@ -3,9 +3,9 @@
 // context for each thread, a pointer mode), and computes with OpenBLAS.
 // CUDA_STAND_IN_NAME names its device, and CUDA_STAND_IN_FAIL makes gemm fail.
 #include <cblas.h>
-#include <complex.h>
 #include <stdlib.h>
 #include <string.h>
+#undef I
 
 static int context, handle, on_device;
 static __thread void *current;
@@ -48,36 +48,80 @@ int cublasSetPointerMode_v2(void *h, int mode) { IN_SESSION; return on_device = 
 // The low bits would ask for tensor cores or pedantry.
 int cublasSetMathMode(void *h, int mode) { IN_SESSION; return mode & 15 ? INVALID_VALUE : 0; }
 
-#define OP(o) (CblasNoTrans + o)
+#define COL CblasColMajor
+#define OP (CblasNoTrans + t)
+#define UPLO (u == 1 ? CblasUpper : CblasLower)
+#define DIAG (d == 1 ? CblasUnit : CblasNonUnit)
+#define SIDE (s == 1 ? CblasRight : CblasLeft)
 // CBLAS takes real scalars by value and complex ones by pointer.
 #define BY_VALUE(p) *p
 #define BY_POINTER(p) p
 
-#define ROUTINES(U, l, T, S) \
-  int cublas##U##axpy_v2(void *h, int n, T *alpha, T *x, int incx, T *y, int incy) { \
-    HOST_SCALARS; return cblas_##l##axpy(n, S(alpha), x, incx, y, incy), 0; } \
-  int cublas##U##gemv_v2(void *h, int t, int m, int n, T *alpha, T *a, int lda, T *x, int incx, T *beta, T *y, int incy) { \
-    HOST_SCALARS; return cblas_##l##gemv(CblasColMajor, OP(t), m, n, S(alpha), a, lda, x, incx, S(beta), y, incy), 0; } \
-  int cublas##U##gemm_v2(void *h, int ta, int tb, int m, int n, int k, T *alpha, T *a, int lda, T *b, int ldb, T *beta, T *c, int ldc) { \
+#define ALL(...) __VA_ARGS__
+#define CALL(name, parameters, work) int cublas##name(void *h, ALL parameters) { HOST_SCALARS; return work, 0; }
+#define REDUCE(name, parameters, work) int cublas##name(void *h, ALL parameters) { DEVICE_RESULT; return work, 0; }
+#define V(T, x) T *x, int inc##x
+#define M(T, a) T *a, int ld##a
+#define VX x, incx
+#define VY y, incy
+#define MA a, lda
+#define MB b, ldb
+#define MC c, ldc
+
+#define TRIANGULAR(U, l, T, f) \
+  CALL(U##tr##f##_v2, (int u, int t, int d, int n, M(T, a), V(T, x)), cblas_##l##tr##f(COL, UPLO, OP, DIAG, n, MA, VX)) \
+  CALL(U##tb##f##_v2, (int u, int t, int d, int n, int k, M(T, a), V(T, x)), cblas_##l##tb##f(COL, UPLO, OP, DIAG, n, k, MA, VX)) \
+  CALL(U##tp##f##_v2, (int u, int t, int d, int n, T *a, V(T, x)), cblas_##l##tp##f(COL, UPLO, OP, DIAG, n, a, VX))
+
+// f, band and pack start the names of the symmetric or Hermitian routines. R is the real type.
+#define SYMMETRIC(U, l, T, R, S, f, band, pack) \
+  CALL(U##f##mv_v2, (int u, int n, T *alpha, M(T, a), V(T, x), T *beta, V(T, y)), cblas_##l##f##mv(COL, UPLO, n, S(alpha), MA, VX, S(beta), VY)) \
+  CALL(U##band##mv_v2, (int u, int n, int k, T *alpha, M(T, a), V(T, x), T *beta, V(T, y)), \
+       cblas_##l##band##mv(COL, UPLO, n, k, S(alpha), MA, VX, S(beta), VY)) \
+  CALL(U##pack##mv_v2, (int u, int n, T *alpha, T *a, V(T, x), T *beta, V(T, y)), cblas_##l##pack##mv(COL, UPLO, n, S(alpha), a, VX, S(beta), VY)) \
+  CALL(U##f##r_v2, (int u, int n, R *alpha, V(T, x), M(T, a)), cblas_##l##f##r(COL, UPLO, n, *alpha, VX, MA)) \
+  CALL(U##pack##r_v2, (int u, int n, R *alpha, V(T, x), T *a), cblas_##l##pack##r(COL, UPLO, n, *alpha, VX, a)) \
+  CALL(U##f##r2_v2, (int u, int n, T *alpha, V(T, x), V(T, y), M(T, a)), cblas_##l##f##r2(COL, UPLO, n, S(alpha), VX, VY, MA)) \
+  CALL(U##pack##r2_v2, (int u, int n, T *alpha, V(T, x), V(T, y), T *a), cblas_##l##pack##r2(COL, UPLO, n, S(alpha), VX, VY, a))
+
+#define GER(U, l, T, S, f) CALL(U##f##_v2, (int m, int n, T *alpha, V(T, x), V(T, y), M(T, a)), cblas_##l##f(COL, m, n, S(alpha), VX, VY, MA))
+#define NORMS(U, l, T, R) \
+  REDUCE(U##nrm2_v2, (int n, V(T, x), R *r), *r = cblas_##l##nrm2(n, VX)) \
+  REDUCE(U##asum_v2, (int n, V(T, x), R *r), *r = cblas_##l##asum(n, VX))
+#define BY_REALS(U, l, T, R) \
+  CALL(U##scal_v2, (int n, R *alpha, V(T, x)), cblas_##l##scal(n, *alpha, VX)) \
+  CALL(U##rot_v2, (int n, V(T, x), V(T, y), R *c, R *s), cblas_##l##rot(n, VX, VY, *c, *s))
+
+#define COMMON(U, l, T, S) TRIANGULAR(U, l, T, mv) TRIANGULAR(U, l, T, sv) \
+  CALL(U##axpy_v2, (int n, T *alpha, V(T, x), V(T, y)), cblas_##l##axpy(n, S(alpha), VX, VY)) \
+  CALL(U##copy_v2, (int n, V(T, x), V(T, y)), cblas_##l##copy(n, VX, VY)) \
+  CALL(U##swap_v2, (int n, V(T, x), V(T, y)), cblas_##l##swap(n, VX, VY)) \
+  REDUCE(I##l##amax_v2, (int n, V(T, x), int *r), *r = 1 + cblas_i##l##amax(n, VX)) \
+  CALL(U##gemv_v2, (int t, int m, int n, T *alpha, M(T, a), V(T, x), T *beta, V(T, y)), cblas_##l##gemv(COL, OP, m, n, S(alpha), MA, VX, S(beta), VY)) \
+  CALL(U##gbmv_v2, (int t, int m, int n, int kl, int ku, T *alpha, M(T, a), V(T, x), T *beta, V(T, y)), \
+       cblas_##l##gbmv(COL, OP, m, n, kl, ku, S(alpha), MA, VX, S(beta), VY)) \
+  int cublas##U##gemm_v2(void *h, int t, int tb, int m, int n, int k, T *alpha, M(T, a), M(T, b), T *beta, M(T, c)) { \
     HOST_SCALARS; if (getenv("CUDA_STAND_IN_FAIL")) return EXECUTION_FAILED; \
-    return cblas_##l##gemm(CblasColMajor, OP(ta), OP(tb), m, n, k, S(alpha), a, lda, b, ldb, S(beta), c, ldc), 0; } \
-  int cublas##U##gemmStridedBatched(void *h, int ta, int tb, int m, int n, int k, T *alpha, T *a, int lda, long long sa, \
-                                    T *b, int ldb, long long sb, T *beta, T *c, int ldc, long long sc, int count) { \
+    return cblas_##l##gemm(COL, OP, CblasNoTrans + tb, m, n, k, S(alpha), MA, MB, S(beta), MC), 0; } \
+  int cublas##U##gemmStridedBatched(void *h, int ta, int tb, int m, int n, int k, T *alpha, M(T, a), long long sa, \
+                                    M(T, b), long long sb, T *beta, M(T, c), long long sc, int count) { \
     int status = 0; \
-    for (int i = 0; i < count; i++) \
-      status |= cublas##U##gemm_v2(h, ta, tb, m, n, k, alpha, a + i * sa, lda, b + i * sb, ldb, beta, c + i * sc, ldc); \
+    for (; count > 0; count--, a += sa, b += sb, c += sc) status |= cublas##U##gemm_v2(h, ta, tb, m, n, k, alpha, MA, MB, beta, MC); \
     return status; }
 
-#define REAL(U, l, T) ROUTINES(U, l, T, BY_VALUE) \
-  int cublas##U##dot_v2(void *h, int n, T *x, int incx, T *y, int incy, T *r) { \
-    DEVICE_RESULT; return *r = cblas_##l##dot(n, x, incx, y, incy), 0; }
+#define REAL(U, l, T) COMMON(U, l, T, BY_VALUE) SYMMETRIC(U, l, T, T, BY_VALUE, sy, sb, sp) \
+  GER(U, l, T, BY_VALUE, ger) NORMS(U, l, T, T) BY_REALS(U, l, T, T) \
+  CALL(U##rotm_v2, (int n, V(T, x), V(T, y), T *p), cblas_##l##rotm(n, VX, VY, p)) \
+  REDUCE(U##dot_v2, (int n, V(T, x), V(T, y), T *r), *r = cblas_##l##dot(n, VX, VY))
 
-#define COMPLEX_DOT(U, l, T, name) \
-  int cublas##U##name##_v2(void *h, int n, T *x, int incx, T *y, int incy, T *r) { \
-    DEVICE_RESULT; return cblas_##l##name##_sub(n, x, incx, y, incy, r), 0; }
-#define COMPLEX(U, l, T) ROUTINES(U, l, T, BY_POINTER) COMPLEX_DOT(U, l, T, dotu) COMPLEX_DOT(U, l, T, dotc)
+#define COMPLEX(U, l, R) COMMON(U, l, R _Complex, BY_POINTER) SYMMETRIC(U, l, R _Complex, R, BY_POINTER, he, hb, hp) \
+  GER(U, l, R _Complex, BY_POINTER, geru) GER(U, l, R _Complex, BY_POINTER, gerc) \
+  CALL(U##scal_v2, (int n, void *alpha, V(void, x)), cblas_##l##scal(n, alpha, VX)) \
+  REDUCE(U##dotu_v2, (int n, V(void, x), V(void, y), void *r), cblas_##l##dotu_sub(n, VX, VY, r)) \
+  REDUCE(U##dotc_v2, (int n, V(void, x), V(void, y), void *r), cblas_##l##dotc_sub(n, VX, VY, r))
 
-REAL(S, s, float) REAL(D, d, double) COMPLEX(C, c, float complex) COMPLEX(Z, z, double complex)
+REAL(S, s, float) REAL(D, d, double) COMPLEX(C, c, float) COMPLEX(Z, z, double)
+NORMS(Sc, sc, void, float) NORMS(Dz, dz, void, double) BY_REALS(Cs, cs, void, float) BY_REALS(Zd, zd, void, double)
 
 #define R_16F 2
 #define COMPUTE_32F 68

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/blastune/blastune/internal/bench/record"
+	"github.com/blastune/blastune/internal/cltest"
+)
+
+func TestBenchPrintsJSONAndStoresTheRun(t *testing.T) {
+	home := scratchHome(t)
+	r := tune(t, "bench", "--device", strconv.Itoa(cltest.Index(t)), "--op", "axpy", "--precision", "f32", "--shape", "4099",
+		"--against", "default,openblas,clblast", "--clblast-lib", filepath.Join(home, "absent.so"), "--time", "10ms", "--json")
+	var elements []struct {
+		Op, Precision, Shape, Impl string
+		Seconds                    float64
+	}
+	if err := json.Unmarshal([]byte(r.stdout), &elements); err != nil || r.status != exitDone || len(elements) != 3 {
+		t.Fatalf("%v: %+v", err, r)
+	}
+	for i, impl := range []string{"blastune", "default", "openblas"} {
+		if e := elements[i]; e.Op != "axpy" || e.Precision != "f32" || e.Shape != "4099" || e.Impl != impl || e.Seconds <= 0 {
+			t.Errorf("got %+v for %s", e, impl)
+		}
+	}
+	if !strings.Contains(r.stderr, "clblast is missing") {
+		t.Errorf("no word of the missing peer in %q", r.stderr)
+	}
+	paths, err := record.List(filepath.Join(home, "results"))
+	if err != nil || len(paths) != 1 {
+		t.Fatalf("stored %v, %v", paths, err)
+	}
+	run, err := record.Load(paths[0])
+	if err != nil || run.Results[2].Seconds != elements[2].Seconds || run.Limits.Bandwidth <= 0 || run.Limits.F32 <= 0 {
+		t.Errorf("stored %+v, %v", run, err)
+	}
+}
+
+func TestBenchRefusesBadInput(t *testing.T) {
+	junk := filepath.Join(scratchHome(t), "junk.txt")
+	cltest.Check(t, os.WriteFile(junk, []byte("junk"), 0o644))
+	for _, c := range []struct {
+		args   []string
+		status int
+		want   string
+	}{
+		{[]string{"--against", "mkl"}, exitUsage, `cannot compare against "mkl"`},
+		{[]string{"--format", "xml"}, exitUsage, "unknown format"},
+		{[]string{"--cache", "hot"}, exitUsage, "warm or cold"},
+		{[]string{"--time", "0s"}, exitUsage, "--time must be positive"},
+		{[]string{"--calls", "0"}, exitUsage, "--calls must be"},
+		{[]string{"--calls", "2", "--cache", "cold"}, exitUsage, "leave out --calls"},
+		{[]string{"--sweep", "8..16", "--shape", "8"}, exitUsage, "sweep"},
+		{[]string{"gemm:9999999x9999999x9"}, exitUsage, "smaller shape"},
+		{[]string{"--clblast-params", junk}, exitFailed, junk},
+		{[]string{"--profile", junk, "--against", "none"}, exitFailed, junk},
+	} {
+		if r := tune(t, append([]string{"bench"}, c.args...)...); r.status != c.status || r.stdout != "" || !strings.Contains(r.stderr, c.want) {
+			t.Errorf("%v: got %+v, want status %d and %q", c.args, r, c.status, c.want)
+		}
+	}
+}
