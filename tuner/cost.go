@@ -51,10 +51,13 @@ func (r *run) roundCost(t *task) float64 {
 	return max(r.roundBudget(), least)
 }
 
+// longestRound is in seconds. Tests shorten it.
+var longestRound = 2.0
+
 // roundBudget gives the final rounds a small part of the budget, and more on a noisy device.
 func (r *run) roundBudget() float64 {
-	const share, least, most = 0.05, 0.1, 2.0
-	seconds := min(max(share*r.budget.Seconds()/float64(len(r.tasks)), least), most)
+	const share, least = 0.05, 0.1
+	seconds := min(max(share*r.budget.Seconds()/float64(len(r.tasks)), least), longestRound)
 	if r.noisy {
 		return 2 * seconds
 	}

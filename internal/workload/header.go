@@ -3,6 +3,7 @@ package workload
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -62,7 +63,7 @@ func headerOf(cells []string) (header, bool) {
 	sized := slices.ContainsFunc(h, func(c column) bool { return c.field >= shape && c.field <= sizeK })
 	known := len(slices.DeleteFunc(slices.Clone(h), func(c column) bool { return c.field == unknown }))
 	numeric := slices.ContainsFunc(cells, func(c string) bool { _, err := kernels.ParseShape(c); return err == nil })
-	return h, sized && !numeric && (known > 1 || len(h.ignored()) <= 1) && !namesRoutine(cells)
+	return h, sized && !numeric && (known > 1 || len(h.ignored()) <= 1) && !resemblesCall(cells)
 }
 
 func isHeader(cells []string) bool {
@@ -101,6 +102,8 @@ func (h header) row(cells []string) (r row, err error) {
 	}
 	return r, nil
 }
+
+var malformedShape = regexp.MustCompile(`^\d+[xX×*]\S*$`)
 
 var errAmbiguous = errors.New("without a header its numbers could be sizes or a count")
 
@@ -152,8 +155,11 @@ func fieldOf(cell string) field {
 	return count
 }
 
-// namesRoutine tells a call, even a malformed one, from a title.
-func namesRoutine(cells []string) bool {
+// resemblesCall tells a call, even a malformed one, from a title.
+func resemblesCall(cells []string) bool {
 	filled := slices.DeleteFunc(slices.Clone(cells), func(c string) bool { return c == "" })
-	return len(filled) > 1 && fieldOf(filled[0]) == op && strings.ContainsAny(strings.Join(filled[1:], ""), "0123456789")
+	if len(filled) > 1 && fieldOf(filled[0]) == op && strings.ContainsAny(strings.Join(filled[1:], ""), "0123456789") {
+		return true
+	}
+	return slices.ContainsFunc(filled, func(c string) bool { return fieldOf(c) == shape || malformedShape.MatchString(c) })
 }

@@ -20,31 +20,34 @@ var separators = []rune{',', ';', '\t', '|', ' '}
 
 func (w *Workload) addTable(text string) error {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	number, separator := 0, rune(0)
+	number, separator, headed := 0, rune(0), false
 	for line := range strings.Lines(text) {
 		if number++; len(line) > maxLineSize {
 			return fmt.Errorf("line %d is longer than the limit of %d KiB: %s", number, maxLineSize>>10, layout)
 		}
 		if separator == 0 && number <= maxTitleLines {
-			separator = separatorOf(line)
+			separator, headed = separatorOf(line)
 		}
 	}
 	if separator == 0 {
 		return errors.New("it is no trace, and has no header and no row with a shape: " + layout)
 	}
-	return w.addRows(newReader(text, separator))
+	return w.addRows(newReader(text, separator), headed)
 }
 
-// separatorOf gives the separator under which a line is the first of a table, or 0.
-func separatorOf(line string) (separator rune) {
+// separatorOf gives the separator under which a line is the first of a table, or 0,
+// and says whether that line is a header.
+func separatorOf(line string) (separator rune, headed bool) {
 	most := 0
 	for _, s := range separators {
 		cells, _ := nextRow(newReader(line, s)) // a malformed line starts no table
-		if known := recognised(cells); known > most {
-			separator, most = s, known
+		h, isHeader := headerOf(cells)
+		prose := s == ' ' && isHeader && len(h.ignored()) > 0
+		if known := recognised(cells); known > most && !prose {
+			separator, headed, most = s, isHeader, known
 		}
 	}
-	return separator
+	return separator, headed
 }
 
 // recognised counts the known cells of a header or a call, and is 0 for a title.
@@ -80,7 +83,8 @@ func nextRow(r *csv.Reader) ([]string, error) {
 	}
 }
 
-func (w *Workload) addRows(r *csv.Reader) error {
+// addRows skips titles: all before a header, or what has no look of a call.
+func (w *Workload) addRows(r *csv.Reader, headed bool) error {
 	var h header
 	for started := false; ; {
 		cells, err := nextRow(r)
@@ -92,7 +96,7 @@ func (w *Workload) addRows(r *csv.Reader) error {
 		case err != nil:
 			return fmt.Errorf("%w: mend the quotes there", err)
 		}
-		if started = started || recognised(cells) > 0 || namesRoutine(cells); !started {
+		if started = started || recognised(cells) > 0 || !headed && resemblesCall(cells); !started {
 			continue
 		}
 		if next, ok := headerOf(cells); ok {
