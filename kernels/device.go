@@ -42,6 +42,9 @@ func (d Device) Supports(p Problem) error {
 	if p.Precision.Real() == F64 && !d.FP64 {
 		return fmt.Errorf("%s is %w: %s has no double precision; use f32 or c64, or another device", p.Precision, ErrUnsupported, d.Name)
 	}
+	if p.Op == Dsdot && !d.FP64 {
+		return fmt.Errorf("%s is %w: %s has no double precision; use sdsdot, or another device", p.Op, ErrUnsupported, d.Name)
+	}
 	const mib = 1 << 20
 	var total float64
 	for _, o := range p.Operands() {

@@ -6,27 +6,88 @@ const (
 	Axpy Op = "axpy"
 	// AxpyBy is Axpy with alpha in device memory, as its first operand.
 	AxpyBy Op = "axpyby"
+	// Scal is x = alpha·x. It multiplies also if alpha is 0.
+	Scal Op = "scal"
+	// Rscal is Scal of complex elements by a real alpha.
+	Rscal Op = "rscal"
+	// Copy is y = x.
+	Copy Op = "copy"
+	// Swap exchanges x and y.
+	Swap Op = "swap"
+	// Rot is x, y = c·x + s·y, c·y − s·x, for the real scalars c and s.
+	Rot Op = "rot"
+	// Rotm is x, y = h11·x + h12·y, h21·x + h22·y, for four real scalars in that order.
+	Rotm Op = "rotm"
+	// Had is the element-wise product z = alpha·x∘y + beta·z.
+	Had Op = "had"
 	// Dot is the sum of x[i]·y[i]; ConjA conjugates x.
 	Dot Op = "dot"
+	// Dsdot is Dot of f32 elements with an f64 sum and result.
+	Dsdot Op = "dsdot"
+	// Sdsdot is its scalar plus Dsdot, rounded to f32.
+	Sdsdot Op = "sdsdot"
+	// Nrm2 is the Euclidean norm of x. Its result is real.
+	Nrm2 Op = "nrm2"
+	// Asum is the sum of the magnitudes of all real and imaginary parts. Its result is real.
+	Asum Op = "asum"
+	// Iamax is the first index of the largest |re|+|im|, as a 64-bit integer; −1 if x is empty.
+	Iamax Op = "iamax"
+)
+
+var (
+	complexPrecisions = []Precision{C64, C128}
+	singlePrecision   = []Precision{F32}
 )
 
 var level1 = []routine{
-	{
-		op: Axpy, level: 1, alpha: true, rank: 1, precisions: fourPrecisions, flops: twoPerPoint,
-		operands: func(p Problem) []Operand {
-			return []Operand{p.vector("x", p.Shape.n, Read), p.vector("y", p.Shape.n, Update)}
-		},
-	},
-	{
-		op: AxpyBy, level: 1, rank: 1, precisions: fourPrecisions, flops: twoPerPoint,
-		operands: func(p Problem) []Operand {
-			return []Operand{p.vector("alpha", 1, Read), p.vector("x", p.Shape.n, Read), p.vector("y", p.Shape.n, Update)}
-		},
-	},
-	{
-		op: Dot, level: 1, rank: 1, precisions: fourPrecisions, forms: ConjA, flops: twoPerPoint,
-		operands: func(p Problem) []Operand {
-			return []Operand{p.vector("x", p.Shape.n, Read), p.vector("y", p.Shape.n, Read), p.vector("result", 1, Write)}
-		},
-	},
+	withAlpha(onVectors(Axpy, fourPrecisions, 2, vectors(Read, Update))),
+	onVectors(AxpyBy, fourPrecisions, 2, func(p Problem) []Operand {
+		return append([]Operand{p.vector("alpha", 1, Read)}, vectors(Read, Update)(p)...)
+	}),
+	onVectors(Scal, fourPrecisions, 1, vectors(Update)),
+	onVectors(Rscal, complexPrecisions, 0.5, vectors(Update)),
+	onVectors(Copy, fourPrecisions, 0, vectors(Read, Write)),
+	onVectors(Swap, fourPrecisions, 0, vectors(Update, Update)),
+	onVectors(Rot, fourPrecisions, 6, vectors(Update, Update)),
+	onVectors(Rotm, fourPrecisions, 6, vectors(Update, Update)),
+	withAlpha(onVectors(Had, fourPrecisions, 2, vectors(Read, Read, Accumulate))),
+	{op: Dot, level: 1, rank: 1, precisions: fourPrecisions, forms: ConjA, flops: twoPerPoint, operands: reduced(Precision.Size, Read, Read)},
+	onVectors(Dsdot, singlePrecision, 2, reduced(eightBytes, Read, Read)),
+	onVectors(Sdsdot, singlePrecision, 2, reduced(Precision.Size, Read, Read)),
+	onVectors(Nrm2, fourPrecisions, 2, reduced(realSize, Read)),
+	onVectors(Asum, fourPrecisions, 1, reduced(realSize, Read)),
+	onVectors(Iamax, fourPrecisions, 1, reduced(eightBytes, Read)),
 }
+
+func onVectors(op Op, precisions []Precision, flopsPerElement float64, operands func(Problem) []Operand) routine {
+	return routine{
+		op: op, level: 1, rank: 1, precisions: precisions, operands: operands,
+		flops: func(p Problem) float64 { return flopsPerElement * float64(p.Shape.n) },
+	}
+}
+
+func withAlpha(r routine) routine {
+	r.alpha = true
+	return r
+}
+
+// vectors lists x, y and z, as far as there are accesses.
+func vectors(accesses ...Access) func(Problem) []Operand {
+	return func(p Problem) []Operand {
+		operands := make([]Operand, len(accesses))
+		for i, access := range accesses {
+			operands[i] = p.vector("xyz"[i:i+1], p.Shape.n, access)
+		}
+		return operands
+	}
+}
+
+// reduced lists the vectors, and then a result of the given size.
+func reduced(size func(Precision) int, accesses ...Access) func(Problem) []Operand {
+	return func(p Problem) []Operand {
+		return append(vectors(accesses...)(p), Operand{Name: "result", Rows: 1, Cols: 1, Size: size(p.Precision), Access: Write})
+	}
+}
+
+func eightBytes(Precision) int { return 8 }
+func realSize(p Precision) int { return p.Real().Size() }

@@ -21,9 +21,19 @@ type Operand struct {
 	Name       string
 	Rows, Cols int
 	IsMatrix   bool
+	// Triangular is set for a square matrix of which one triangle is used.
+	Triangular bool
 	// Size is the size of an element in bytes.
 	Size   int
 	Access Access
+}
+
+// used counts the elements that a routine reads or writes.
+func (o Operand) used() float64 {
+	if o.Triangular {
+		return float64(o.Rows) * float64(o.Rows+1) / 2
+	}
+	return float64(o.Rows) * float64(o.Cols)
 }
 
 func (p Problem) vector(name string, n int, access Access) Operand {

@@ -17,6 +17,9 @@ type Problem struct {
 	// Batch is the number of products in a batched gemm, and 0 for any other call.
 	Batch int  `json:"batch,omitempty"`
 	Form  Form `json:"form,omitempty"`
+	// Skew is the number of diagonals over the main one less the number under it, in
+	// a gbmv. Like the shape, it is matched by nearness.
+	Skew int `json:"skew,omitempty"`
 }
 
 const (
@@ -32,6 +35,9 @@ func (p Problem) String() string {
 	parts := []string{string(p.Op), string(p.Precision), p.Shape.String()}
 	if p.Form != 0 {
 		parts = append(parts, p.Form.String())
+	}
+	if p.Skew != 0 {
+		parts = append(parts, fmt.Sprintf("skew %d", p.Skew))
 	}
 	if p.Batch > 0 {
 		parts = append(parts, fmt.Sprintf("batch %d", p.Batch))
@@ -55,6 +61,10 @@ func (p Problem) Validate() error {
 		return fmt.Errorf("%s %s has no math mode %q: %s is for gemm in f32", p.Op, p.Precision, p.Math, SplitTF32)
 	case p.Form&^p.Op.Forms(p.Precision) != 0 || p.Form&(Upper|Lower) == Upper|Lower:
 		return fmt.Errorf("%s %s has no form %s: leave out the parts that it does not take", p.Op, p.Precision, p.Form)
+	case r.triangle && !p.Form.Has(Upper|Lower):
+		return fmt.Errorf("%s needs a form that names its stored triangle: write %s or %s", p.Op, p.Form|Upper, p.Form|Lower)
+	case p.Skew != 0 && (p.Op != Gbmv || p.Skew > p.Shape.k || p.Skew < -p.Shape.k):
+		return fmt.Errorf("%s %s cannot have a skew of %d: only gbmv has one, from -K to K", p.Op, p.Shape, p.Skew)
 	case p.Batch < 0 || p.Batch > maxMatrixSize || p.Batch > 0 && !r.batches:
 		return fmt.Errorf("%s cannot run a batch of %d: only gemm takes a batch count, from 1 to %d", p.Op, p.Batch, maxMatrixSize)
 	}
@@ -63,7 +73,7 @@ func (p Problem) Validate() error {
 
 func (p Problem) validateShape(rank int) error {
 	if p.Shape.rank != rank {
-		return fmt.Errorf("shape %q does not suit %s: write it as %s", p.Shape, p.Op, []string{"N", "MxN", "MxNxK"}[rank-1])
+		return fmt.Errorf("shape %q does not suit %s: write it as %s", p.Shape, p.Op, p.Op.ShapeName())
 	}
 	sizes := p.Shape.Sizes()
 	switch {
@@ -95,7 +105,7 @@ func (p Problem) Flops() float64 {
 func (p Problem) Bytes() float64 {
 	var bytes float64
 	for _, o := range p.Operands() {
-		size := float64(o.Rows) * float64(o.Cols) * float64(o.Size)
+		size := o.used() * float64(o.Size)
 		if o.Access == Update {
 			size *= 2
 		}

@@ -17,7 +17,10 @@ type routine struct {
 	forms      Form
 	batches    bool
 	alpha      bool
-	operands   func(Problem) []Operand
+	// triangle is set if the form must name one.
+	triangle bool
+	storage  Storage
+	operands func(Problem) []Operand
 	// flops counts one product of a batch, as if its elements were real.
 	flops func(Problem) float64
 }
@@ -80,6 +83,14 @@ func (op Op) Level() int {
 func (op Op) Rank() int {
 	r, _ := routineOf(op)
 	return r.rank
+}
+
+// ShapeName says how the routine's shape is written, such as "MxN".
+func (op Op) ShapeName() string {
+	if op.Storage() == Banded && op.Rank() == 2 {
+		return "NxK"
+	}
+	return []string{"", "N", "MxN", "MxNxK"}[op.Rank()]
 }
 
 // Precisions lists the precisions that the routine comes in.

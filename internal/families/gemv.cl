@@ -5,4 +5,4 @@
 #define GEMV int m, int n, int block, int blocks, int span, int conj, INPUT(a), INPUT(x), RESULT
 #define BLOCK_START ((int)((uint)get_group_id(0) % blocks) * block)
 #define SLICE ((int)((uint)get_group_id(0) / blocks))
-#define FINISH(sum, i, outputs) DELIVER(FLIP(sum, conj), i, outputs, SLICE, get_num_groups(0) > blocks)
+#define FINISH(sum, i, outputs) DELIVER(FLIP(sum, conj), i, outputs, SLICE, (int)get_num_groups(0) > blocks)

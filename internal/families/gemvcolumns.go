@@ -18,20 +18,16 @@ type gemvColumnsParams struct {
 // gemvColumns adds the stored rows, each scaled by its element of x, on a GPU.
 var gemvColumns = Define(Spec[gemvColumnsParams]{
 	Name: "gemv-columns", Version: 1, Op: kernels.Gemv,
-	Fit: func(t Target) Fit { return transposed(t, onCPU(t, Fallback, Best)) },
+	Fit: func(t Target) Fit { return transposed(t, forGPUs(t)) },
 	Needs: []Rule[gemvColumnsParams]{
-		{"the work-group fits the device", func(t Target, p gemvColumnsParams) bool {
-			return p.WorkGroup <= t.Device.MaxWorkGroup && p.WorkGroup*p.VectorWidth*t.Precision.Size() <= t.Device.LocalMemory
-		}},
+		groupRule(func(p gemvColumnsParams) (int, int) { return p.WorkGroup, p.WorkGroup * p.VectorWidth }),
 		{"the lanes fit the work-group", func(_ Target, p gemvColumnsParams) bool { return p.Lanes <= p.WorkGroup }},
-		{"the vector type exists", func(t Target, p gemvColumnsParams) bool { return vectorExists(t, p.VectorWidth) }},
+		vectorRule(func(p gemvColumnsParams) int { return p.VectorWidth }),
 		{"the loads in flight fit the registers", func(_ Target, p gemvColumnsParams) bool { return p.WorkGroup*p.Unroll <= 4096 }},
 	},
 	Wants: []Rule[gemvColumnsParams]{
-		{"vectors are near the device's size", func(t Target, p gemvColumnsParams) bool {
-			return t.Device.CPU || widthSuits(t, p.VectorWidth)
-		}},
-		{"the groups fill the device", func(t Target, p gemvColumnsParams) bool { return wavesSuit(t, p.WorkGroup, p.Waves) }},
+		{"a work-item loads at least 8 bytes", func(t Target, p gemvColumnsParams) bool { return p.VectorWidth*t.Precision.Size() >= 8 }},
+		wavesRule(func(p gemvColumnsParams) (int, int) { return p.WorkGroup, p.Waves }),
 		{"the lanes suit the length of a row", func(t Target, p gemvColumnsParams) bool {
 			vectors := ceilDiv(t.Shape.N(), p.VectorWidth)
 			return p.Lanes <= max(1, 2*vectors) && p.Lanes >= min(vectors/2, 4)

@@ -26,17 +26,15 @@ var gemvRows = Define(Spec[gemvRowsParams]{
 		return Best
 	},
 	Needs: []Rule[gemvRowsParams]{
-		{"the work-group fits the device", func(t Target, p gemvRowsParams) bool {
-			return p.WorkGroup <= t.Device.MaxWorkGroup && p.WorkGroup*p.Rows*t.Precision.Size() <= t.Device.LocalMemory
-		}},
+		groupRule(func(p gemvRowsParams) (int, int) { return p.WorkGroup, p.WorkGroup * p.Rows }),
 		{"a team fits the work-group", func(_ Target, p gemvRowsParams) bool { return p.Lanes <= p.WorkGroup }},
-		{"the vector type exists", func(t Target, p gemvRowsParams) bool { return vectorExists(t, p.VectorWidth) }},
+		vectorRule(func(p gemvRowsParams) int { return p.VectorWidth }),
 		{"the loads in flight fit the registers", func(_ Target, p gemvRowsParams) bool { return p.Rows*p.Unroll <= 16 }},
 	},
 	Wants: []Rule[gemvRowsParams]{
-		{"the work-group suits the kind of device", func(t Target, p gemvRowsParams) bool { return groupSuits(t, p.WorkGroup) }},
-		{"vectors are near the device's size", func(t Target, p gemvRowsParams) bool { return widthSuits(t, p.VectorWidth) }},
-		{"the groups fill the device", func(t Target, p gemvRowsParams) bool { return wavesSuit(t, p.WorkGroup, p.Waves) }},
+		kindRule(func(p gemvRowsParams) int { return p.WorkGroup }),
+		widthRule(func(p gemvRowsParams) int { return p.VectorWidth }),
+		wavesRule(func(p gemvRowsParams) (int, int) { return p.WorkGroup, p.Waves }),
 		{"a team suits the length of a row", func(t Target, p gemvRowsParams) bool {
 			vectors := ceilDiv(t.Shape.N(), p.VectorWidth)
 			return p.Lanes <= max(1, 2*vectors) && p.Lanes >= min(vectors/16, 16, p.WorkGroup)

@@ -18,13 +18,13 @@ type gemvSweepParams struct {
 // gemvSweep adds the stored rows, each scaled by its element of x, on a CPU.
 var gemvSweep = Define(Spec[gemvSweepParams]{
 	Name: "gemv-sweep", Version: 1, Op: kernels.Gemv,
-	Fit: func(t Target) Fit { return transposed(t, onCPU(t, Best, Fallback)) },
+	Fit: func(t Target) Fit { return transposed(t, forCPUs(t)) },
 	Needs: []Rule[gemvSweepParams]{
-		{"the vector type exists", func(t Target, p gemvSweepParams) bool { return vectorExists(t, p.VectorWidth) }},
+		vectorRule(func(p gemvSweepParams) int { return p.VectorWidth }),
 		{"only a CPU holds a large private block", func(t Target, p gemvSweepParams) bool { return t.Device.CPU || p.BlockKiB == 2 }},
 	},
 	Wants: []Rule[gemvSweepParams]{
-		{"vectors are near the device's size", func(t Target, p gemvSweepParams) bool { return widthSuits(t, p.VectorWidth) }},
+		widthRule(func(p gemvSweepParams) int { return p.VectorWidth }),
 		{"a row fills half a block", func(t Target, p gemvSweepParams) bool {
 			return p.BlockKiB == 2 || p.BlockKiB<<9 < t.Shape.N()*t.Precision.Size()
 		}},

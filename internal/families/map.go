@@ -15,16 +15,16 @@ type mapParams struct {
 
 // mapFamily serves the routines that compute each element on its own.
 var mapFamily = Define(Spec[mapParams]{
-	Name: "map", Version: 1, Op: kernels.Axpy, Fit: always(Best),
-	Also: []kernels.Op{kernels.AxpyBy},
+	Name: "map", Version: 1, Op: kernels.Axpy, Fit: forAll,
+	Also: []kernels.Op{kernels.AxpyBy, kernels.Scal, kernels.Rscal, kernels.Copy, kernels.Swap, kernels.Rot, kernels.Rotm, kernels.Had},
 	Needs: []Rule[mapParams]{
-		{"the work-group fits the device", func(t Target, p mapParams) bool { return p.WorkGroup <= t.Device.MaxWorkGroup }},
-		{"the vector type exists", func(t Target, p mapParams) bool { return vectorExists(t, p.VectorWidth) }},
+		groupRule(func(p mapParams) (int, int) { return p.WorkGroup, 0 }),
+		vectorRule(func(p mapParams) int { return p.VectorWidth }),
 	},
 	Wants: []Rule[mapParams]{
-		{"the work-group suits the kind of device", func(t Target, p mapParams) bool { return groupSuits(t, p.WorkGroup) }},
-		{"vectors are near the device's size", func(t Target, p mapParams) bool { return widthSuits(t, p.VectorWidth) }},
-		{"the groups fill the device", func(t Target, p mapParams) bool { return wavesSuit(t, p.WorkGroup, p.Waves) }},
+		kindRule(func(p mapParams) int { return p.WorkGroup }),
+		widthRule(func(p mapParams) int { return p.VectorWidth }),
+		wavesRule(func(p mapParams) (int, int) { return p.WorkGroup, p.Waves }),
 	},
 	Starts: func(t Target) []mapParams {
 		w := widest(t)
@@ -41,18 +41,52 @@ type mapSource struct {
 	Op     kernels.Op
 }
 
-func planMap(d kernels.Device, r plan.Request, p mapParams) (out plan.Plan, _ error) {
-	first, count, n := 0, len(r.Operands()), r.Shape.N()
-	scalars := []plan.Arg{r.Scalar(0)}
-	if r.Op == kernels.AxpyBy {
-		first, scalars = 1, []plan.Arg{r.Operand(0)}
+// Vectors lists the operands that are walked.
+func (s mapSource) Vectors() []kernels.Operand {
+	all := kernels.Problem{Op: s.Op}.Operands()
+	if s.Op == kernels.AxpyBy {
+		return all[1:]
 	}
+	return all
+}
+
+// Loads and Stores say what the kernel does with a vector; Accumulates, that it is
+// loaded only if beta is not 0.
+func (mapSource) Loads(o kernels.Operand) bool       { return o.Access != kernels.Write }
+func (mapSource) Stores(o kernels.Operand) bool      { return o.Access != kernels.Read }
+func (mapSource) Accumulates(o kernels.Operand) bool { return o.Access == kernels.Accumulate }
+
+// mapScalars gives the arguments that map.cl declares as SCALARS.
+func mapScalars(r plan.Request) []plan.Arg {
+	realPart := func(i int) plan.Arg { return plan.Scalar{Precision: r.Precision.Real(), Index: i} }
+	switch r.Op {
+	case kernels.AxpyBy:
+		return []plan.Arg{r.Operand(0)}
+	case kernels.Rot:
+		return []plan.Arg{realPart(0), realPart(1), realPart(1), realPart(0), flag(true)}
+	case kernels.Rotm:
+		return []plan.Arg{realPart(0), realPart(1), realPart(2), realPart(3), flag(false)}
+	default:
+		return []plan.Arg{r.Scalar(0), r.Scalar(1)}
+	}
+}
+
+func planMap(d kernels.Device, r plan.Request, p mapParams) (out plan.Plan, _ error) {
+	source, count, n := mapSource{Op: r.Op}, len(r.Operands()), r.Shape.N()
+	if n == 0 {
+		return out, nil
+	}
+	if r.Op == kernels.Rot {
+		source.Op = kernels.Rotm
+	}
+	first := count - len(source.Vectors())
 	s := streamFor(d, r.Precision, r.Layouts[first:count], p.WorkGroup, p.VectorWidth, p.Unroll)
 	groups := groupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.Waves)
-	args := append(s.walk(n, groups, !d.CPU), scalars...)
+	args := append(s.walk(n, groups, !d.CPU), mapScalars(r)...)
 	for i := first; i < count; i++ {
 		args = append(args, vectorArgs(r, i)...)
 	}
-	out.Launch(sourceOf("map.cl", mapSource{s, r.Op}), "map", groups, p.WorkGroup, args...)
+	source.Stream = s
+	out.Launch(sourceOf("map.cl", source), "map", groups, p.WorkGroup, args...)
 	return out, nil
 }

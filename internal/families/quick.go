@@ -9,18 +9,21 @@ import (
 
 // quickReturn plans the calls that have nothing to multiply: a size is 0, or alpha
 // is. Inputs are left unread, and an output that accumulates is scaled by beta. So
-// no family's Plan ever sees such a call.
+// no Plan above level 1 ever sees such a call.
 func quickReturn(d kernels.Device, r plan.Request) (p plan.Plan, ok bool) {
-	if !r.ZeroAlpha && slices.Min(r.Shape.Sizes()) > 0 {
+	empty := slices.ContainsFunc(r.Operands(), func(o kernels.Operand) bool { return o.Rows == 0 || o.Cols == 0 })
+	// Level 1 kernels take empty vectors, of which each reduction has its own answer.
+	if !r.ZeroAlpha && (!empty || r.Op.Level() == 1) {
 		return p, false
+	}
+	if r.Op.Level() == 3 && r.Op != kernels.Gemm {
+		return quickLevel3(d, r), true
 	}
 	for i, o := range r.Operands() {
 		switch {
 		case o.Rows == 0 || o.Cols == 0:
-		case o.Access == kernels.Write:
-			scale(&p, d, r, i, r.Constant(0))
 		// Reference BLAS leaves y alone when a level 2 matrix is empty.
-		case o.Access == kernels.Accumulate && (r.Op.Level() == 3 || slices.Min(r.Shape.Sizes()) > 0):
+		case o.Access == kernels.Accumulate && (r.Op.Level() == 3 || !empty):
 			scale(&p, d, r, i, r.Scalar(1))
 		}
 	}

@@ -2,18 +2,14 @@
 // its group joins the totals in a tree. A lone group then writes the result;
 // several leave partial totals, which one group joins in order.
 {{template "stream.cl" .Stream}}
-typedef vec state;
-typedef num total;
-typedef num answer;
-#define START ((state)(0))
-#define NOTHING ((total)(0))
-// conj(x)·y is conj(x·conj(y)), which keeps the conjugation out of the products.
-#define STEP(s, x, y) s = vmadd(x, VFLIP(y, conj), s)
-#define FOLD(s) VSUM(s)
-#define JOIN(a, b) ((a) + (b))
-#define ANSWER(t) FLIP(t, conj)
-
+{{template "totals.cl" .}}
 #define ENDING int conj, __global total* partials, long partials_at, __global answer* result, long result_at
+
+INLINE vec padded(num e) {
+  vec v = 0;
+  v{{.Stream.Arith.Lane 0}} = e;
+  return v;
+}
 
 // join_group gives work-item 0 the total of its group.
 INLINE total join_group(total t, __local total* shared) {
@@ -22,7 +18,7 @@ INLINE total join_group(total t, __local total* shared) {
   shared[id] = t;
   for (int active = GROUP / 2; active > 0; active /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (id < active) shared[id] = t = JOIN(t, shared[id + active]);
+    if (id < active) shared[id] = t = join(t, shared[id + active]);
   }
 {{- end}}
   return t;
@@ -33,30 +29,33 @@ INLINE total join_partials(__global const {{if .OnePass}}volatile {{end}}total* 
 #pragma unroll 4
   for (int i = get_local_id(0); i < count; i += GROUP) {
     const total partial = partials[i];
-    t = JOIN(t, partial);
+    t = join(t, partial);
   }
   return join_group(t, shared);
 }
 
-__kernel GROUP_SIZE(GROUP) void reduce(WALK, INPUT(x), INPUT(y), ENDING
+__kernel GROUP_SIZE(GROUP) void reduce(WALK, INPUT(x), INPUT(y), num scalar, ENDING
 {{- if .OnePass}}, __global int* ended, long ended_at{{end}}) {
   __local total shared[GROUP];
 {{- range $u := .Stream.Unroll}}
-  state s{{$u}} = START;
+  state s{{$u}} = start();
 {{- end}}
-  EACH_TILE(t) {
-{{- range $u := .Stream.Unroll}}
-    const vec x{{$u}} = VLOAD(AT(x, PLACE(t, {{$u}}))), y{{$u}} = VLOAD(AT(y, PLACE(t, {{$u}})));
+{{- range $k, $loop := .Stream.Loops}}
+  {{if $k}}else {{else if and $.Stream.Adjacent $.Stream.Strided}}if (x_inc == 1 && y_inc == 1) {{end}}EACH_TILE(t) {
+{{- range $u := $.Stream.Unroll}}
+    const vec x{{$u}} = {{$loop}}_GET(x, PLACE(t, {{$u}})), y{{$u}} = {{$loop}}_GET(y, PLACE(t, {{$u}}));
 {{- end}}
-{{- range $u := .Stream.Unroll}}
-    STEP(s{{$u}}, x{{$u}}, y{{$u}});
+{{- range $u := $.Stream.Unroll}}
+    s{{$u}} = advance(s{{$u}}, x{{$u}}, VFLIP(y{{$u}}, conj), t);
 {{- end}}
   }
+{{- end}}
   total t = NOTHING;
 {{- range $u := .Stream.Unroll}}
-  t = JOIN(t, FOLD(s{{$u}}));
+  t = join(t, fold(s{{$u}}, PLACE(0L, {{$u}})));
 {{- end}}
-  EACH_LEFTOVER(i) t = madd(*AT(x, i), FLIP(*AT(y, i), conj), t);
+  EACH_LEFTOVER(i) t = join(t, fold(advance(start(), padded(*ITEM(x, i)), padded(FLIP(*ITEM(y, i), conj)), 0), i));
+  if (get_global_id(0) == 0) t = join(t, OPENING);
   t = join_group(t, shared);
   const bool first = get_local_id(0) == 0, alone = get_num_groups(0) == 1;
   if (first && alone) result[result_at] = ANSWER(t);
@@ -66,7 +65,7 @@ __kernel GROUP_SIZE(GROUP) void reduce(WALK, INPUT(x), INPUT(y), ENDING
   __local int last;
   if (first) {
     asm volatile("membar.gl;" ::: "memory");
-    last = atomic_inc(ended) == get_num_groups(0) - 1;
+    last = atomic_inc(ended) == (int)get_num_groups(0) - 1;
     asm volatile("membar.gl;" ::: "memory");
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

@@ -1,6 +1,8 @@
 package families
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/blastune/blastune/internal/plan"
@@ -22,18 +24,19 @@ type reduceParams struct {
 // reduceFamily serves the routines that turn vectors into one number. Partial
 // results are joined in a fixed order, so a variant always gives the same answer.
 var reduceFamily = Define(Spec[reduceParams]{
-	Name: "reduce", Version: 1, Op: kernels.Dot, Fit: always(Best),
+	Name: "reduce", Version: 1, Op: kernels.Dot, Fit: forAll,
+	Also: []kernels.Op{kernels.Dsdot, kernels.Sdsdot, kernels.Nrm2, kernels.Asum, kernels.Iamax},
 	Needs: []Rule[reduceParams]{
 		{"the work-group fits the device", func(t Target, p reduceParams) bool {
 			return p.WorkGroup <= t.Device.MaxWorkGroup && p.WorkGroup*totalSize(t.Problem) < t.Device.LocalMemory
 		}},
-		{"the vector type exists", func(t Target, p reduceParams) bool { return vectorExists(t, p.VectorWidth) }},
+		vectorRule(func(p reduceParams) int { return p.VectorWidth }),
 		{"one pass has a device-wide fence", func(t Target, p reduceParams) bool { return p.OnePass == 0 || t.Device.PTX > 0 }},
 	},
 	Wants: []Rule[reduceParams]{
-		{"the work-group suits the kind of device", func(t Target, p reduceParams) bool { return groupSuits(t, p.WorkGroup) }},
-		{"vectors are near the device's size", func(t Target, p reduceParams) bool { return widthSuits(t, p.VectorWidth) }},
-		{"the groups fill the device", func(t Target, p reduceParams) bool { return wavesSuit(t, p.WorkGroup, p.Waves) }},
+		kindRule(func(p reduceParams) int { return p.WorkGroup }),
+		widthRule(func(p reduceParams) int { return p.VectorWidth }),
+		wavesRule(func(p reduceParams) (int, int) { return p.WorkGroup, p.Waves }),
 		{"a CPU streams whole runs", func(t Target, p reduceParams) bool { return !t.Device.CPU || p.Interleave == 0 }},
 	},
 	Starts: func(t Target) []reduceParams {
@@ -53,23 +56,41 @@ type reduceSource struct {
 	Stream  stream
 	Op      kernels.Op
 	OnePass bool
+	// FP64 is set if a sum of f32 products is kept in f64.
+	FP64 bool
 }
 
-// totalSize is the size of the type that reduce.cl calls total.
-func totalSize(p kernels.Problem) int { return p.Precision.Size() }
+// totalSize is the size of the type that totals.cl calls total.
+func totalSize(p kernels.Problem) int {
+	switch p.Op {
+	case kernels.Dsdot, kernels.Sdsdot:
+		return 8
+	case kernels.Nrm2:
+		return 4 * p.Precision.Real().Size()
+	case kernels.Asum:
+		return p.Precision.Real().Size()
+	case kernels.Iamax:
+		return 16
+	default:
+		return p.Precision.Size()
+	}
+}
 
 func planReduce(d kernels.Device, r plan.Request, p reduceParams) (out plan.Plan, _ error) {
 	inputs, n, size := len(r.Operands())-1, r.Shape.N(), totalSize(r.Problem)
 	s := streamFor(d, r.Precision, r.Layouts[:inputs], p.WorkGroup, p.VectorWidth, p.Unroll)
 	groups := groupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.Waves)
+	if r.Op == kernels.Iamax && n/s.tile() > math.MaxInt32 {
+		return out, fmt.Errorf("%w: iamax counts its tiles in 32 bits", plan.ErrUnsuited)
+	}
 	result := r.Operand(inputs)
 	partials := result // a lone group writes none
 	if groups = slicesWithin(r, groups, size); groups > 1 {
 		partials = out.Reserve(groups, size)
 	}
-	source := sourceOf("reduce.cl", reduceSource{s, r.Op, p.OnePass == 1})
+	source := sourceOf("reduce.cl", reduceSource{s, r.Op, p.OnePass == 1, d.FP64 && (r.Op == kernels.Dsdot || r.Op == kernels.Sdsdot)})
 	ending := []plan.Arg{flag(r.Form.Has(kernels.ConjA)), partials, result}
-	args := slices.Concat(s.walk(n, groups, p.Interleave == 1), vectorArgs(r, 0), vectorArgs(r, inputs-1), ending)
+	args := slices.Concat(s.walk(n, groups, p.Interleave == 1), vectorArgs(r, 0), vectorArgs(r, inputs-1), []plan.Arg{r.Scalar(0)}, ending)
 	if p.OnePass == 1 {
 		args = append(args, plan.Ref{Slot: plan.CounterSlot, Size: 4})
 	}

@@ -12,4 +12,7 @@
     for (long i = n / TILE * TILE + get_local_id(0); i < n; i += GROUP)
 // PLACE is the first element of a work-item's u-th vector in tile t.
 #define PLACE(t, u) ((t) * TILE + (int)get_local_id(0) * VW + (u) * GROUP * VW)
-#define AT(x, i) (x + x##_at + (i){{if .Strided}} * x##_inc{{end}})
+#define ADJACENT_GET(x, i) VLOAD(x + x##_at + (i))
+#define ADJACENT_PUT(v, x, i) VSTORE(v, x + x##_at + (i))
+#define STRIDED_GET(x, i) GATHER(ITEM(x, i), x##_inc)
+#define STRIDED_PUT(v, x, i) scatter(v, ITEM(x, i), x##_inc)

@@ -9,12 +9,27 @@ import (
 type stream struct {
 	Arith             arith
 	WorkGroup, Unroll int
-	// Strided is set when some increment is not 1.
-	Strided bool
+	// Adjacent and Strided say which loops the kernel has: the one for increments
+	// of 1, and the one for any. A CPU gets both, since it compiles slowly.
+	Adjacent, Strided bool
+}
+
+// Loops lists the kernel's loops, by the prefix of their GET and PUT.
+func (s stream) Loops() (loops []string) {
+	if s.Adjacent {
+		loops = append(loops, "ADJACENT")
+	}
+	if s.Strided {
+		loops = append(loops, "STRIDED")
+	}
+	return loops
 }
 
 // streamFor narrows the vectors to what the layouts allow.
 func streamFor(d kernels.Device, p kernels.Precision, layouts []plan.Layout, group, width, unroll int) stream {
+	if d.CPU {
+		return stream{arith{Precision: p, Width: width}, group, unroll, true, true}
+	}
 	s, align := stream{WorkGroup: group}, plan.MaxAlign
 	for _, l := range layouts {
 		s.Strided = s.Strided || l.Stride != 1
@@ -24,7 +39,7 @@ func streamFor(d kernels.Device, p kernels.Precision, layouts []plan.Layout, gro
 		s.Arith, s.Unroll = arith{Precision: p, Width: 1}, 4
 		return s
 	}
-	s.Arith = vectorsFor(d, p, width, align)
+	s.Arith, s.Adjacent = vectorsFor(d, p, width, align), true
 	s.Unroll = unrollFor(unroll, width, s.Arith.Width)
 	return s
 }
@@ -66,39 +81,9 @@ func vectorArgs(r plan.Request, i int) []plan.Arg {
 	return []plan.Arg{r.Operand(i), plan.Long(r.Layouts[i].Stride)}
 }
 
-// groupSuits keeps work-groups of one for CPUs, where barriers are dear, and whole
-// wavefronts for other devices.
-func groupSuits(t Target, group int) bool {
-	if t.Device.CPU {
-		return group == 1
-	}
-	return group >= smallestGroup(t)
-}
-
-func smallestGroup(t Target) int {
-	if t.Device.MaxWorkGroup < 64 {
-		return 1
-	}
-	return 64
-}
-
-// widthSuits keeps the vectors near the device's own size.
-func widthSuits(t Target, width int) bool { return 2*width >= widest(t) && width <= 2*widest(t) }
-
-// wavesSuit leaves out more groups than a CPU needs to balance its load, and fewer
-// than another device needs to hide its latency.
-func wavesSuit(t Target, group, waves int) bool {
-	if t.Device.CPU {
-		return waves >= 1 && waves <= 16
-	}
-	return waves == 0 || group*waves >= min(512, 8*t.Device.MaxWorkGroup)
-}
-
 func flag(set bool) plan.Int {
 	if set {
 		return 1
 	}
 	return 0
 }
-
-func always(fit Fit) func(Target) Fit { return func(Target) Fit { return fit } }

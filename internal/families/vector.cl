@@ -4,6 +4,10 @@
 #define ITEM(x, i) (x + x##_at + (i) * x##_inc)
 // GATHER loads a vector from elements that lie `inc` apart.
 #define GATHER(p, inc) ((vec)({{range $i := .Width}}{{if $i}}, {{end}}(p)[{{$i}} * (inc)]{{end}}))
+INLINE void scatter(vec v, __global elem* p, long inc) {
+ {{- range $i := .Width}} p[{{$i}} * inc] = v{{$.Lane $i}};{{end}}
+}
+#define FETCH(p, inc) ((inc) == 1 ? VLOAD(p) : GATHER(p, inc))
 // FLIP and VFLIP conjugate if `conj` is set.
 {{- if .Complex}}
 #define FLIP(a, conj) ((a) * (num)(1, (conj) ? -1 : 1))

@@ -98,6 +98,9 @@ func resized(p kernels.Problem, data Data, sizes []int, batch int) Case {
 	if fit := routines[p.Op].shape; fit != nil {
 		p.Shape = fit(p.Shape)
 	}
+	if k := p.Shape.K(); routines[p.Op].skewed {
+		p.Skew = (p.Shape.M()+3*p.Shape.N())%(2*k+1) - k
+	}
 	if p.Batch > 0 {
 		p.Batch = batch
 	}

@@ -13,6 +13,8 @@ type routine struct {
 	scalars func(c Case) Scalars
 	// shape turns sizes that the routine would refuse into ones that it takes.
 	shape func(kernels.Shape) kernels.Shape
+	// skewed is set if the sides of a band may differ in width.
+	skewed bool
 	// index is set if the Write operand is an integer.
 	index bool
 	// compounds is set if repeated calls drive the output to zero or infinity.
