@@ -7,13 +7,18 @@ import "github.com/blastune/blastune/kernels"
 // BLAS, an empty a leaves y as it is.
 func Gemv[T Scalar](h *Handle, alpha T, a Matrix[T], x Vector[T], beta T, y Vector[T], options ...Option) error {
 	c := start[T](h, kernels.Gemv, kernels.MN(a.rows, a.cols))
-	c.scalar("alpha", widen(alpha))
-	c.scalar("beta", widen(beta))
-	c.inputAs("a", a.view, kernels.TransA)
-	c.input("x", x.view)
-	c.output("y", y.view)
-	m, n := a.dims()
-	c.wantLen("x", x.view, n)
-	c.wantLen("y", y.view, m)
+	rows, cols := a.dims()
+	return c.multiply(widen(alpha), a.view, rows, cols, x.view, widen(beta), y.view, options)
+}
+
+// multiply runs y = alpha·a·x + beta·y, where the caller reads a as rows×cols.
+func (c *call) multiply(alpha complex128, a view, rows, cols int, x view, beta complex128, y view, options []Option) error {
+	c.scalar("alpha", alpha)
+	c.scalar("beta", beta)
+	c.inputAs("a", a, kernels.TransA)
+	c.input("x", x)
+	c.output("y", y)
+	c.wantLen("x", x, cols)
+	c.wantLen("y", y, rows)
 	return c.run(options)
 }
