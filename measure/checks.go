@@ -54,10 +54,17 @@ func (r *run) check(cases []verify.Case) error {
 			return err
 		}
 		r.begin(screening, r.baseLimit())
-		return r.launch(p, call, engine.Sync{})
+		return r.launchToCheck(p, call, engine.Sync{})
 	}), cases...)
 	r.result.add(passed)
 	return err
+}
+
+func (r *run) launchToCheck(p *engine.Prepared, call *engine.Call, s engine.Sync) error {
+	if err := verify.PoisonScratch(r.engine, p); err != nil {
+		return failure{LaunchFailed, err}
+	}
+	return r.launch(p, call, s)
 }
 
 // checkResident checks one run at the job's own shape. It returns the sum of the
@@ -76,7 +83,7 @@ func (r *run) checkResident(data verify.Data, best float64) (seconds float64, er
 			}
 		}()
 		r.begin(launching, r.launchLimit(best))
-		if err := r.launch(r.prepared, call, engine.Sync{Each: events}); err != nil {
+		if err := r.launchToCheck(r.prepared, call, engine.Sync{Each: events}); err != nil {
 			return err
 		}
 		if err := r.engine.Queue().Finish(); err != nil {
@@ -116,8 +123,9 @@ func (r *run) verify() error {
 	if _, err := r.checkResident(verify.Integers, 0); err != nil {
 		return err
 	}
-	// Rounding shows in the screening. Only a product splits its sums by its shape.
-	if timedData(r.job.Problem) == verify.Integers {
+	// The screening has shown how it rounds, which is not worth a second set of huge operands.
+	const huge = 64 << 20
+	if p := r.job.Problem; timedData(p) == verify.Integers && p.Bytes() > huge {
 		return nil
 	}
 	_, err := r.checkResident(verify.Mantissas, 0)

@@ -22,6 +22,7 @@ func TestAFaultyVariantIsRecordedAndTheSessionGoesOn(t *testing.T) {
 		{job(crashes), Crashed, "the worker died while running"},
 		{job(wrong), Wrong, "y[40008] is"},
 		{job(wrongWhenLarge), Wrong, "y[65535] is"},
+		{job(trustsScratch), Wrong, "y[0] is NaN"},
 		{job(malformed), BuildFailed, "missing_name"},
 		{job(hugeGroup), LaunchFailed, "work-groups of 1048576"},
 		{unlisted, Invalid, "Fault is 99"},

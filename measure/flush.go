@@ -9,6 +9,7 @@ import (
 	"github.com/blastune/blastune/internal/families"
 	"github.com/blastune/blastune/internal/plan"
 	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/internal/verify"
 )
 
 // sweepSource reads a word of every 32 bytes. Reading leaves no dirty lines, whose
@@ -114,11 +115,7 @@ func (f *flusher) evict(bytes int) (err error) {
 
 // read sweeps a range of bytes, and gives the time that it took in seconds.
 func (f *flusher) read(from, to int) (float64, error) {
-	d := f.engine.Device()
-	groups, local, run := 8*d.ComputeUnits, min(d.MaxWorkGroup, 256), 1
-	if d.CPU {
-		local, run = 1, 2048
-	}
+	groups, local, run := verify.Sweep(f.engine.Device(), (to-from)/sectorSize)
 	var steps plan.Plan
 	steps.Launch(sweepSource, "sweep", groups, local, plan.Long(from/sectorSize), plan.Long(to/sectorSize), plan.Long(run), plan.Ref{Size: 4})
 	prepared, err := f.engine.PreparePlan(steps)

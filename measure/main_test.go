@@ -49,6 +49,8 @@ const (
 	viaAxpy
 	malformed
 	hugeGroup
+	// trustsScratch adds scratch memory that it has not cleared to y.
+	trustsScratch
 )
 
 const large = 1 << 16
@@ -68,7 +70,7 @@ __kernel void axpy(int fault, int n, float alpha, __global float* x, long x_at, 
 }`)
 
 type faulty struct {
-	Fault int `values:"0,1,2,3,4,5,6,7,8,9,10"`
+	Fault int `values:"0,1,2,3,4,5,6,7,8,9,10,11"`
 }
 
 var faultyFamily = families.Define(families.Spec[faulty]{
@@ -94,6 +96,9 @@ var faultyFamily = families.Define(families.Spec[faulty]{
 			launch(faultySource, right, 1, n-1)
 		case malformed:
 			launch(families.Literal("__kernel void axpy() { missing_name; }"), right, 1, 0)
+		case trustsScratch:
+			launch(faultySource, right, 1, 0)
+			p.Launch(faultySource, "axpy", 1, 1, plan.Int(right), plan.Int(1), r.Scalar(0), p.Reserve(1, 4), plan.Long(1), r.Operand(1), plan.Long(1))
 		case hugeGroup:
 			launch(faultySource, right, 1<<20, 0)
 		default:

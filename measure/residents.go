@@ -39,11 +39,15 @@ func (r *residents) get(p kernels.Problem, data verify.Data) (*verify.Resident, 
 		return found.Resident, nil
 	}
 	r.trim(p, r.room()-verify.Bytes(p))
-	made, err := verify.NewResident(r.engine, verify.Plain(p, data))
+	c := verify.Plain(p, data)
+	if data == verify.Mantissas {
+		c.Beta = 0 // the integers cover any other
+	}
+	made, err := verify.NewResident(r.engine, c)
 	if err != nil {
 		// The other kind of data may be all that is in the way.
 		r.trim(kernels.Problem{}, 0)
-		made, err = verify.NewResident(r.engine, verify.Plain(p, data))
+		made, err = verify.NewResident(r.engine, c)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("placing the %d MiB that checking %s takes on the device (free its memory or use a smaller shape): %w",

@@ -98,7 +98,7 @@ func (s *Session) Trial(ctx context.Context, job Job, best float64) (Result, err
 }
 
 // Verify puts a variant through the awkward cases, and checks it at the job's
-// shape on both kinds of data. A winner must pass before it enters a profile.
+// shape. A winner must pass before it enters a profile.
 func (s *Session) Verify(ctx context.Context, job Job) (Result, error) {
 	return s.single(ctx, doCompileCases, request{Action: doVerify, Jobs: []Job{job}})
 }

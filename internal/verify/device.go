@@ -40,12 +40,16 @@ func OnDevice(q *cl.Queue, enqueue Enqueuer) Executor {
 // OnEngine is the executor that runs a variant. The zero Variant stands for the
 // engine's own choice.
 func OnEngine(e *engine.Engine, v kernels.Variant) Executor {
-	return OnDevice(e.Queue(), func(c *engine.Call) error {
+	return OnDevice(e.Queue(), func(c *engine.Call) (err error) {
+		var p *engine.Prepared
 		if v.Family == "" {
-			_, err := e.Call(c, engine.Sync{})
-			return err
+			p, err = e.Choose(e.Request(c))
+		} else {
+			p, err = e.Prepare(e.Request(c), v)
 		}
-		p, err := e.Prepare(e.Request(c), v)
+		if err == nil {
+			err = PoisonScratch(e, p)
+		}
 		if err != nil {
 			return err
 		}
@@ -73,4 +77,14 @@ func Request(e *engine.Engine, c Case) plan.Request {
 		r.Layouts[i] = plan.Layout{Stride: o.Stride, BatchStride: o.BatchStride, Align: plan.AlignOf(o.Offset * o.Size)}
 	}
 	return r
+}
+
+// Sweep sizes a launch that passes once over some items, of which each work-item
+// takes run adjacent ones at a time.
+func Sweep(d kernels.Device, items int) (groups, local, run int) {
+	local, run = min(d.MaxWorkGroup, 256), 1
+	if d.CPU {
+		local, run = 1, 4096
+	}
+	return min(8*d.ComputeUnits, items/(local*run)+1), local, run
 }

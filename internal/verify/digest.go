@@ -61,13 +61,10 @@ func digestOf(data []byte, signs uint64) (d digest) {
 
 // digestOn computes a buffer's digest on the device, in the buffer sums.
 func digestOn(e *engine.Engine, data, sums *cl.Buffer, signs uint64) (d digest, err error) {
-	device, words := e.Device(), data.Size()/wordSize
-	groups, local, run := 8*device.ComputeUnits, min(device.MaxWorkGroup, 256), 1
-	if device.CPU {
-		local, run = 1, 4096
-	}
+	words := data.Size() / wordSize
+	groups, local, run := Sweep(e.Device(), words)
 	var steps plan.Plan
-	steps.Launch(digestSource, "digest", min(groups, words/(local*run)+1), local,
+	steps.Launch(digestSource, "digest", groups, local,
 		plan.Long(words), plan.Long(run), plan.Long(signs), plan.Ref{Slot: 0, Size: wordSize}, plan.Ref{Slot: 1, Size: 4})
 	prepared, err := e.PreparePlan(steps)
 	if err != nil {

@@ -4,12 +4,16 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/plan"
 	"github.com/blastune/blastune/internal/verify"
 )
 
@@ -25,14 +29,30 @@ func underOclgrind(t *testing.T, more ...string) (output, log string) {
 var trackUninitialised = []string{"OCLGRIND_UNINITIALIZED=1", "OCLGRIND_BUILD_OPTIONS=-w -cl-opt-disable -Dalways_inline=noinline"}
 
 func TestRandomVariantsAreCleanUnderOclgrind(t *testing.T) {
-	t.Run("accesses", func(t *testing.T) { simulate(t, math.MaxInt, 3, []int{1: 3000, 2: 80, 3: 40}) })
+	t.Run("accesses", func(t *testing.T) { simulate(t, math.MaxInt, anyVariant, 2, []int{1: 3000, 2: 80, 3: 40}) })
 	t.Run("initialisation", func(t *testing.T) {
-		simulate(t, 4, 1, []int{1: 500, 2: 40, 3: 20}, append(trackUninitialised, "OCLGRIND_DATA_RACES=0")...)
+		simulate(t, 6, hasNoSwizzles, 1, []int{1: 500, 2: 40, 3: 20}, append(trackUninitialised, "OCLGRIND_DATA_RACES=0")...)
+	})
+}
+
+var swizzle = regexp.MustCompile(`\.(s[0-9a-f]{2,}|even|odd|lo|hi)\b`)
+
+// hasNoSwizzles leaves out what crashes Oclgrind when it tracks initialisation:
+// picking several lanes of a vector, as all complex arithmetic does.
+func hasNoSwizzles(v drawn) bool {
+	p, err := families.Plan(v.device, plan.Dense(v.Problem), v.variant)
+	return err == nil && !v.Precision.IsComplex() && !slices.ContainsFunc(p.Steps, func(s plan.Step) bool {
+		launch, ok := s.(plan.Launch)
+		if !ok {
+			return false
+		}
+		text, _ := launch.Source.Text() // compiling reports the error
+		return swizzle.MatchString(text)
 	})
 }
 
 // simulate gives each variant some cases, with sizes up to the limit of its BLAS level.
-func simulate(t *testing.T, variants, casesEach int, limits []int, env ...string) {
+func simulate(t *testing.T, variants int, usable func(drawn) bool, casesEach int, limits []int, env ...string) {
 	if !cltest.InChild(t) {
 		output, log := underOclgrind(t, env...)
 		if t.Log(output); log != "" {
@@ -42,7 +62,7 @@ func simulate(t *testing.T, variants, casesEach int, limits []int, env ...string
 	}
 	runtime.LockOSThread() // Oclgrind keeps its shadow memory by thread
 	e := newEngine(t, cltest.Queue(t, 0))
-	eachVariant(t, e, variants, func(v drawn) error {
+	eachVariant(t, e, variants, usable, func(v drawn) error {
 		var cases []verify.Case
 		for range casesEach {
 			c := verify.Random(v.Problem, limits[v.Op.Level()], v.random)

@@ -42,6 +42,7 @@ func setting(t *testing.T, name string, otherwise int) int {
 type drawn struct {
 	kernels.Problem
 	variant kernels.Variant
+	device  kernels.Device
 	random  *rand.Rand
 }
 
@@ -52,10 +53,10 @@ type drawn struct {
 //	BLASTUNE_TEST_SEED      the seed
 //	BLASTUNE_TEST_SHARD     i/n: only every n-th, from the i-th
 //	BLASTUNE_TEST_FAMILY    only families with this in their name
-func eachVariant(t *testing.T, e *engine.Engine, usual int, check func(drawn) error) {
+func eachVariant(t *testing.T, e *engine.Engine, usual int, usable func(drawn) bool, check func(drawn) error) {
 	d, seed := e.Device(), uint64(setting(t, "BLASTUNE_TEST_SEED", 1))
 	able := slices.DeleteFunc(families.All(), func(f *families.Family) bool {
-		_, ok := draw(d, f, rand.New(rand.NewPCG(0, 0)))
+		_, ok := draw(d, f, rand.New(rand.NewPCG(0, 0)), usable)
 		return !ok || !strings.Contains(f.Name, os.Getenv("BLASTUNE_TEST_FAMILY"))
 	})
 	shard, shards := 1, 1
@@ -69,7 +70,7 @@ func eachVariant(t *testing.T, e *engine.Engine, usual int, check func(drawn) er
 	passed, refused := 0, 0
 	for i := shard - 1; i < setting(t, "BLASTUNE_TEST_VARIANTS", min(usual, len(able))); i += shards {
 		// Each lap starts one family further on, so that every shard meets them all.
-		v, ok := draw(d, able[(i+i/len(able))%len(able)], rand.New(rand.NewPCG(seed, uint64(i)+1)))
+		v, ok := draw(d, able[(i+i/len(able))%len(able)], rand.New(rand.NewPCG(seed, uint64(i)+1)), usable)
 		if !ok {
 			continue
 		}
@@ -92,13 +93,15 @@ func eachVariant(t *testing.T, e *engine.Engine, usual int, check func(drawn) er
 	}
 }
 
+func anyVariant(drawn) bool { return true }
+
 func tooLarge(err error) bool {
 	return errors.Is(err, cl.ErrOutOfResources) || errors.Is(err, cl.ErrInvalidWorkGroupSize)
 }
 
 func pick[T any](random *rand.Rand, list []T) T { return list[random.IntN(len(list))] }
 
-func draw(d kernels.Device, f *families.Family, random *rand.Rand) (drawn, bool) {
+func draw(d kernels.Device, f *families.Family, random *rand.Rand, usable func(drawn) bool) (drawn, bool) {
 	for range 500 {
 		p := drawProblem(pick(random, append([]kernels.Op{f.Op}, f.Also...)), random)
 		if p.Validate() != nil || d.Supports(p) != nil || f.Fit(d, p) == families.Unable {
@@ -109,9 +112,13 @@ func draw(d kernels.Device, f *families.Family, random *rand.Rand) (drawn, bool)
 			for _, param := range space.Params {
 				config[param.Name] = pick(random, param.Values)
 			}
-			if space.Allows(config) {
-				return drawn{p, f.Variant(config), random}, true
+			if !space.Allows(config) {
+				continue
 			}
+			if v := (drawn{p, f.Variant(config), d, random}); usable(v) {
+				return v, true
+			}
+			break
 		}
 	}
 	return drawn{}, false
@@ -137,7 +144,7 @@ func drawProblem(op kernels.Op, random *rand.Rand) kernels.Problem {
 
 func TestRandomVariantsAreRight(t *testing.T) {
 	e := newEngine(t, cltest.Queue(t, 0))
-	eachVariant(t, e, 5, func(v drawn) error {
+	eachVariant(t, e, 5, anyVariant, func(v drawn) error {
 		cases := slices.Concat(verify.Screening(v.Problem), verify.Awkward(v.Problem))
 		cases = append(cases, verify.Random(v.Problem, []int{1: 100000, 2: 700, 3: 400}[v.Op.Level()], v.random))
 		report, err := verify.Check(verify.OnEngine(e, v.variant), cases...)
