@@ -12,10 +12,16 @@ import (
 
 func (r *run) compileAhead() error {
 	defer r.countAllAsCompile(time.Now())
+	if r.job.Custom != nil {
+		return r.compileCustom()
+	}
 	return r.compileFor(verify.Screening(r.job.Problem))
 }
 
 func (r *run) compileCases() error {
+	if r.job.Custom != nil {
+		return r.compileCustom()
+	}
 	return r.compileFor(verify.Awkward(r.job.Problem))
 }
 
@@ -114,6 +120,9 @@ func (r *run) resident(data verify.Data) (*verify.Resident, error) {
 
 // verify does all that is asked of a winner.
 func (r *run) verify() error {
+	if r.job.Custom != nil {
+		return r.verifyCustom()
+	}
 	if err := r.prepareAndCheck(verify.Awkward(r.job.Problem)); err != nil {
 		return err
 	}

@@ -107,7 +107,11 @@ func (c *client) exchange(ctx context.Context, r request) (reply, error) {
 		m, err := c.process.receive(ctx, now)
 		switch {
 		case err != nil:
-			return reply{}, err
+			return reply{}, blame(ctx, now, err)
+		case m.Fetch != nil:
+			if err := c.supply(r, *m.Fetch); err != nil {
+				return reply{}, err
+			}
 		case m.Stage != nil:
 			now = m.Stage.within(c.options.Timeout)
 		case m.Ask != nil:

@@ -38,7 +38,7 @@ func (r *run) launchLimit(near float64) time.Duration {
 
 // within applies Options.Timeout to a stage.
 func (s stage) within(timeout time.Duration) stage {
-	if timeout > 0 && (s.Doing == screening || s.Doing == launching || timeout > s.Limit) {
+	if timeout > 0 && (s.Doing == screening || s.Doing == launching || s.Doing == referring.Doing || timeout > s.Limit) {
 		s.Limit = timeout + renewAfter
 	}
 	return s

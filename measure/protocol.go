@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/blastune/blastune/internal/custom"
 	"github.com/blastune/blastune/internal/families"
 	"github.com/blastune/blastune/internal/version"
 	"github.com/blastune/blastune/kernels"
@@ -15,7 +16,7 @@ import (
 // which the last has End set.
 
 // protocolVersion rises with every change of the types in this file.
-const protocolVersion = 1
+const protocolVersion = 2
 
 // build must be the same in a session and its workers, or they would mean
 // different kernels by one variant.
@@ -39,7 +40,7 @@ const (
 	doTrial        action = "trial"
 	doRounds       action = "rounds"
 	doVerify       action = "verify"
-	// doAnswer replies to a message's Ask.
+	// doAnswer replies to a message's Ask or Fetch.
 	doAnswer action = "answer"
 )
 
@@ -52,6 +53,7 @@ type request struct {
 	Best     float64           `json:",omitempty"`
 	Budget   time.Duration     `json:",omitempty"`
 	Variants []kernels.Variant `json:",omitempty"`
+	Content  []byte            `json:",omitempty"`
 }
 
 // settings are the options that a worker needs.
@@ -67,7 +69,9 @@ type message struct {
 	Stage *stage `json:",omitempty"`
 	// Ask wants the variants that Options.Choose lists for a problem.
 	Ask *kernels.Problem `json:",omitempty"`
-	End *reply           `json:",omitempty"`
+	// Fetch wants data of a user's kernel.
+	Fetch *custom.Part `json:",omitempty"`
+	End   *reply       `json:",omitempty"`
 }
 
 // stage is a step of a job. A worker that stays silent for longer than Limit is killed.

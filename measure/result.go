@@ -3,6 +3,7 @@ package measure
 import (
 	"strings"
 
+	"github.com/blastune/blastune/internal/custom"
 	"github.com/blastune/blastune/internal/sampling"
 	"github.com/blastune/blastune/internal/verify"
 	"github.com/blastune/blastune/kernels"
@@ -16,6 +17,9 @@ type Job struct {
 	Variant kernels.Variant
 	// Queue is the index of the queue to run on, below Options.Queues.
 	Queue int
+	// Custom is set by package tuner for a user's kernel, which Problem and Variant
+	// then only name.
+	Custom *custom.Job `json:",omitempty"`
 }
 
 // Status says how a job ended.

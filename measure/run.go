@@ -93,6 +93,10 @@ func (r *run) countCompile(start time.Time) { r.result.Compile += time.Since(sta
 
 // prepare compiles the plan for the job's own shape.
 func (r *run) prepare() (err error) {
+	if r.job.Custom != nil {
+		_, err = r.buildCustom(r.job.Custom.Timed.Launch)
+		return err
+	}
 	if r.prepared, err = r.build(verify.Request(r.engine, verify.Plain(r.job.Problem, verify.Integers))); err != nil {
 		return err
 	}
@@ -100,9 +104,13 @@ func (r *run) prepare() (err error) {
 	return nil
 }
 
-// launch enqueues a plan. A refusal leaves the worker sound if its queue still drains.
+// launch enqueues a plan.
 func (r *run) launch(p *engine.Prepared, call *engine.Call, s engine.Sync) error {
-	err := r.engine.Run(p, call, s)
+	return r.refusal(r.engine.Run(p, call, s))
+}
+
+// refusal judges the error of an enqueue. The worker is sound if its queue still drains.
+func (r *run) refusal(err error) error {
 	if err == nil {
 		return nil
 	}

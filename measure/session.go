@@ -179,6 +179,8 @@ func (s *Session) admit(job, first Job) error {
 		return fmt.Errorf("no queue %d: the session has %d", job.Queue, s.options.Queues)
 	case job.Problem != first.Problem:
 		return fmt.Errorf("cannot time %s beside %s: give the jobs one problem", job.Problem, first.Problem)
+	case job.Custom != nil:
+		return nil
 	}
 	if err := job.Problem.Validate(); err != nil {
 		return err

@@ -61,6 +61,9 @@ func (r *run) trial(best float64) error {
 
 // admit does the checks that precede any timing, and returns the time of one run.
 func (r *run) admit(best float64) (seconds float64, err error) {
+	if r.job.Custom != nil {
+		return r.admitCustom(best)
+	}
 	if err := r.prepareAndCheck(verify.Screening(r.job.Problem)); err != nil {
 		return 0, err
 	}
@@ -72,9 +75,23 @@ func (r *run) admit(best float64) (seconds float64, err error) {
 
 func (r *run) key() string { return fmt.Sprint(r.job.Problem, r.result.Variant) }
 
+// repeatable gives a run of the job at its own shape, and what to do between samples.
+func (r *run) repeatable() (enqueue func(engine.Sync) error, refresh func() error, err error) {
+	if r.job.Custom != nil {
+		resident, enqueue, err := r.readyCustom(r.job.Custom.Timed)
+		return enqueue, resident.Refresh, err
+	}
+	resident, err := r.resident(timedData(r.job.Problem))
+	if err != nil {
+		return nil, nil, err
+	}
+	call := resident.Repeatable()
+	return func(s engine.Sync) error { return r.launch(r.prepared, &call, s) }, resident.Refresh, nil
+}
+
 // warmTimer readies the job for timing. One run is known to take about near seconds.
 func (r *run) warmTimer(near float64) (*timer, error) {
-	resident, err := r.resident(timedData(r.job.Problem))
+	enqueue, refresh, err := r.repeatable()
 	if err != nil {
 		return nil, err
 	}
@@ -82,13 +99,13 @@ func (r *run) warmTimer(near float64) (*timer, error) {
 	if err != nil {
 		return nil, failure{error: err}
 	}
-	call, limit := resident.Repeatable(), r.launchLimit(max(near, 1e-6))
+	limit := r.launchLimit(max(near, 1e-6))
 	t := &timer{
 		clock:   &r.clock,
-		enqueue: func(s engine.Sync) error { return r.launch(r.prepared, &call, s) },
+		enqueue: enqueue,
 		before: func() error {
 			r.renew(launching, limit)
-			if err := resident.Refresh(); err != nil {
+			if err := refresh(); err != nil {
 				return err
 			}
 			return flush()

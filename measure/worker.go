@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/custom"
 	"github.com/blastune/blastune/internal/engine"
 	"github.com/blastune/blastune/internal/plan"
 	"github.com/blastune/blastune/kernels"
@@ -20,6 +21,7 @@ type worker struct {
 	// engines has one engine for each queue.
 	engines   []*engine.Engine
 	residents residents
+	cases     []*custom.Resident
 	clock     clock
 	flusher   *flusher
 	// trusted holds the time of one run of each job that has passed a trial's checks here.

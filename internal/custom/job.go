@@ -1,0 +1,107 @@
+package custom
+
+import (
+	"fmt"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/params"
+)
+
+// Subject is a user's kernel at one size on one device, as the tuner needs it.
+type Subject struct {
+	Problem    kernels.Problem
+	SourceHash string
+	Space      params.Space
+	// Default's version changes with anything that bears on a trial.
+	Default kernels.Variant
+	// Verified is false if there is no reference.
+	Verified bool
+	// Job takes a configuration of Space.
+	Job func(params.Config) *Job
+}
+
+// Job is one variant with the cases that it must pass.
+type Job struct {
+	// Timed is at the size that is tuned, and Second is the same on other random data.
+	Timed, Second Run
+	// Checks are at other sizes.
+	Checks []Run
+}
+
+// Run is a variant's launch on a case's buffers.
+type Run struct {
+	Case   *Case
+	Launch Launch
+}
+
+// Launch is one enqueue of a kernel.
+type Launch struct {
+	Source, Options, Kernel string
+	Range                   cl.Range
+	Args                    []Arg
+}
+
+// Arg is a scalar's bytes, or else a size of local memory, or else the case's next buffer.
+type Arg struct {
+	Scalar []byte `json:",omitempty"`
+	Local  int    `json:",omitempty"`
+}
+
+// Case is a kernel's data at one size.
+type Case struct {
+	// ID is the same for two cases only if their data is.
+	ID string
+	// Name gives the size, for messages.
+	Name    string
+	Buffers []Buffer
+	// Reference, if set, computes what the buffers whose Want is Computed must hold.
+	Reference *Launch `json:",omitempty"`
+	// Content gives the content of a buffer whose Fill, or Want, is Given. It stays
+	// in the session's process, where a worker asks for it.
+	Content func(Part) ([]byte, error) `json:"-"`
+}
+
+// Part names what a case's buffer holds before a launch, or must hold after it.
+type Part struct {
+	Case   string
+	Buffer int
+	Want   bool
+}
+
+// Content finds a part in the job's cases.
+func (j *Job) Content(p Part) ([]byte, error) {
+	for _, r := range append([]Run{j.Timed, j.Second}, j.Checks...) {
+		if r.Case.ID == p.Case {
+			return r.Case.Content(p)
+		}
+	}
+	return nil, fmt.Errorf("the job has no case %q", p.Case)
+}
+
+// Buffer is an argument in global memory.
+type Buffer struct {
+	Name string
+	Type Type
+	// Count is the number of scalars, so four for each float4.
+	Count int
+	// Reads and Writes say what the kernel may do with it.
+	Reads, Writes bool
+	// Fill is its content before a launch. Want, unless Unset, is that after it.
+	Fill, Want Fill
+	Tolerance  Tolerance
+}
+
+// Size is the number of bytes.
+func (b *Buffer) Size() int { return b.Count * b.Type.Size }
+
+// Size is the number of bytes of device memory that a resident case takes.
+func (c *Case) Size() (size int) {
+	for i := range c.Buffers {
+		b := &c.Buffers[i]
+		if size += b.Size() + 2*guardSize; b.Writes {
+			size += b.Size()
+		}
+	}
+	return size
+}
