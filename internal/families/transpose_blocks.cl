@@ -1,0 +1,46 @@
+// A work-group is one work-item, and takes tiles in turn with the others. It turns their
+// VW×VW blocks in registers. Tiles are multiples of VW; any size, offset and stride will do.
+{{template "transpose.cl" .Arith}}
+#define EACH_ROW UNROLL for (int r = 0; r < VW; r++)
+
+// turn transposes a block by dealing its elements into even and odd ones, log₂ VW times.
+INLINE void turn(vec* block) {
+{{- if gt .Arith.Width 1}}
+  UNROLL for (int round = 1; round < VW; round *= 2) {
+    vec dealt[VW];
+    UNROLL for (int r = 0; r < VW / 2; r++) {
+      dealt[r] = (vec)(block[2 * r]{{.Half 0}}, block[2 * r + 1]{{.Half 0}});
+      dealt[VW / 2 + r] = (vec)(block[2 * r]{{.Half 1}}, block[2 * r + 1]{{.Half 1}});
+    }
+    EACH_ROW block[r] = dealt[r];
+  }
+{{- end}}
+}
+
+__kernel GROUP_SIZE(1) void transpose(MOVE_PARAMS, int tile_rows, int tile_cols) {
+  const long across = CEIL_DIV(cols, tile_cols), tiles = across * CEIL_DIV(rows, tile_rows);
+  a += a_at, b += b_at;
+  for (long tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
+    const int top = tile / across * tile_rows, left = tile % across * tile_cols;
+    for (int row = top; row < min(rows, top + tile_rows); row += VW)
+      for (int col = left; col < min(cols, left + tile_cols); col += VW) {
+        if (side * (col - row) < 0) continue;
+        if (row + VW <= rows && col + VW <= cols && (side == 0 || row != col)) {
+          vec block[VW];
+          EACH_ROW block[r] = VLOAD(a + (row + r) * lda + col);
+          if (straight) EACH_ROW VSTORE(VFLIP(block[r], straight < 0), b + (row + r) * ldb + col);
+          if (!turned) continue;
+          turn(block);
+          EACH_ROW VSTORE(VFLIP(block[r], turned < 0), b + (col + r) * ldb + row);
+          continue;
+        }
+        _Pragma("nounroll") for (int i = row; i < min(rows, row + VW); i++)
+          _Pragma("nounroll") for (int j = col; j < min(cols, col + VW); j++) {
+            if (!MOVED(i, j)) continue;
+            const num v = a[i * lda + j];
+            if (straight) b[i * ldb + j] = STRAIGHT(v, i, j);
+            if (TURNS(i, j)) b[j * ldb + i] = FLIP(v, turned < 0);
+          }
+      }
+  }
+}
