@@ -10,6 +10,7 @@ CGO_ENABLED=0 go build -o build/tune ./cmd/tune
 
 if ! build/tune devices >/dev/null 2>&1 && ! scripts/setup.sh; then
 	say "trying PoCL from conda-forge, which needs no root"
+	have ld || die "that PoCL needs a linker; put ld (binutils) on PATH"
 	scripts/setup.sh --pocl7
 	use_pocl7
 	export LD_LIBRARY_PATH=$tools/pocl-7.1/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}

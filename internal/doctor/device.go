@@ -55,7 +55,7 @@ func describe(q *cl.Queue) kernels.Device {
 }
 
 func failedProbe(device *cl.Device, err error) Finding {
-	fix := "update or reinstall the driver, and check that no other program holds the device or its memory"
+	fix := "update or reinstall the driver (PoCL also needs ld on PATH), and check that no other program holds the device"
 	if errors.As(err, new(*cl.BuildError)) {
 		fix = "reinstall the driver's compiler, and check that the driver can write its own cache (PoCL: POCL_CACHE_DIR)"
 	}
