@@ -1,0 +1,84 @@
+package gonumblas
+
+import (
+	gonum "gonum.org/v1/gonum/blas"
+
+	"github.com/blastune/blastune/blas"
+)
+
+// operand is an argument in host memory: rows runs of cols elements, stride apart. On the
+// device it is a row-major matrix without gaps. The zero values of its other fields say
+// that all of it is read, and nothing written.
+type operand[T blas.Scalar] struct {
+	data               []T
+	rows, cols, stride int
+	unread, written    bool
+	triangle           gonum.Uplo
+}
+
+func matrix[T blas.Scalar](data []T, rows, cols, ld int) operand[T] {
+	return operand[T]{data: data, rows: rows, cols: cols, stride: ld}
+}
+
+// vector is one column, which with a negative increment starts at the far end.
+func vector[T blas.Scalar](data []T, n, inc int) operand[T] { return matrix(data, n, 1, inc) }
+
+// transposable is the matrix that is rows×cols once t is applied.
+func transposable[T blas.Scalar](t gonum.Transpose, data []T, rows, cols, ld int) operand[T] {
+	if t != gonum.NoTrans {
+		rows, cols = cols, rows
+	}
+	return matrix(data, rows, cols, ld)
+}
+
+// only limits a square operand to a triangle.
+func (o operand[T]) only(triangle gonum.Uplo) operand[T] {
+	o.triangle = triangle
+	return o
+}
+
+// readIf spares the copy to the device unless read is set.
+func (o operand[T]) readIf(read bool) operand[T] {
+	o.unread = !read
+	return o
+}
+
+// output has the operand copied back.
+func (o operand[T]) output() operand[T] {
+	o.written = true
+	return o
+}
+
+// checkStride panics if the leading dimension is too small.
+func (o operand[T]) checkStride(message string) { require(o.stride >= max(1, o.cols), message) }
+
+// checkLength panics if the slice is too short.
+func (o operand[T]) checkLength(message string) {
+	require(len(o.data) >= (o.rows-1)*max(o.stride, -o.stride)+o.cols, message)
+}
+
+func (o *operand[T]) elements() int { return o.rows * o.cols }
+
+// exchange copies the operand to dense, which has no gaps, or back from it.
+func (o *operand[T]) exchange(dense []T, back bool) {
+	if o.elements() == 0 {
+		return
+	}
+	rows, cols := o.rows, o.cols
+	if o.stride == cols && o.triangle == 0 {
+		rows, cols = 1, o.elements()
+	}
+	for i, at := 0, (rows-1)*max(-o.stride, 0); i < rows; i, at = i+1, at+o.stride {
+		from, to := 0, cols
+		if o.triangle == gonum.Upper {
+			from = i
+		} else if o.triangle == gonum.Lower {
+			to = i + 1
+		}
+		if own, packed := o.data[at+from:at+to], dense[i*cols+from:i*cols+to]; back {
+			copy(own, packed)
+		} else {
+			copy(packed, own)
+		}
+	}
+}
