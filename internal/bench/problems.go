@@ -92,7 +92,7 @@ func (r *Request) defaults() (selection.Defaults, error) {
 	}
 	defaults.Shapes = func(_ kernels.Device, op kernels.Op) (shapes []kernels.Shape) {
 		for _, edge := range edges {
-			shapes = append(shapes, square(op, edge))
+			shapes = append(shapes, selection.Square(op, edge))
 		}
 		return shapes
 	}
@@ -108,16 +108,7 @@ func usualShape(d kernels.Device, op kernels.Op) []kernels.Shape {
 	case op.Level() == 3 && d.CPU:
 		edge = 1536
 	}
-	return []kernels.Shape{square(op, edge)}
-}
-
-// square gives a shape whose sizes are all edge, but for a band's, which is an eighth.
-func square(op kernels.Op, edge int) kernels.Shape {
-	sizes := slices.Repeat([]int{edge}, op.Rank())
-	if op.Storage() == kernels.Banded {
-		sizes[len(sizes)-1] /= 8
-	}
-	return kernels.ShapeOf(sizes...)
+	return []kernels.Shape{selection.Square(op, edge)}
 }
 
 // parseSpec sets the flags that a spec names: routines first, then the others in

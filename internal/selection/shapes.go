@@ -21,7 +21,16 @@ func TuningShapes(d kernels.Device, op kernels.Op) []kernels.Shape {
 	}
 	var shapes []kernels.Shape
 	for _, edge := range edges[op.Level()] {
-		shapes = append(shapes, kernels.ShapeOf(slices.Repeat([]int{edge}, op.Rank())...))
+		shapes = append(shapes, Square(op, edge))
 	}
 	return shapes
+}
+
+// Square gives a shape whose sizes are all edge, but for a band's, which is an eighth.
+func Square(op kernels.Op, edge int) kernels.Shape {
+	sizes := slices.Repeat([]int{edge}, op.Rank())
+	if op.Storage() == kernels.Banded {
+		sizes[len(sizes)-1] /= 8
+	}
+	return kernels.ShapeOf(sizes...)
 }
