@@ -97,12 +97,8 @@ func (o *ours) record(routine call, options []blas.Option, calls int) (func() er
 
 // unbind releases what the bound calls hold.
 func (o *ours) unbind() error {
-	var errs []error
-	for _, release := range o.releases {
-		errs = append(errs, release())
-	}
-	o.releases = nil
-	return errors.Join(errs...)
+	defer func() { o.releases = nil }()
+	return releaseAll(o.releases)
 }
 
 // eventSeconds is the time from the last call's first launch to the end of its last.

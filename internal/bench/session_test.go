@@ -121,13 +121,37 @@ func TestViewsMatchTheProblem(t *testing.T) {
 	}
 }
 
-var viewSpecs = []string{"gemm:c64:5x6x7:CT:batch=3", "gemm:f16:5x6x7:NT", "gemv:c128:5x6:C", "dot:c64:5:R"}
+var viewSpecs = []string{
+	"gemm:c64:5x6x7:CT:batch=3", "gemm:f16:5x6x7:NT", "gbmv:c128:9x6x2:C", "dot:c64:5:R", "nrm2:c64:5", "iamax:5",
+	"tpmv:5:T+upper+unit", "her2:c64:5:R+lower", "trmv:5:T+lower",
+}
+
+func TestAPeerMayNameAnyOfEqualElements(t *testing.T) {
+	data, err := verify.NewShared(kernels.Problem{Op: kernels.Iamax, Precision: kernels.F32, Shape: kernels.N(9)})
+	cltest.Check(t, err)
+	x := &data.Operands[0]
+	x.Set(0, 2, 0, -7)
+	x.Set(0, 6, 0, 7)
+	for index, want := range map[int]int{2: 2, 6: 2, 7: 7, 9: 9, -1: -1} {
+		if got := firstOfEquals(x, index); got != want {
+			t.Errorf("%d: got %d, want %d", index, got, want)
+		}
+	}
+}
 
 func TestEveryRoutineHasACall(t *testing.T) {
-	for _, op := range kernels.Ops() {
-		if _, ok := routines(&views[float32]{}, 0, 0)[op]; !ok {
-			t.Errorf("%s has no entry in routines", op)
+	s := openSession(t, Options{Against: []string{none}})
+	problems, err := (&Request{Specs: []string{"all:f16,f32,f64,c64,c128"}, Sweep: "8..8"}).Problems(gpu)
+	cltest.Check(t, err)
+	for _, p := range problems {
+		data, err := verify.NewShared(p)
+		cltest.Check(t, err)
+		o, err := upload(s.memory, data)
+		cltest.Check(t, err)
+		if _, err := s.impls[0].library.Bind(o.Call); err != nil {
+			t.Errorf("%s: %v", p, err)
 		}
+		cltest.Check(t, o.release())
 	}
 }
 

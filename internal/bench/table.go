@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/montanaflynn/stats"
 
@@ -30,13 +31,13 @@ func (p *tablePrinter) Begin(run *record.Run) {
 	p.begun = true
 	p.line("%s (%s, driver %s), %s caches", run.Device.Name, run.Device.Platform, run.Device.Driver, cacheMode(run))
 	if l := run.Limits; l.Bandwidth > 0 {
-		limits := fmt.Sprintf("limits: %.1f GB/s", l.Bandwidth/1e9)
+		limits := []string{fmt.Sprintf("%.1f GB/s", l.Bandwidth/1e9)}
 		for _, precision := range []kernels.Precision{kernels.F32, kernels.F64} {
 			if rate := l.Rate(precision); rate > 0 {
-				limits += fmt.Sprintf(", %.0f GFLOP/s in %s", rate/1e9, precision)
+				limits = append(limits, fmt.Sprintf("%.0f GFLOP/s in %s", rate/1e9, precision))
 			}
 		}
-		p.line("%s", limits)
+		p.line("limits: %s", strings.Join(limits, ", "))
 	}
 	rows := [][]string{{"impl", "empty launch", "detail"}}
 	for _, i := range run.Impls {
@@ -94,7 +95,7 @@ func (p *tablePrinter) End(run *record.Run) {
 	ratios := make([][]float64, len(rivals))
 	for _, r := range run.Results {
 		if r.Impl == record.Blastune {
-			rows = append(rows, append([]string{r.Problem.String(), table.Speed(r.Problem, r.Seconds)}, slices.Repeat([]string{"-"}, len(rivals))...))
+			rows = append(rows, append([]string{r.String(), table.Speed(r.Problem, r.Seconds)}, slices.Repeat([]string{"-"}, len(rivals))...))
 		} else if column := slices.Index(rivals, r.Impl); r.Speedup.Ratio > 0 {
 			rows[len(rows)-1][2+column] = ratio(r.Speedup)
 			ratios[column] = append(ratios[column], r.Speedup.Ratio)

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/internal/peers"
@@ -10,72 +9,118 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// views holds a call's buffers as package blas takes them.
+// views holds a call's buffers as package blas takes them, with the form applied.
+// The arrays follow the order of Problem.Operands.
 type views[T blas.Element] struct {
 	peers.Call
-	whole, vectors [plan.MaxOperands]blas.Vector[T]
-	matrices       [plan.MaxOperands]blas.Matrix[T]
-	batches        [plan.MaxOperands]blas.Batch[T]
+	vectors  [plan.MaxOperands]blas.Vector[T]
+	matrices [plan.MaxOperands]blas.Matrix[T]
+	batches  [plan.MaxOperands]blas.Batch[T]
+	// band or packed is the matrix of a routine with that storage.
+	band   blas.Band[T]
+	packed blas.Packed[T]
+	// single, double or index is a reduction's result, where that is no T.
+	single   blas.Vector[float32]
+	double   blas.Vector[float64]
+	index    blas.Vector[int64]
+	releases []func() error
 }
 
-// bindBLAS gives a call of package blas, and what releases its views.
-func bindBLAS(h *blas.Handle, c peers.Call) (call, func() error, error) {
-	switch c.Precision {
-	case kernels.F16:
-		return bindAs(h, c, func(a *views[blas.Float16]) call {
-			return gemm(a, float32(real(c.Scalars[0])), float32(real(c.Scalars[1])))
-		})
-	case kernels.F32:
-		return bindAs(h, c, lookup(func(s complex128) float32 { return float32(real(s)) }))
-	case kernels.F64:
-		return bindAs(h, c, lookup(func(s complex128) float64 { return real(s) }))
-	case kernels.C64:
-		return bindAs(h, c, lookup(func(s complex128) complex64 { return complex64(s) }))
-	default:
-		return bindAs(h, c, lookup(func(s complex128) complex128 { return s }))
-	}
-}
-
-func lookup[T blas.Scalar](convert func(complex128) T) func(*views[T]) call {
-	return func(a *views[T]) call { return routines(a, convert(a.Scalars[0]), convert(a.Scalars[1]))[a.Op] }
-}
-
-func bindAs[T blas.Element](h *blas.Handle, c peers.Call, find func(*views[T]) call) (call, func() error, error) {
-	a := &views[T]{Call: c}
-	for i, o := range c.Operands() {
-		if err := a.adopt(h, i, o); err != nil {
-			return nil, nil, errors.Join(err, a.release())
+func (a *views[T]) adopt(h handle, i int, o kernels.Operand) (err error) {
+	buffer, count := a.Buffers[i].Handle(), max(a.Batch, 1)
+	if a.Op.Level() == 1 && o.Access == kernels.Write && o.Rows == 1 {
+		if err := a.adoptResult(h, buffer, o.Size); err != nil {
+			return err
 		}
 	}
-	if routine := find(a); routine != nil {
-		return routine, a.release, nil
-	}
-	return nil, nil, errors.Join(fmt.Errorf("%w in package blas", peers.ErrNoRoutine), a.release())
-}
-
-// operandForms holds the parts of a form that apply to each operand.
-var operandForms = [plan.MaxOperands]struct{ trans, conj kernels.Form }{{kernels.TransA, kernels.ConjA}, {kernels.TransB, kernels.ConjB}}
-
-func (a *views[T]) adopt(h *blas.Handle, i int, o kernels.Operand) (err error) {
-	count := max(a.Batch, 1)
-	if a.whole[i], err = blas.AdoptVector[T](h, a.Buffers[i].Handle(), count*o.Rows*o.Cols); err != nil {
+	whole, err := blas.AdoptVector[T](h, buffer, count*o.Rows*o.Cols)
+	if err != nil {
 		return err
 	}
-	vector, batch := a.whole[i], a.whole[i].Batch(blas.RowMajor, count, o.Rows, o.Cols, o.Cols, o.Rows*o.Cols)
-	if a.Form.Has(operandForms[i].trans) {
-		batch = batch.T()
+	a.releases = append(a.releases, whole.Release)
+	transposed, conjugated := a.formOf(i, o)
+	if a.vectors[i] = whole; conjugated {
+		a.vectors[i] = whole.Conj()
 	}
-	if a.Form.Has(operandForms[i].conj) {
-		vector, batch = vector.Conj(), batch.Conj()
+	sizes := a.Shape.Sizes()
+	switch storage := a.Op.Storage(); {
+	case o.IsMatrix && storage == kernels.Banded:
+		below, above := a.Diagonals()
+		a.band = formed(whole.Band(blas.RowMajor, sizes[0], sizes[len(sizes)-2], below, above, o.Cols), transposed, conjugated)
+	case o.IsMatrix && storage == kernels.Packed:
+		a.packed = formed(whole.Packed(blas.RowMajor, a.storedTriangle(), sizes[0]), transposed, conjugated)
+	case o.IsMatrix:
+		a.batches[i] = formed(whole.Batch(blas.RowMajor, count, o.Rows, o.Cols, o.Cols, o.Rows*o.Cols), transposed, conjugated)
+		a.matrices[i] = a.batches[i].At(0)
 	}
-	a.vectors[i], a.matrices[i], a.batches[i] = vector, batch.At(0), batch
 	return nil
 }
 
-func (a *views[T]) release() error {
+func (a *views[T]) adoptResult(h handle, buffer uintptr, size int) (err error) {
+	switch {
+	case a.Op == kernels.Iamax:
+		a.index, err = blas.AdoptVector[int64](h, buffer, 1)
+	case size == 4:
+		a.single, err = blas.AdoptVector[float32](h, buffer, 1)
+	default:
+		a.double, err = blas.AdoptVector[float64](h, buffer, 1)
+	}
+	a.releases = append(a.releases, a.index.Release, a.single.Release, a.double.Release)
+	return err
+}
+
+// formOf says how an operand is read. The first has A's parts of the form and the
+// second B's; the two vectors that update a triangle share A's.
+func (a *views[T]) formOf(i int, o kernels.Operand) (transposed, conjugated bool) {
+	switch {
+	case o.Access != kernels.Read:
+		return false, false
+	case i == 0 || a.Form.Has(kernels.Upper|kernels.Lower) && !a.Operands()[0].IsMatrix:
+		return a.Form.Has(kernels.TransA), a.Form.Has(kernels.ConjA)
+	}
+	return a.Form.Has(kernels.TransB), a.Form.Has(kernels.ConjB)
+}
+
+func formed[V interface {
+	T() V
+	Conj() V
+}](view V, transposed, conjugated bool) V {
+	if transposed {
+		view = view.T()
+	}
+	if conjugated {
+		view = view.Conj()
+	}
+	return view
+}
+
+func either[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
+}
+
+func (a *views[T]) side() blas.Side { return either(a.Form.Has(kernels.Right), blas.Right, blas.Left) }
+func (a *views[T]) diagonal() blas.Diag {
+	return either(a.Form.Has(kernels.Unit), blas.Unit, blas.NonUnit)
+}
+
+func (a *views[T]) storedTriangle() blas.Uplo {
+	return either(a.Form.Has(kernels.Upper), blas.Upper, blas.Lower)
+}
+
+// seenTriangle is A's triangle after any transposition.
+func (a *views[T]) seenTriangle() blas.Uplo {
+	return either(a.Form.Has(kernels.Upper) != a.Form.Has(kernels.TransA), blas.Upper, blas.Lower)
+}
+
+func (a *views[T]) release() error { return releaseAll(a.releases) }
+
+func releaseAll(releases []func() error) error {
 	var errs []error
-	for _, v := range a.whole {
-		errs = append(errs, v.Release())
+	for _, release := range releases {
+		errs = append(errs, release())
 	}
 	return errors.Join(errs...)
 }

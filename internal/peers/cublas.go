@@ -160,6 +160,8 @@ func cublasName(p kernels.Problem, name string) string {
 		return "cublasGemmStridedBatchedEx"
 	case p.Precision == kernels.F16:
 		return "cublasGemmEx"
+	case p.Op == kernels.Transpose:
+		return "cublas" + capital(letters[p.Precision], 0) + "geam"
 	case p.Batch > 0:
 		return "cublas" + capital(name, 0) + "StridedBatched"
 	}

@@ -26,10 +26,7 @@ func (b hostBuffer) Read(dst []byte) error {
 	return nil
 }
 
-func (b hostBuffer) CopyFrom(src Buffer) error {
-	parallelCopy(b, src.(hostBuffer))
-	return nil
-}
+func (b hostBuffer) CopyFrom(src Buffer) error { return src.Read(b) }
 
 func parallelCopy(dst, src []byte) {
 	const worthSplitting = 1 << 20

@@ -26,7 +26,7 @@ func conjugating(p kernels.Problem) string {
 	return plain(p) + "u"
 }
 
-// mixed names a routine whose complex forms take or give a real number.
+// mixed names a routine by a stem, with the given prefixes for its complex forms.
 func mixed(stem, c64, c128 string) namer {
 	prefixes := map[kernels.Precision]string{kernels.F32: "s", kernels.F64: "d", kernels.C64: c64, kernels.C128: c128}
 	return func(p kernels.Problem) string { return prefixes[p.Precision] + stem }

@@ -147,6 +147,12 @@ func (o *openblas) bindProduct(p kernels.Problem, name string, args []argument, 
 	var returned reflect.Value
 	var returns reflect.Type
 	for _, a := range args {
+		var address unsafe.Pointer
+		if b, ok := a.buffer.(hostBuffer); ok {
+			address = unsafe.Pointer(&b[product*a.elements*a.size])
+		} else if a.buffer != nil {
+			return nil, errOtherMemory
+		}
 		switch {
 		case a.kind == sizeKind || a.kind == optionKind:
 			push(&f, int32(a.value))
@@ -155,16 +161,16 @@ func (o *openblas) bindProduct(p kernels.Problem, name string, args []argument, 
 		case a.kind == scalarKind:
 			f.pushReal(a)
 		case a.kind == arrayKind:
-			push(&f, a.hostAddress(product))
+			push(&f, address)
 			push(&f, int32(a.value))
 		case a.kind == packedKind:
-			push(&f, a.hostAddress(product))
+			push(&f, address)
 		case p.Op == kernels.Dot && p.Precision.IsComplex():
 			name += "_sub"
-			push(&f, a.hostAddress(0))
+			push(&f, address)
 		default:
 			returns = returnType(p, a)
-			returned = reflect.NewAt(returns, a.hostAddress(0)).Elem()
+			returned = reflect.NewAt(returns, address).Elem()
 		}
 	}
 	run, err := f.bind(o.library, name, returns)
@@ -173,10 +179,6 @@ func (o *openblas) bindProduct(p kernels.Problem, name string, args []argument, 
 			returned.Set(out[0])
 		}
 	}, err
-}
-
-func (a argument) hostAddress(product int) unsafe.Pointer {
-	return unsafe.Pointer(&a.buffer.(hostBuffer)[product*a.elements*a.size])
 }
 
 // returnType is the type in which CBLAS returns a reduction's result.

@@ -22,7 +22,7 @@ func NewOpenCL(queue *cl.Queue) (*OpenCL, error) {
 	return &OpenCL{queue, empty}, errors.Join(err, program.Release())
 }
 
-// Upload implements [Memory]. The buffer is a [CLBuffer].
+// Upload implements [Memory].
 func (o *OpenCL) Upload(data []byte) (Buffer, error) {
 	// CLBlast wants room for a whole element also where a result is real.
 	const largestElement = 16
@@ -33,7 +33,7 @@ func (o *OpenCL) Upload(data []byte) (Buffer, error) {
 	if err := o.Queue.Write(b, 0, data, nil); err != nil {
 		return nil, errors.Join(err, b.Release())
 	}
-	return CLBuffer{b, o.Queue}, nil
+	return clBuffer{b, o.Queue}, nil
 }
 
 // Empty implements [Memory].
@@ -42,16 +42,18 @@ func (o *OpenCL) Empty() error { return o.Queue.Launch(o.empty, cl.Range1D(1, 1)
 // Close releases all but the queue and the buffers.
 func (o *OpenCL) Close() error { return o.empty.Release() }
 
-// CLBuffer is a [Buffer] in [OpenCL] memory.
-type CLBuffer struct {
+// clBuffer is a [Buffer] in [OpenCL] memory.
+type clBuffer struct {
 	*cl.Buffer
 	queue *cl.Queue
 }
 
-// Read implements [Buffer].
-func (b CLBuffer) Read(dst []byte) error { return b.queue.Read(b.Buffer, 0, dst, nil) }
+func (b clBuffer) Read(dst []byte) error { return b.queue.Read(b.Buffer, 0, dst, nil) }
 
-// CopyFrom implements [Buffer].
-func (b CLBuffer) CopyFrom(src Buffer) error {
-	return errors.Join(b.queue.Copy(b.Buffer, 0, src.(CLBuffer).Buffer, 0, b.Size(), nil, nil), b.queue.Finish())
+func (b clBuffer) CopyFrom(src Buffer) error {
+	from, ok := src.(clBuffer)
+	if !ok {
+		return errOtherMemory
+	}
+	return errors.Join(b.queue.Copy(b.Buffer, 0, from.Buffer, 0, b.Size(), nil, nil), b.queue.Finish())
 }

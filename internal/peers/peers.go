@@ -10,6 +10,8 @@ import (
 // ErrNoRoutine marks a problem that a library has no call for.
 var ErrNoRoutine = errors.New("no such call")
 
+var errOtherMemory = errors.New("a buffer belongs to another memory")
+
 // Call is a problem with its arguments.
 type Call struct {
 	kernels.Problem

@@ -1,6 +1,10 @@
 package peers
 
-import "github.com/blastune/blastune/kernels"
+import (
+	"slices"
+
+	"github.com/blastune/blastune/kernels"
+)
 
 // A routine describes a call of reference BLAS.
 type routine struct {
@@ -70,6 +74,29 @@ var routines = map[kernels.Op]routine{
 		rows:    []word{lacking(kernels.Upper | kernels.Lower), transA, transB, m, n, k, alpha, first, second, beta, third},
 		columns: []word{lacking(kernels.Upper | kernels.Lower), transB, transA, n, m, k, alpha, second, first, beta, third},
 	},
+	kernels.Symm: sided([]word{only(0)}, alpha, first, second, beta, third),
+	kernels.Hemm: sided([]word{only(0)}, alpha, first, second, beta, third),
+	kernels.Trsm: sided([]word{transA, diagonal}, alpha, first, second),
+	kernels.Trmm: {
+		name: plain,
+		rows: sided([]word{transA, diagonal}, alpha, first, second).rows,
+		// cuBLAS names its output apart.
+		columns: sided([]word{transA, diagonal}, alpha, first, second, second).columns,
+	},
+	kernels.Syrk:  rankUpdate(kernels.TransA, trans, alpha, first, beta, second),
+	kernels.Herk:  rankUpdate(kernels.TransA|kernels.ConjA, conjTrans, realPart(alpha), first, realPart(beta), second),
+	kernels.Syr2k: rankUpdate(kernels.TransA|kernels.TransB, trans, alpha, first, second, beta, third),
+	kernels.Her2k: {
+		name:    plain,
+		rows:    rankUpdate(letterForms, conjTrans, alpha, first, second, realPart(beta), third).rows,
+		columns: rankUpdate(letterForms, conjTrans, alpha, second, first, realPart(beta), third).columns,
+	},
+	// Reference BLAS lacks it. cuBLAS's geam adds two matrices; the second is the output, times 0.
+	kernels.Transpose: {
+		name:    mixed("omatcopy", "c", "z"),
+		rows:    []word{flipped(transA), storedRows, storedColumns, constant(1), first, second},
+		columns: []word{flipped(transA), transB, m, n, constant(1), first, constant(0), second, second},
+	},
 }
 
 // sharing describes a routine whose layouts differ in their leading words only.
@@ -92,4 +119,18 @@ func hermitianRank2(a word) routine {
 
 func triangular(rest ...word) routine {
 	return sharing([]word{triangle, transA, diagonal}, []word{flipped(triangle), flipped(transA), diagonal}, rest...)
+}
+
+// sided describes a product with a square matrix on one side.
+func sided(options []word, rest ...word) routine {
+	return sharing(
+		slices.Concat([]word{side, triangle}, options, []word{m, n}),
+		slices.Concat([]word{flipped(side), flipped(triangle)}, options, []word{n, m}), rest...)
+}
+
+// rankUpdate describes a routine with two forms: the plain one, and the one that code names.
+func rankUpdate(transposed kernels.Form, code int, rest ...word) routine {
+	return sharing(
+		[]word{only(0, transposed), triangle, option(kernels.TransA, code, noTrans), m, n},
+		[]word{only(0, transposed), flipped(triangle), option(kernels.TransA, noTrans, code), m, n}, rest...)
 }

@@ -3,6 +3,7 @@ package peers
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/blastune/blastune/kernels"
 )
@@ -64,6 +65,7 @@ var (
 	transB = transposition(kernels.TransB, kernels.ConjB)
 
 	triangle = option(kernels.Upper, upper, lower)
+	side     = option(kernels.Right, right, left)
 	diagonal = option(kernels.Unit, unit, nonUnit)
 
 	alpha = scalar(0)
@@ -77,6 +79,9 @@ var (
 func sized(size func(kernels.Shape) int) word {
 	return func(c Call) argument { return argument{kind: sizeKind, value: size(c.Shape)} }
 }
+
+func storedRows(c Call) argument    { return argument{kind: sizeKind, value: c.Operands()[0].Rows} }
+func storedColumns(c Call) argument { return argument{kind: sizeKind, value: c.Operands()[0].Cols} }
 
 func below(c Call) argument {
 	count, _ := c.Diagonals()
@@ -101,6 +106,16 @@ func option(part kernels.Form, with, without int) word {
 // having and lacking limit a call to some forms.
 func having(part kernels.Form) word   { return ofKind(conditionKind, option(part, 1, 0)) }
 func lacking(parts kernels.Form) word { return ofKind(conditionKind, option(parts, 0, 1)) }
+
+// letterForms holds the parts of a form that transpose and conjugate.
+const letterForms = kernels.TransA | kernels.ConjA | kernels.TransB | kernels.ConjB
+
+// only limits a call to some combinations of letterForms.
+func only(forms ...kernels.Form) word {
+	return func(c Call) argument {
+		return argument{kind: conditionKind, value: 1 + slices.Index(forms, c.Form&letterForms)}
+	}
+}
 
 func packed(array word) word { return ofKind(packedKind, array) }
 
@@ -135,6 +150,13 @@ func flipped(w word) word {
 func scalar(i int) word {
 	return func(c Call) argument {
 		return argument{kind: scalarKind, scalars: []complex128{c.Scalars[i]}, precision: c.Precision.Scalar()}
+	}
+}
+
+func constant(value complex128) word {
+	return func(c Call) argument {
+		c.Scalars[0] = value
+		return alpha(c)
 	}
 }
 

@@ -55,7 +55,7 @@ int cublasSetMathMode(void *h, int mode) { IN_SESSION; return mode & 15 ? INVALI
 #define SIDE (s == 1 ? CblasRight : CblasLeft)
 // CBLAS takes real scalars by value and complex ones by pointer.
 #define BY_VALUE(p) *p
-#define BY_POINTER(p) p
+#define BY_POINTER(p) (void *)p
 
 #define ALL(...) __VA_ARGS__
 #define CALL(name, parameters, work) int cublas##name(void *h, ALL parameters) { HOST_SCALARS; return work, 0; }
@@ -92,7 +92,23 @@ int cublasSetMathMode(void *h, int mode) { IN_SESSION; return mode & 15 ? INVALI
   CALL(U##scal_v2, (int n, R *alpha, V(T, x)), cblas_##l##scal(n, *alpha, VX)) \
   CALL(U##rot_v2, (int n, V(T, x), V(T, y), R *c, R *s), cblas_##l##rot(n, VX, VY, *c, *s))
 
-#define COMMON(U, l, T, S) TRIANGULAR(U, l, T, mv) TRIANGULAR(U, l, T, sv) \
+// f starts the names of the symmetric or Hermitian routines, of which some scalars have the type R.
+#define LEVEL3(U, l, T, S, R, RS, f) \
+  CALL(U##f##mm_v2, (int s, int u, int m, int n, T *alpha, M(T, a), M(T, b), T *beta, M(T, c)), \
+       cblas_##l##f##mm(COL, SIDE, UPLO, m, n, S(alpha), MA, MB, S(beta), MC)) \
+  CALL(U##f##rk_v2, (int u, int t, int n, int k, R *alpha, M(T, a), R *beta, M(T, c)), \
+       cblas_##l##f##rk(COL, UPLO, OP, n, k, RS(alpha), MA, RS(beta), MC)) \
+  CALL(U##f##r2k_v2, (int u, int t, int n, int k, T *alpha, M(T, a), M(T, b), R *beta, M(T, c)), \
+       cblas_##l##f##r2k(COL, UPLO, OP, n, k, S(alpha), MA, MB, RS(beta), MC))
+
+// Trmm works only in place here, and geam only on its first matrix.
+#define COMMON(U, l, T, S) TRIANGULAR(U, l, T, mv) TRIANGULAR(U, l, T, sv) LEVEL3(U, l, T, S, T, S, sy) \
+  CALL(U##trsm_v2, (int s, int u, int t, int d, int m, int n, T *alpha, M(T, a), M(T, b)), \
+       cblas_##l##trsm(COL, SIDE, UPLO, OP, DIAG, m, n, S(alpha), MA, MB)) \
+  CALL(U##trmm_v2, (int s, int u, int t, int d, int m, int n, T *alpha, M(T, a), M(T, b), M(T, c)), \
+       b != c || ldb != ldc ? abort() : cblas_##l##trmm(COL, SIDE, UPLO, OP, DIAG, m, n, S(alpha), MA, MB)) \
+  CALL(U##geam, (int t, int tb, int m, int n, T *alpha, M(T, a), T *beta, M(T, b), M(T, c)), \
+       tb || *beta || b != c || ldb != ldc ? abort() : cblas_##l##omatcopy(COL, OP, t ? n : m, t ? m : n, S(alpha), (void *)a, lda, (void *)c, ldc)) \
   CALL(U##axpy_v2, (int n, T *alpha, V(T, x), V(T, y)), cblas_##l##axpy(n, S(alpha), VX, VY)) \
   CALL(U##copy_v2, (int n, V(T, x), V(T, y)), cblas_##l##copy(n, VX, VY)) \
   CALL(U##swap_v2, (int n, V(T, x), V(T, y)), cblas_##l##swap(n, VX, VY)) \
@@ -115,7 +131,7 @@ int cublasSetMathMode(void *h, int mode) { IN_SESSION; return mode & 15 ? INVALI
   REDUCE(U##dot_v2, (int n, V(T, x), V(T, y), T *r), *r = cblas_##l##dot(n, VX, VY))
 
 #define COMPLEX(U, l, R) COMMON(U, l, R _Complex, BY_POINTER) SYMMETRIC(U, l, R _Complex, R, BY_POINTER, he, hb, hp) \
-  GER(U, l, R _Complex, BY_POINTER, geru) GER(U, l, R _Complex, BY_POINTER, gerc) \
+  LEVEL3(U, l, R _Complex, BY_POINTER, R, BY_VALUE, he) GER(U, l, R _Complex, BY_POINTER, geru) GER(U, l, R _Complex, BY_POINTER, gerc) \
   CALL(U##scal_v2, (int n, void *alpha, V(void, x)), cblas_##l##scal(n, alpha, VX)) \
   REDUCE(U##dotu_v2, (int n, V(void, x), V(void, y), void *r), cblas_##l##dotu_sub(n, VX, VY, r)) \
   REDUCE(U##dotc_v2, (int n, V(void, x), V(void, y), void *r), cblas_##l##dotc_sub(n, VX, VY, r))
