@@ -9,6 +9,7 @@ import (
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/search"
+	"github.com/blastune/blastune/spec"
 )
 
 // DefaultBudget is the budget of a run that names none.
@@ -65,8 +66,10 @@ func (o Options) Validate() error {
 type Target struct {
 	// Device is the device's number in "tune devices".
 	Device int
-	// Problems is nil for the standard set of the device's class.
+	// Problems is nil for the standard set of the device's class, unless there are Kernels.
 	Problems []kernels.Problem
+	// Kernels are the user's own.
+	Kernels []*spec.Kernel
 	// Calls, if set, makes the problems a workload: it says how often each is called.
 	// The budget then follows the time that they take.
 	Calls map[kernels.Problem]float64

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/blastune/blastune/internal/custom"
 	"github.com/blastune/blastune/internal/home"
 	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/measure"
@@ -19,8 +20,9 @@ const minGrace = 10 * time.Second
 // A run tunes one device.
 type run struct {
 	Options
-	target Target
-	device selection.Device
+	target  Target
+	device  selection.Device
+	kernels []*custom.Subject
 	// budget and grace are this device's shares.
 	budget, grace time.Duration
 	compilers     int
@@ -56,7 +58,7 @@ func (r *run) tune(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.session.Close()) }()
-	if err := r.addTasks(r.routines()); err != nil {
+	if err := r.addTasks(append(r.routines(), r.userKernels()...)); err != nil {
 		return err
 	}
 	if len(r.tasks) == 0 {

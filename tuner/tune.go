@@ -86,7 +86,10 @@ func newRuns(o Options, targets []Target) ([]*run, error) {
 			return nil, err
 		}
 		r := &run{Options: o, target: target, device: selection.Device{Index: target.Device, Device: engine.Describe(device)}}
-		if target.Problems == nil {
+		if err := r.admitKernels(); err != nil {
+			return nil, err
+		}
+		if target.Problems == nil && len(target.Kernels) == 0 {
 			r.target.Problems = selection.Standard(r.device.Device)
 		}
 		for _, p := range r.target.Problems {

@@ -25,6 +25,7 @@ func commands() []*cobra.Command {
 		profileCommand(),
 		warmCommand(),
 		benchCommand(),
+		specCommand(),
 		replayCommand(),
 		importCommand(),
 		doctorCommand(),

@@ -21,6 +21,8 @@ type runFlags struct {
 	selection.Flags
 	options                tuner.Options
 	cache, shard, workload string
+	specs                  []string
+	unverified             bool
 	json                   bool
 }
 
@@ -35,13 +37,16 @@ gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command g
 		Example: `  tune run --device 0
   tune run --op gemm --precision f32,f64 --shape 512x512x512 --budget 60s
   tune run --device all --op level3 --budget 10m
-  tune run --workload trace.json`,
+  tune run --workload trace.json
+  tune run --spec stencil.json --shape 4096x4096`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	set, o := cmd.Flags(), &f.options
 	f.Register(set)
 	set.StringVar(&f.workload, "workload", "", "tune the calls in a `file`: a BLASTUNE_TRACE, or a CSV of shapes")
+	set.StringArrayVar(&f.specs, "spec", nil, "tune your own kernel, from a specification `file` in Blastune's format or T1")
+	set.BoolVar(&f.unverified, "unverified", false, "accept a --spec that has no reference, and label its results")
 	set.DurationVar(&o.Budget, "budget", tuner.DefaultBudget, "wall `time` for the whole run, such as 60s or 10m")
 	set.BoolVar(&o.WholeBudget, "whole-budget", false, "keep searching when nothing improves")
 	set.StringVar(&o.Strategy, "strategy", search.Default, "search `strategy`: "+strings.Join(search.Names(), ", "))
@@ -55,6 +60,9 @@ gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command g
 	set.BoolVar(&f.json, "json", false, "print JSON")
 	for _, flag := range []string{"op", "precision", "shape", "trans", "math", "batch"} {
 		cmd.MarkFlagsMutuallyExclusive("workload", flag)
+	}
+	for _, flag := range []string{"op", "precision", "trans", "math", "batch", "workload"} {
+		cmd.MarkFlagsMutuallyExclusive("spec", flag)
 	}
 	completeSelection(cmd)
 	completeWords(cmd, "strategy", search.Names()...)
@@ -93,6 +101,8 @@ func (f *runFlags) parseOptions() (err error) {
 	switch {
 	case !o.ColdCache && !strings.EqualFold(f.cache, "warm"):
 		return fmt.Errorf("unknown cache state %q: use warm or cold", f.cache)
+	case f.unverified && len(f.specs) == 0:
+		return errors.New("--unverified goes with --spec: routines are always verified")
 	case o.Budget == 0:
 		return errors.New("the budget is 0: give a time such as 60s or 5m")
 	case o.Queues == 0:
@@ -116,13 +126,17 @@ func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
 		}
 		template = tuner.Target{Problems: w.Problems, Calls: w.Calls}
 	}
+	var err error
+	if template.Kernels, err = loadKernels(f.specs, f.Shapes, f.unverified); err != nil {
+		return nil, err
+	}
 	devices, err := selectDevices(&f.Flags)
 	if err != nil {
 		return nil, err
 	}
 	targets := make([]tuner.Target, len(devices))
 	for i, d := range devices {
-		if f.NamesProblems() {
+		if f.NamesProblems() && len(f.specs) == 0 {
 			if template.Problems, err = f.Problems(d.Device, selection.Tuning); err != nil {
 				return nil, usage(err)
 			}

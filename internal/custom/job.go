@@ -48,6 +48,17 @@ type Arg struct {
 	Local  int    `json:",omitempty"`
 }
 
+// Value gives the argument, or the zero one for a buffer.
+func (a Arg) Value() cl.Arg {
+	switch {
+	case a.Scalar != nil:
+		return cl.RawArg(a.Scalar)
+	case a.Local > 0:
+		return cl.LocalArg(a.Local)
+	}
+	return cl.Arg{}
+}
+
 // Case is a kernel's data at one size.
 type Case struct {
 	// ID is the same for two cases only if their data is.

@@ -68,12 +68,7 @@ func (r *Resident) place(i int) (err error) {
 func (r *Resident) Args(l Launch) []cl.Arg {
 	args, rest := make([]cl.Arg, len(l.Args)), r.buffers
 	for i, a := range l.Args {
-		switch {
-		case a.Scalar != nil:
-			args[i] = cl.RawArg(a.Scalar)
-		case a.Local > 0:
-			args[i] = cl.LocalArg(a.Local)
-		default:
+		if args[i] = a.Value(); args[i] == (cl.Arg{}) {
 			args[i], rest = cl.BufferArg(rest[0].inner), rest[1:]
 		}
 	}

@@ -14,6 +14,9 @@ type Value struct{ v starlark.Value }
 // Int makes a whole number.
 func Int(n int) Value { return Value{starlark.MakeInt(n)} }
 
+// Float makes a floating-point number.
+func Float(x float64) Value { return Value{starlark.Float(x)} }
+
 // List makes a list.
 func List(values []Value) Value {
 	list := make(starlark.Tuple, len(values))
@@ -24,7 +27,7 @@ func List(values []Value) Value {
 }
 
 // Array makes a list of n numbers that can only be indexed, and so may be of any length.
-func Array(n int, whole bool, at func(int) float64) Value { return Value{&array{n, whole, at}} }
+func Array(n int, at func(int) Value) Value { return Value{&array{n, at}} }
 
 // Holds reports whether Python takes v as true.
 func (v Value) Holds() bool { return bool(v.v.Truth()) }
@@ -81,9 +84,8 @@ func (v Value) String() string {
 }
 
 type array struct {
-	n     int
-	whole bool
-	at    func(int) float64
+	n  int
+	at func(int) Value
 }
 
 func (a *array) String() string        { return "a buffer" }
@@ -93,9 +95,4 @@ func (a *array) Truth() starlark.Bool  { return true }
 func (a *array) Hash() (uint32, error) { return 0, errors.ErrUnsupported }
 func (a *array) Len() int              { return a.n }
 
-func (a *array) Index(i int) starlark.Value {
-	if a.whole {
-		return starlark.MakeInt64(int64(a.at(i)))
-	}
-	return starlark.Float(a.at(i))
-}
+func (a *array) Index(i int) starlark.Value { return a.at(i).v }

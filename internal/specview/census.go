@@ -1,0 +1,108 @@
+package specview
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/params"
+	"github.com/blastune/blastune/spec"
+)
+
+// Census says how many variants a specification has.
+type Census struct {
+	Parameters   []params.Param `json:"parameters"`
+	Combinations float64        `json:"combinations"`
+	// Variants counts the combinations that meet the constraints.
+	Variants float64 `json:"variants"`
+	// Estimated is set if the counts come from a sample.
+	Estimated   bool         `json:"estimated"`
+	Constraints []Constraint `json:"constraints"`
+}
+
+// Constraint counts the combinations that break a constraint and none before it.
+type Constraint struct {
+	Text     string  `json:"text"`
+	Excludes float64 `json:"excludes"`
+}
+
+// Count looks at every combination of values up to a million, and samples more.
+func Count(s *spec.Spec) (Census, error) {
+	const listed, sampled = 1 << 20, 1 << 17
+	space, err := s.Space()
+	if err != nil {
+		return Census{}, err
+	}
+	c := Census{Parameters: space.Params, Combinations: space.Size(), Estimated: space.Size() > listed, Constraints: []Constraint{}}
+	examined := sampled
+	if !c.Estimated {
+		examined = int(space.Size())
+	}
+	// The last count is of those that break nothing.
+	counts := make([]float64, len(space.Constraints)+1)
+	random, config := rand.New(rand.NewPCG(1, 1)), params.Config{}
+	for i := range examined {
+		for _, p := range space.Params {
+			if c.Estimated {
+				i = random.IntN(len(p.Values))
+			}
+			config[p.Name], i = p.Values[i%len(p.Values)], i/len(p.Values)
+		}
+		broken := slices.IndexFunc(space.Constraints, func(k params.Constraint) bool { return !k.Holds(config) })
+		counts[(broken+len(counts))%len(counts)]++
+	}
+	scale := c.Combinations / float64(examined)
+	for i, k := range space.Constraints {
+		c.Constraints = append(c.Constraints, Constraint{k.Name, math.Round(scale * counts[i])})
+	}
+	c.Variants = math.Round(scale * counts[len(counts)-1])
+	return c, nil
+}
+
+// Write prints the parameters, the constraints and the count.
+func (c Census) Write(w io.Writer) error {
+	rows := [][]string{{"parameter", "values"}}
+	for _, p := range c.Parameters {
+		rows = append(rows, []string{p.Name, values(p)})
+	}
+	if len(c.Constraints) > 0 {
+		rows = append(rows, nil, []string{"excluded", "by the constraint"})
+	}
+	for _, k := range c.Constraints {
+		rows = append(rows, []string{c.figure(k.Excludes), k.Text})
+	}
+	if err := table.Write(w, rows); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(w, "\n%s of %.10g combinations meet the constraints.\n", c.figure(c.Variants), c.Combinations)
+	return err
+}
+
+func (c Census) figure(count float64) string {
+	if c.Estimated {
+		return fmt.Sprintf("about %.2g", count)
+	}
+	return fmt.Sprintf("%.0f", count)
+}
+
+// values gives a label with the number that stands for it in trials.
+func values(p params.Param) string {
+	const most = 20
+	var words []string
+	for i, v := range p.Values {
+		word := strconv.Itoa(v)
+		if p.Labels != nil {
+			word += ":" + p.Labels[i]
+		}
+		words = append(words, word)
+	}
+	if len(words) > most {
+		words = slices.Replace(words, most-2, len(words)-1, "…")
+	}
+	return strings.Join(words, " ")
+}

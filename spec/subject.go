@@ -1,0 +1,83 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/blastune/blastune/internal/custom"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/params"
+)
+
+// Subject readies the kernel for package tuner. It is of no use elsewhere.
+func (k *Kernel) Subject(d kernels.Device) (*custom.Subject, error) {
+	standard, err := k.standard(d)
+	if err != nil {
+		return nil, err
+	}
+	var cases []*testCase
+	for i, shape := range slices.Concat([]kernels.Shape{k.shape, k.shape}, k.spec.Checks) {
+		c, err := k.newCase(d, shape, standard, i)
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, c)
+	}
+	return &custom.Subject{
+		Problem: k.Problem(), SourceHash: k.sourceHash(), Space: cases[0].space, Verified: k.verified,
+		Default: kernels.Variant{Family: k.family(), Version: k.version(), Config: standard},
+		Job: func(config params.Config) *custom.Job {
+			job := &custom.Job{Timed: cases[0].run(config), Second: cases[1].run(config)}
+			for _, c := range cases[2:] {
+				if c.space.Allows(config) {
+					job.Checks = append(job.Checks, c.run(config))
+				}
+			}
+			return job
+		},
+	}, nil
+}
+
+// newCase makes the kernel's index-th case. Each has other random data.
+func (k *Kernel) newCase(d kernels.Device, shape kernels.Shape, standard params.Config, index int) (c *testCase, err error) {
+	c = &testCase{kernel: k, shape: shape, space: k.space(d, shape, func(error) {}), standard: standard}
+	c.ID, c.Name, c.Content = fmt.Sprint(k.Problem(), k.version(), index), shape.String(), c.content
+	if c.Buffers, err = k.buffers(shape); err != nil {
+		return nil, err
+	}
+	// Expected bytes hold for one set of inputs only.
+	fixed := slices.ContainsFunc(k.arguments, func(a argument) bool { return a.Expect.isStored() })
+	for i := range c.Buffers {
+		if b := &c.Buffers[i]; b.Size() > d.MaxBuffer || c.Size() > d.GlobalMemory {
+			return nil, k.scope.blame(argumentPart(b.Name), fmt.Errorf("it takes %d MiB, of %d MiB for all buffers, which is %w: use a smaller shape",
+				b.Size()>>20, c.Size()>>20, kernels.ErrUnsupported))
+		} else if !fixed {
+			b.Fill.Seed += uint64(index) << 32
+		}
+	}
+	if index == 1 && (fixed || !slices.ContainsFunc(c.Buffers, func(b custom.Buffer) bool { return b.Fill.Kind == custom.Random })) {
+		c.ID = fmt.Sprint(k.Problem(), k.version(), 0)
+	}
+	return c, c.addReference(d)
+}
+
+// addReference launches the reference kernel with the default configuration, or
+// with another if the default does not suit the case's shape.
+func (c *testCase) addReference(d kernels.Device) error {
+	k, r := c.kernel, c.kernel.spec.Reference
+	if !c.space.Allows(c.standard) {
+		other := *k
+		other.shape = c.shape
+		var err error
+		if c.standard, err = other.standard(d); err != nil {
+			return err
+		}
+	}
+	if r.Kernel == "" {
+		return nil
+	}
+	l, err := k.launch(k.reference, k.scope.at(c.shape, c.standard))
+	c.Reference = new(l.of(r.Kernel, cmp.Or(r.Source, k.spec.Source), k.spec.Options))
+	return err
+}

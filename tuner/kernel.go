@@ -1,0 +1,67 @@
+package tuner
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/blastune/blastune/internal/custom"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/measure"
+	"github.com/blastune/blastune/profiles"
+	"github.com/blastune/blastune/results"
+)
+
+// admitKernels readies the target's own kernels for the device, each once.
+func (r *run) admitKernels() error {
+	for _, k := range r.target.Kernels {
+		s, err := k.Subject(r.device.Device)
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(r.kernels, func(other *custom.Subject) bool { return other.Problem == s.Problem })
+		if i < 0 {
+			r.kernels = append(r.kernels, s)
+		} else if r.kernels[i].Default.Version != s.Default.Version {
+			return fmt.Errorf("two different kernels are both %s: rename one, or tune them in separate runs", s.Problem)
+		}
+	}
+	return nil
+}
+
+// userKernels makes subjects of the target's own kernels.
+func (r *run) userKernels() []subject {
+	subjects := make([]subject, len(r.kernels))
+	for i, k := range r.kernels {
+		subjects[i] = r.userKernel(k)
+		if !k.Verified {
+			r.warnings = append(r.warnings, fmt.Sprintf("%s is unverified: with no reference, a wrong variant can win", k.Problem))
+		}
+	}
+	return subjects
+}
+
+func (r *run) userKernel(k *custom.Subject) subject {
+	all := space{Space: k.Space, family: k.Default.Family, version: k.Default.Version}
+	all.starts = append(all.starts, k.Default.Config)
+	s := subject{
+		key: profiles.Key{Problem: k.Problem, SourceHash: k.SourceHash}, spaces: []space{all}, defaults: []kernels.Variant{k.Default},
+		job: func(v kernels.Variant) measure.Job {
+			return measure.Job{Problem: k.Problem, Variant: v, Custom: k.Job(v.Config)}
+		},
+	}
+	switch m, found := r.known.LookupKernel(r.device.Identity, s.key, k.Space); {
+	case found && m.Entry.Key == s.key:
+		s.previous = all.variant(m.Entry.Variant.Config)
+		s.stored = m.Path == r.profile && m.Stale == "" && m.Entry.Variant.Version == all.version
+	case found:
+		s.hints = []kernels.Variant{all.variant(m.Entry.Variant.Config)}
+	}
+	return s
+}
+
+// sameKernels reports whether no kernel of the user's was edited since a run began.
+func (r *run) sameKernels(past *results.Run) bool {
+	return !slices.ContainsFunc(past.Spaces, func(s results.Space) bool {
+		return slices.ContainsFunc(r.kernels, func(k *custom.Subject) bool { return k.Problem == s.Problem && k.Default.Version != s.Version })
+	})
+}
