@@ -2,8 +2,10 @@ package blas_test
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,39 +14,47 @@ import (
 	"github.com/blastune/blastune/internal/cltest"
 )
 
-const bareSource = `__kernel void bare(long n, float alpha, __global const float* x, long xAt, long xInc,
-    __global float* y, long yAt, long yInc) { y[yAt] += alpha * x[xAt]; }`
+// bareLaunch enqueues, through package cl, a kernel with so many buffers and numbers.
+func bareLaunch(b *testing.B, h *blas.Handle, buffers, numbers int) func() error {
+	var parameters []string
+	var args []cl.Arg
+	for i := range buffers {
+		parameters = append(parameters, fmt.Sprintf("__global float* p%d", i))
+		args = append(args, cl.BufferArg(vec[float32](b, h, 0).Buffer()))
+	}
+	for i := range numbers {
+		parameters = append(parameters, fmt.Sprintf("long n%d", i))
+		args = append(args, cl.ScalarArg(int64(i)))
+	}
+	kernel := cltest.Kernel(b, h.Context(), "__kernel void bare("+strings.Join(parameters, ", ")+") {}", "bare")
+	return func() error { return h.Queue().Launch(kernel, cl.Range1D(1, 1), args, nil, nil) }
+}
 
-// BenchmarkCallOverhead times warm calls beside a bare launch through package cl,
-// in turns. A gate keeps the device idle, so that only the host's side counts.
+// BenchmarkCallOverhead times a warm call and a bare launch with about as many
+// arguments, in turns. A gate keeps the device idle, so that only the host's side counts.
 func BenchmarkCallOverhead(b *testing.B) {
 	h := open(b)
 	traced := openOn(b, h.Queue(), blas.WithTrace(filepath.Join(b.TempDir(), "trace.json")))
 	a, c := mat[float32](b, h, 8, 8), mat[float32](b, h, 8, 8)
-	x, y, kernel, long := a.Row(0), c.Row(0), cltest.Kernel(b, h.Context(), bareSource, "bare"), cl.ScalarArg[int64]
-	names := []string{"cl", "axpy", "gemm", "traced-gemm"}
-	calls := []func() error{
-		func() error {
-			args := []cl.Arg{long(8), cl.ScalarArg[float32](1), cl.BufferArg(x.Buffer()), long(0), long(1), cl.BufferArg(y.Buffer()), long(0), long(1)}
-			return h.Queue().Launch(kernel, cl.Range1D(1, 1), args, nil, nil)
-		},
-		func() error { return blas.Axpy(h, 1, x, y) },
-		func() error { return blas.Gemm(h, 1, a, a, 0, c) },
-		func() error { return blas.Gemm(traced, 1, a, a, 0, c) },
-	}
-	for _, call := range calls {
-		cltest.Check(b, errors.Join(call(), h.Finish()))
-	}
-	times := make([][]time.Duration, len(calls))
-	for b.Loop() {
-		for i, call := range calls {
-			times[i] = append(times[i], timeEnqueue(h, call))
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(times[0]), "cl-ns")
-	for i := 1; i < len(names); i++ {
-		b.ReportMetric(median(times[i])-median(times[0]), names[i]+"-extra-ns")
+	x, y := a.Row(0), c.Row(0)
+	for _, test := range []struct {
+		name       string
+		call, bare func() error
+	}{
+		{"axpy", func() error { return blas.Axpy(h, 1, x, y) }, bareLaunch(b, h, 2, 7)},
+		{"gemm", func() error { return blas.Gemm(h, 1, a, a, 0, c) }, bareLaunch(b, h, 3, 14)},
+		{"traced-gemm", func() error { return blas.Gemm(traced, 1, a, a, 0, c) }, bareLaunch(b, h, 3, 14)},
+	} {
+		b.Run(test.name, func(b *testing.B) {
+			cltest.Check(b, errors.Join(test.call(), test.bare(), h.Finish()))
+			var ours, bare []time.Duration
+			for b.Loop() {
+				ours, bare = append(ours, timeEnqueue(h, test.call)), append(bare, timeEnqueue(h, test.bare))
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(bare), "cl-ns")
+			b.ReportMetric(median(ours)-median(bare), "extra-ns")
+		})
 	}
 }
 

@@ -44,6 +44,12 @@ func AdoptVector[T Element](h *Handle, mem uintptr, n int) (Vector[T], error) {
 	return Vector[T]{v}, within("adopt vector", err)
 }
 
+// AdoptBuffer is [AdoptVector] for all the elements that the buffer holds.
+func AdoptBuffer[T Element](h *Handle, mem uintptr) (Vector[T], error) {
+	v, err := adoptView(h, mem, func(all Vector[T]) view { return all.view })
+	return Vector[T]{v}, within("adopt buffer", err)
+}
+
 // adoptView makes the owner of a part of the application's buffer.
 func adoptView[T Element](h *Handle, mem uintptr, part func(all Vector[T]) view) (view, error) {
 	s, err := h.adopt(mem)

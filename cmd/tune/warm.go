@@ -9,8 +9,9 @@ import (
 
 	"github.com/blastune/blastune/internal/catalog"
 	"github.com/blastune/blastune/internal/selection"
-	"github.com/blastune/blastune/internal/trace"
+	"github.com/blastune/blastune/internal/table"
 	"github.com/blastune/blastune/internal/warm"
+	"github.com/blastune/blastune/internal/workload"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -73,22 +74,22 @@ func (f *warmFlags) run(cmd *cobra.Command, _ []string) error {
 	return cmp.Or(warm.Write(cmd.OutOrStdout(), results), warm.Err(results))
 }
 
-func (f *warmFlags) problems(cmd *cobra.Command, d *catalog.Device) (problems []kernels.Problem, _ error) {
+func (f *warmFlags) problems(cmd *cobra.Command, d *catalog.Device) ([]kernels.Problem, error) {
 	if f.workload != "" {
-		t, err := trace.Load(f.workload)
+		w, err := workload.Load(f.workload)
 		if err != nil {
 			return nil, err
 		}
-		for _, call := range t.Calls {
-			problems = append(problems, call.Problem)
+		for _, note := range w.Notes {
+			fmt.Fprintln(cmd.ErrOrStderr(), table.Plain(f.workload+": "+note))
 		}
-		return problems, nil
+		return w.Problems, nil
 	}
 	if slices.ContainsFunc(problemFlags, cmd.Flags().Changed) {
 		problems, err := f.Problems(d.Device(), selection.Tuning)
 		return problems, usage(err)
 	}
-	if problems = warm.Tuned(d); len(problems) > 0 {
+	if problems := warm.Tuned(d); len(problems) > 0 {
 		return problems, nil
 	}
 	return selection.Standard(d.Device()), nil

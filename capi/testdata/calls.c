@@ -1,0 +1,178 @@
+/* Calls the library on the first device of the platform that argv[1] names. */
+#define _POSIX_C_SOURCE 200809L
+#define CL_TARGET_OPENCL_VERSION 120
+#include <blastune.h>
+
+#include <CL/cl.h>
+#include <complex.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define CHECK(condition)                                                                    \
+  if (!(condition)) {                                                                       \
+    printf("line %d: %s (last error: %s)\n", __LINE__, #condition, blastune_last_error()); \
+    exit(1);                                                                                \
+  }
+#define OK(call) CHECK((call) == 0)
+#define REFUSED(status, words, call) CHECK((call) == (status) && strstr(blastune_last_error(), words))
+#define BUFFER(type, ...) buffer((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
+#define HOLDS(mem, type, ...)                                                               \
+  {                                                                                         \
+    type want[] = {__VA_ARGS__}, got[sizeof want / sizeof *want];                           \
+    OK(clFinish(queue));                                                                    \
+    OK(clEnqueueReadBuffer(queue, mem, CL_TRUE, 0, sizeof got, got, 0, NULL, NULL));        \
+    for (size_t at = 0; at < sizeof want / sizeof *want; at++) CHECK(got[at] == want[at]); \
+  }
+
+#define F32 BLASTUNE_F32
+#define C64 BLASTUNE_C64
+#define ROWS BLASTUNE_ROW_MAJOR
+#define COLS BLASTUNE_COL_MAJOR
+#define N BLASTUNE_NO_TRANS
+#define T BLASTUNE_TRANS
+#define H BLASTUNE_CONJ_TRANS
+
+typedef float complex cfloat;
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue queue;
+static const float zero = 0, one = 1, two = 2;
+
+static cl_mem buffer(void *values, size_t size) {
+  cl_mem mem = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, values, NULL);
+  CHECK(mem);
+  return mem;
+}
+
+static cl_device_id device_of(const char *platform) {
+  cl_platform_id platforms[16];
+  cl_uint count;
+  OK(clGetPlatformIDs(16, platforms, &count));
+  for (cl_uint i = 0; i < count && i < 16; i++) {
+    char name[256];
+    cl_device_id found;
+    OK(clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL));
+    if (strstr(name, platform) && clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &found, NULL) == 0) return found;
+  }
+  return NULL;
+}
+
+static void level1(void) {
+  cl_mem x = BUFFER(float, 9, 1, 9, 2), y = BUFFER(float, 10, 20), z = BUFFER(cfloat, 1 + 2 * I, 0, 0);
+  cl_event event = NULL;
+  OK(blastune_axpy(F32, 2, &two, x, 1, -2, y, 0, 1, queue, &event));
+  OK(clWaitForEvents(1, &event));
+  OK(clReleaseEvent(event));
+  HOLDS(y, float, 14, 22);
+  OK(blastune_dot(C64, 1, z, 1, z, 0, 1, z, 0, 1, queue, NULL));
+  OK(blastune_dotc(C64, 1, z, 2, z, 0, 1, z, 0, 1, queue, NULL));
+  HOLDS(z, cfloat, 1 + 2 * I, -3 + 4 * I, 5);
+}
+
+static void level2(void) {
+  cl_mem a = BUFFER(float, 1, 2, 3, 4, 5, 6), x = BUFFER(float, 1, 10, 100), y = BUFFER(float, 0, 0, 0);
+  OK(blastune_gemv(F32, ROWS, N, 2, 3, &one, a, 0, 3, x, 0, 1, &zero, y, 0, 1, queue, NULL));
+  HOLDS(y, float, 321, 654, 0);
+  OK(blastune_gemv(F32, COLS, T, 2, 3, &one, a, 0, 2, x, 0, 1, &one, y, 0, 1, queue, NULL));
+  HOLDS(y, float, 342, 697, 65);
+}
+
+static void level3(void) {
+  cl_mem a = BUFFER(float, 1, 2, 3, 4), b = BUFFER(float, 1, 10, 100, 1000), c = BUFFER(float, 0, 0, 0, 0);
+  OK(blastune_gemm(F32, COLS, N, N, 2, 2, 2, &one, a, 0, 2, b, 0, 2, &zero, c, 0, 2, queue, NULL));
+  HOLDS(c, float, 31, 42, 3100, 4200);
+  OK(blastune_gemm_batched(F32, ROWS, N, N, 1, 2, 2, &two, a, 0, 2, 2, b, 0, 2, 0, &zero, c, 0, 2, 2, 2, queue, NULL));
+  HOLDS(c, float, 402, 4020, 806, 8060);
+  cl_mem z = BUFFER(cfloat, 1 + 2 * I, 1);
+  OK(blastune_gemm(C64, ROWS, H, N, 1, 1, 1, &(cfloat){I}, z, 0, 1, z, 0, 1, &(cfloat){2}, z, 1, 1, queue, NULL));
+  HOLDS(z, cfloat, 1 + 2 * I, 2 + 5 * I);
+}
+
+static void *fail_on_a_thread(void *unused) {
+  CHECK(*blastune_last_error() == 0);
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "queue", blastune_axpy(F32, 0, &one, NULL, 0, 1, NULL, 0, 1, NULL, NULL));
+  return unused;
+}
+
+static void refusals(void) {
+  cl_mem x = BUFFER(float, 1, 2), y = BUFFER(float, 3, 4);
+  cl_mem foreign = clCreateBuffer(clCreateContext(NULL, 1, &device, NULL, NULL, NULL), 0, 8, NULL, NULL);
+  cl_event event = (cl_event)&event;
+  REFUSED(BLASTUNE_WRONG_CONTEXT, "x:", blastune_axpy(F32, 2, &one, foreign, 0, 1, y, 0, 1, queue, &event));
+  CHECK(event == NULL);
+  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "y, at offset 1", blastune_axpy(F32, 2, &one, x, 0, 1, y, 1, 1, queue, NULL));
+  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "x", blastune_axpy(F32, 2, &one, x, (size_t)-1, 1, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "x", blastune_axpy(F32, (size_t)-1, &one, x, 0, 1, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_OVERLAP, "y:", blastune_axpy(F32, 2, &one, y, 0, -1, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "precision", blastune_axpy(BLASTUNE_F16, 2, &one, x, 0, 1, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "x: invalid argument: it is NULL", blastune_axpy(F32, 2, &one, NULL, 0, 1, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "beta", blastune_gemv(F32, ROWS, N, 1, 1, &one, x, 0, 1, x, 0, 1, NULL, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "layout", blastune_gemv(F32, 0, N, 1, 1, &one, x, 0, 1, x, 0, 1, &one, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "a_trans", blastune_gemv(F32, ROWS, 0, 1, 1, &one, x, 0, 1, x, 0, 1, &one, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "leading", blastune_gemv(F32, ROWS, N, 1, 2, &one, x, 0, 1, x, 0, 1, &one, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_FAILED, "missing.json", blastune_configure(queue, "missing.json", BLASTUNE_DEFAULT_SCRATCH, BLASTUNE_MATH_STRICT));
+  pthread_t thread;
+  OK(pthread_create(&thread, NULL, fail_on_a_thread, NULL));
+  OK(pthread_join(thread, NULL));
+  CHECK(strstr(blastune_last_error(), "missing.json"));
+  HOLDS(y, float, 3, 4);
+}
+
+static void *add_ones(void *mem) {
+  for (int i = 0; i < 100; i++) OK(blastune_axpy(F32, 1, &one, mem, 0, 1, mem, 1, 1, queue, NULL));
+  return NULL;
+}
+
+static void threads(void) {
+  cl_mem mem = BUFFER(float, 1, 0);
+  pthread_t all[8];
+  for (int i = 0; i < 8; i++) OK(pthread_create(&all[i], NULL, add_ones, mem));
+  for (int i = 0; i < 8; i++) OK(pthread_join(all[i], NULL));
+  HOLDS(mem, float, 1, 800);
+}
+
+/* settled gives the sum of three reference counts once it equals want, or after five
+ * seconds. Drivers keep a buffer's last command, and drop others a little late. */
+static cl_uint settled(cl_mem mem, cl_uint want) {
+  float value;
+  cl_uint counts[3] = {0};
+  OK(clFinish(queue));
+  OK(clEnqueueReadBuffer(queue, mem, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL));
+  for (int i = 0; i < (want ? 50 : 1); i++) {
+    nanosleep(&(struct timespec){0, 100000000}, NULL);
+    OK(clGetContextInfo(context, CL_CONTEXT_REFERENCE_COUNT, sizeof *counts, &counts[0], NULL));
+    OK(clGetCommandQueueInfo(queue, CL_QUEUE_REFERENCE_COUNT, sizeof *counts, &counts[1], NULL));
+    OK(clGetMemObjectInfo(mem, CL_MEM_REFERENCE_COUNT, sizeof *counts, &counts[2], NULL));
+    if (counts[0] + counts[1] + counts[2] == want) break;
+  }
+  return counts[0] + counts[1] + counts[2];
+}
+
+static void references(void) {
+  cl_mem mem = BUFFER(float, 1, 0);
+  cl_uint before = settled(mem, 0);
+  OK(blastune_configure(queue, NULL, 0, BLASTUNE_MATH_STRICT));
+  add_ones(mem);
+  CHECK(settled(mem, 0) > before);
+  OK(blastune_release(queue));
+  CHECK(settled(mem, before) == before);
+}
+
+int main(int argc, char **argv) {
+  CHECK(argc > 1 && (device = device_of(argv[1])));
+  CHECK(context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL));
+  CHECK(queue = clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL));
+  references();
+  level1();
+  level2();
+  level3();
+  refusals();
+  threads();
+  OK(blastune_release(NULL));
+  puts("all match");
+  return 0;
+}
