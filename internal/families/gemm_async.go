@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/blastune/blastune/internal/plan"
-	"github.com/blastune/blastune/kernels"
 )
 
 // swizzleWidth is the number of halves in a row of the tensor cores' layout.
@@ -27,10 +26,6 @@ func (asyncSource) Operands(first, count int) string {
 		names[i] = fmt.Sprintf("%%%d", first+i)
 	}
 	return "{" + strings.Join(names, ",") + "}"
-}
-
-func (p tiling) stageBytes(problem kernels.Problem) int {
-	return (p.TileM + p.TileN) * p.TileK * problem.Precision.Size()
 }
 
 // swizzles reports whether a step is made of whole blocks of the half layout.

@@ -57,18 +57,21 @@ typedef float accumulator;
 #define HIGH(v) ((as_uint(v) + 0x1000) & 0xffffe000)
 #define LOW(v) as_uint((v) - as_float(HIGH(v)))
 #define MMA(c, a_part, b_part) \
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" \
+  asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" \
       : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3]) \
       : {{range $e := 4}}"r"(a_part(f->a[i][4 * s + {{$e}}])), {{end}}"r"(b_part(f->b[j][2 * s])), "r"(b_part(f->b[j][2 * s + 1])))
 
 // Tensor cores round sums toward 0, a bias that would grow with the depth. So they sum
 // only STEP depths, and plain additions do the rest.
 INLINE void multiply(accumulator acc[PARTS][FM][FN][4], const fragments* f) {
-  EACH_FRAGMENT {
-    float part[4] = {0, 0, 0, 0};
-    UNROLL for (int s = 0; s < STEP / 8; s++) { MMA(part, LOW, HIGH); MMA(part, HIGH, LOW); }
-    UNROLL for (int s = 0; s < STEP / 8; s++) MMA(part, HIGH, HIGH);
-    EACH_OF_4 acc[0][i][j][e] += part[e];
+#define PRODUCTS(a_part, b_part) \
+  UNROLL for (int s = 0; s < STEP / 8; s++) UNROLL for (int j = 0; j < FN; j++) MMA(parts[j], a_part, b_part)
+  UNROLL for (int i = 0; i < FM; i++) {
+    float parts[FN][4] = {0};
+    PRODUCTS(LOW, HIGH);
+    PRODUCTS(HIGH, LOW);
+    PRODUCTS(HIGH, HIGH);
+    UNROLL for (int j = 0; j < FN; j++) EACH_OF_4 acc[0][i][j][e] += parts[j][e];
   }
 }
 {{- end}}

@@ -60,7 +60,7 @@ var mmaGemmFamily = Define(Spec[mmaGemm]{
 			return (p.words(t)+fragments*(1+p.Prefetch)+24)*max(p.warps(), 8) <= 2048
 		}},
 		Rule[mmaGemm]{"a lane copies at most 16 vectors a step", func(t Target, p mmaGemm) bool {
-			return (p.TileM+p.TileN)*p.TileK*t.Precision.Size() <= p.warps()*32*16*plan.MaxAlign
+			return p.stageBytes(t.Problem) <= p.warps()*32*16*plan.MaxAlign
 		}},
 	),
 	Starts: mmaStarts,
@@ -76,9 +76,12 @@ var mmaGemmFamily = Define(Spec[mmaGemm]{
 
 func mmaStarts(t Target) []mmaGemm {
 	design := func(m, n, k, warpM, warpN, step, stages, wave int) mmaGemm {
-		return mmaGemm{
-			tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, WarpM: warpM, WarpN: warpN, StepK: step, Stages: stages, Prefetch: 1,
+		p := mmaGemm{tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, WarpM: warpM, WarpN: warpN, StepK: step, Stages: stages}
+		// Large f64 products take long enough to hide the reads by themselves.
+		if !inF64(t) || warpM*warpN < 32*32 {
+			p.Prefetch = 1
 		}
+		return p
 	}
 	designs := []mmaGemm{
 		design(32, 32, 32, 16, 16, 8, 3, 4), design(16, 16, 32, 16, 8, 8, 3, 4),
@@ -93,7 +96,7 @@ func mmaStarts(t Target) []mmaGemm {
 		designs = append(designs, design(64, 64, 16, 32, 32, 8, 3, 2), design(64, 32, 16, 32, 16, 4, 3, 3))
 	default:
 		designs = append(designs, design(128, 128, 16, 64, 32, 8, 4, 1), design(128, 64, 16, 64, 32, 8, 3, 2),
-			design(64, 64, 16, 32, 32, 8, 3, 3), design(64, 64, 32, 32, 16, 8, 3, 2))
+			design(64, 64, 16, 32, 32, 8, 3, 4), design(64, 64, 32, 32, 16, 8, 3, 2))
 	}
 	return scheduled(t, designs, func(p *mmaGemm) *tiling { return &p.tiling })
 }

@@ -73,7 +73,7 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 	Starts: func(t Target) []tiledGemm {
 		design := func(m, n, k, itemM, itemN, wave int) tiledGemm {
 			p := tiledGemm{tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, ItemM: itemM, ItemN: itemN, Stages: 2, Unroll: k}
-			if t.Device.PTX > 0 && p.threads() == 256 && p.words(t.Precision) >= 64 {
+			if t.Device.PTX > 0 && wave == 2 && p.words(t.Precision) >= 64 {
 				p.Registers = 128
 			}
 			return p
@@ -83,7 +83,7 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 			design(16, 16, 16, 2, 2, 4), design(16, 16, 8, 2, 2, 4),
 		}
 		if t.Precision.Scalar().Size() == 4 {
-			designs = append(designs, design(128, 128, 8, 8, 8, 2), design(128, 64, 16, 8, 8, 3))
+			designs = append(designs, design(128, 128, 16, 8, 8, 2), design(128, 128, 8, 8, 8, 2), design(128, 64, 16, 8, 8, 3), design(256, 128, 16, 16, 8, 1))
 		} else if t.Precision.Size() == 8 {
 			designs = append(designs, design(128, 64, 8, 8, 4, 2))
 		}

@@ -34,6 +34,11 @@ type tiling struct {
 
 func (p tiling) tiles() tiling { return p }
 
+// stageBytes is the size of the operands of one step.
+func (p tiling) stageBytes(problem kernels.Problem) int {
+	return (p.TileM + p.TileN) * p.TileK * problem.Precision.Size()
+}
+
 // tiled is a parameter struct that embeds tiling.
 type tiled interface {
 	comparable
@@ -79,16 +84,21 @@ func (p tiling) cost(t Target, resident int) float64 {
 	const (
 		// A work-group takes as long to start and end as to sum this depth.
 		startAndEnd = 64
-		// However small its tile, it waits this long for memory at each depth.
-		latency = 3000
+		// However small its tile, it waits this long for memory at each step.
+		latency = 8e4
 		// A second pass starts no sooner than the host can enqueue it, and moves bytes.
 		enqueue, pass, perByte = 3e6, 1e6, 4
 	)
 	s, units, area := p.schedule(t), t.Device.ComputeUnits, float64(p.TileM*p.TileN)
+	products := area * float64(partsOf(t.Precision)*partsOf(t.Precision))
+	if t.Precision == kernels.F16 && t.Device.PTX > 0 {
+		products /= 16
+	}
 	// Small tiles load more for each product, and a lone work-group idles at its barriers.
-	perDepth := (area + 12*float64(p.TileM+p.TileN)) * float64(partsOf(t.Precision)*partsOf(t.Precision)) * (1 + 0.2/float64(resident))
+	perDepth := (products + float64(2*p.stageBytes(t.Problem)/p.TileK)) * (1 + 0.3/float64(resident))
 	waves := func(groups, depth int) float64 {
-		return float64(depth+startAndEnd) * max(float64(ceilDiv(groups, units))*perDepth, float64(ceilDiv(groups, units*resident))*latency)
+		waiting := float64(ceilDiv(groups, units*resident)) * latency / float64(p.TileK)
+		return float64(depth+startAndEnd) * max(float64(ceilDiv(groups, units))*perDepth, waiting)
 	}
 	cost := waves(s.whole, t.Shape.K())
 	if s.sharers == 0 {
