@@ -142,6 +142,20 @@ func TestUpdateChangesLaterReplaysOnly(t *testing.T) {
 	})
 }
 
+func TestLaunchesAndReplaysAllocateNothing(t *testing.T) {
+	everyWay(t, func(t *testing.T, flags cl.CommandBufferFlags, properties cl.QueueProperties) {
+		q, k, x := fixture(t, properties)
+		b, args := cltest.Own(cl.NewCommandBuffer(flags, q))(t), affine(x, x, 1, 0)
+		point(b.Launch(q, k, four, args))(t)
+		cltest.Check(t, b.Finalize())
+		if n := testing.AllocsPerRun(50, func() {
+			cltest.Check(t, errors.Join(q.Launch(k, four, args, nil, nil), b.Enqueue(nil, nil)))
+		}); n > 0 {
+			t.Errorf("%v allocations for a launch and a replay", n)
+		}
+	})
+}
+
 func TestEmptyBufferStillGivesAnEvent(t *testing.T) {
 	q := cltest.Queue(t, 0)
 	b := cltest.Own(cl.NewCommandBuffer(0, q))(t)

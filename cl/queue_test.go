@@ -35,15 +35,22 @@ func TestOneQueueForEveryDevice(t *testing.T) {
 func gate(t *testing.T, q *cl.Queue) (wait []*cl.Event, open func(done *cl.Event)) {
 	t.Helper()
 	e := cltest.Own(q.Context().NewUserEvent())(t)
-	t.Cleanup(func() { _ = e.Signal(0) }) // so that a failed test does not hang
+	// A driver may block in a call behind the gate, and a failed test never opens it.
+	watchdog := time.AfterFunc(5*time.Second, func() { _ = e.Signal(0) })
+	t.Cleanup(func() { _ = e.Signal(0) })
 	return []*cl.Event{e}, func(done *cl.Event) {
 		t.Helper()
 		cltest.Check(t, q.Flush())
 		time.Sleep(5 * time.Millisecond)
-		if status, err := done.Status(); status == cl.Complete {
-			t.Errorf("the command ended before its wait list did (error %v)", err)
+		if watchdog.Stop() {
+			if status, err := done.Status(); status == cl.Complete {
+				t.Errorf("the command ended before its wait list did (error %v)", err)
+			}
+			cltest.Check(t, e.Signal(0))
+		} else {
+			t.Log("the gate had to open by itself")
 		}
-		cltest.Check(t, errors.Join(e.Signal(0), done.Wait()))
+		cltest.Check(t, done.Wait())
 	}
 }
 

@@ -74,19 +74,17 @@ func TestAsynchronousTransfersPinTheirMemory(t *testing.T) {
 	wait, open := gate(t, q)
 	src := &block{0: 5, len(block{}) - 1: 6}
 	watch := weak.Make(src)
-	cltest.Check(t, q.WriteAsync(b, 0, cl.Bytes(src[:]), wait, nil))
-	var (
-		dst  block
-		done cl.Event
-	)
+	var done cl.Event
 	defer done.Release()
-	cltest.Check(t, q.ReadAsync(b, 0, cl.Bytes(dst[:]), nil, &done))
+	cltest.Check(t, q.WriteAsync(b, 0, cl.Bytes(src[:]), wait, &done))
 	runtime.GC()
 	runtime.GC()
-	if watch.Value() == nil {
+	if stage, _ := done.Status(); watch.Value() == nil && stage != cl.Complete {
 		t.Error("the source was collected while its transfer was pending")
 	}
 	open(&done)
+	var dst block
+	cltest.Check(t, errors.Join(q.ReadAsync(b, 0, cl.Bytes(dst[:]), nil, &done), done.Wait()))
 	if first, last := dst[0], dst[len(dst)-1]; first != 5 || last != 6 {
 		t.Errorf("read %d and %d, want 5 and 6", first, last)
 	}
