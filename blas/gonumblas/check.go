@@ -12,6 +12,11 @@ const (
 	negativeN = "blas: n < 0"
 	negativeK = "blas: k < 0"
 
+	negativeKL = "blas: kL < 0"
+	negativeKU = "blas: kU < 0"
+	zeroIncX   = "blas: zero x index increment"
+	zeroIncY   = "blas: zero y index increment"
+
 	badUplo      = "blas: illegal triangle"
 	badTranspose = "blas: illegal transpose"
 	badDiag      = "blas: illegal diagonal"
@@ -24,6 +29,10 @@ const (
 	shortA = "blas: insufficient length of a"
 	shortB = "blas: insufficient length of b"
 	shortC = "blas: insufficient length of c"
+
+	shortX  = "blas: insufficient length of x"
+	shortY  = "blas: insufficient length of y"
+	shortAP = "blas: insufficient length of ap"
 )
 
 func require(holds bool, message string) {
@@ -36,8 +45,14 @@ func checkTranspose(t gonum.Transpose) {
 	require(t == gonum.NoTrans || t == gonum.Trans || t == gonum.ConjTrans, badTranspose)
 }
 
+// transposer is a view of a matrix in any storage.
+type transposer[A any] interface {
+	T() A
+	H() A
+}
+
 // applied is the view that t asks for.
-func applied[T blas.Scalar](t gonum.Transpose, m blas.Matrix[T]) blas.Matrix[T] {
+func applied[A transposer[A]](t gonum.Transpose, m A) A {
 	switch t {
 	case gonum.Trans:
 		return m.T()

@@ -29,6 +29,8 @@ type Implementation struct {
 	depots [plan.MaxOperands]depot
 }
 
+var _ Host = (*Implementation)(nil)
+
 // Option changes an [Implementation].
 type Option func(*Implementation)
 
