@@ -26,12 +26,32 @@ func NewShared(p kernels.Problem) (*Shared, error) {
 	for i := range s.Operands {
 		o := &s.Operands[i]
 		o.Data = make([]byte, o.length*o.Size)
-		o.fill(func(batch int) matrix { return c.initial(i, batch) })
+		o.fill(func(batch int) matrix { return finiteIfScaled(c, o.Operand, c.initial(i, batch)) })
 		if o.Access != kernels.Read {
 			s.after[i].Data = make([]byte, len(o.Data))
 		}
 	}
 	return s, nil
+}
+
+// finiteIfScaled puts ones in place of NaN where beta scales an output. Some
+// libraries multiply by a beta of 0, and are right on any finite data.
+func finiteIfScaled(c Case, o kernels.Operand, m matrix) matrix {
+	if o.Access != kernels.Accumulate {
+		return m
+	}
+	var touched span
+	if o.Triangular || c.Op == kernels.Gemm {
+		touched = triangleOf(c.Form, o.Cols)
+	}
+	untouched := m.at
+	m.at = func(i, j int) complex128 {
+		if from, to := touched.of(i, o.Cols); j < from || j >= to {
+			return untouched(i, j)
+		}
+		return 1
+	}
+	return m
 }
 
 // Judge checks the outputs of one call, which read fetches by their index among the
