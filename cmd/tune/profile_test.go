@@ -1,0 +1,111 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/blastune/blastune/blas"
+	"github.com/blastune/blastune/internal/catalog"
+	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/profiles"
+)
+
+// exportedProfile has an axpy entry of the given time for the test device, and one that is not valid.
+func exportedProfile(t *testing.T, seconds float64) (path string) {
+	device := engine.Describe(cltest.Device(t))
+	problem := kernels.Problem{Op: kernels.Axpy, Precision: kernels.F32, Shape: kernels.N(1000)}
+	good := profiles.Entry{Key: profiles.Key{Problem: problem}, Variant: families.Defaults(device, problem)[1], Seconds: seconds, DefaultSeconds: 3}
+	bad := good
+	bad.Shape, bad.Variant = kernels.N(1200), kernels.Variant{Family: "\x1b[2Jgone"}
+	path = filepath.Join(t.TempDir(), "exported.json")
+	cltest.Check(t, profiles.Update(path, &profiles.Profile{Device: device.Identity, Entries: []profiles.Entry{good, bad}}))
+	return path
+}
+
+// profileSays runs "tune profile" and requires a status and words in its output.
+func profileSays(t *testing.T, status int, args []string, words ...string) reply {
+	t.Helper()
+	r := tune(t, append([]string{"profile"}, args...)...)
+	for _, word := range words {
+		if !strings.Contains(r.stdout+r.stderr, word) {
+			t.Errorf("%q does not say %q", args, word)
+		}
+	}
+	if r.status != status || t.Failed() || strings.Contains(r.stdout+r.stderr, "\x1b") {
+		t.Fatalf("%q: %+v", args, r)
+	}
+	return r
+}
+
+func TestProfileImportListShowExport(t *testing.T) {
+	home, device := scratchHome(t), "--device="+strconv.Itoa(cltest.Index(t))
+	profileSays(t, exitFailed, []string{"export", device}, "tune run")
+	slow, fast := exportedProfile(t, 2), exportedProfile(t, 1)
+	profileSays(t, exitFailed, []string{"import", slow, "missing.json"}, "missing.json")
+	profileSays(t, exitDone, []string{"import", slow, "--json"}, `"added": 2`)
+	profileSays(t, exitDone, []string{"import", fast, slow, "--json"}, `"replaced": 2`, `"kept": 2`)
+	profileSays(t, exitDone, []string{"show", device}, "axpy f32 1000", "3.00×", "skipped: kernel family")
+	profileSays(t, exitDone, []string{"import", slow, "--replace"}, home)
+
+	corrupt := filepath.Join(home, "profiles", "corrupt.json")
+	cltest.Check(t, os.WriteFile(corrupt, []byte("{"), 0o600))
+	var listed []catalog.Summary
+	cltest.Check(t, json.Unmarshal([]byte(profileSays(t, exitDone, []string{"list", "--json"}, corrupt).stdout), &listed))
+	if first := listed[0]; first.Origin != profiles.FromUser || first.Entries != 2 || len(first.Serves) == 0 {
+		t.Errorf("listed %+v", first)
+	}
+
+	out := filepath.Join(t.TempDir(), "new", "out.json")
+	for range 2 {
+		profileSays(t, exitDone, []string{"export", device, "--out", out})
+	}
+	profileSays(t, exitDone, []string{"show", out}, "1.50×")
+	profileSays(t, exitDone, []string{"export", device}, `"version": 1`, `"seconds":2`)
+	profileSays(t, exitFailed, []string{"export", device, "--out", corrupt}, "is kept")
+	profileSays(t, exitDone, []string{"show", "../../profiles/testdata/v1.json"}, "serves no installed device", "cannot read, and keeps: 1")
+	profileSays(t, exitUsage, []string{"lst"}, "unknown command")
+}
+
+func TestProfileExplain(t *testing.T) {
+	scratchHome(t)
+	path := exportedProfile(t, 1)
+	explain := func(shape string) []string {
+		return []string{"explain", "--device", strconv.Itoa(cltest.Index(t)), "--profile", path, "--op", "axpy", "--shape", shape}
+	}
+	profileSays(t, exitDone, explain("1000"), "exactly this call", path)
+	profileSays(t, exitDone, explain("1200"), "nearest usable entry, at a distance of 0.26", "skipped: kernel family")
+	profileSays(t, exitDone, append(explain("10"), "--json"), `"match": null`, "farther than 2")
+	profileSays(t, exitUsage, explain("1x"), "malformed shape")
+}
+
+func TestWarmFillsTheCacheThatApplicationsUse(t *testing.T) {
+	cache, path := filepath.Join(scratchHome(t), "cache"), exportedProfile(t, 1)
+	workload := filepath.Join(t.TempDir(), "shapes.csv")
+	cltest.Check(t, os.WriteFile(workload, []byte("op,precision,shape\naxpy,f32,1000\n"), 0o600))
+	r := tune(t, "warm", "--device", strconv.Itoa(cltest.Index(t)), "--profile", path, "--workload", workload)
+	warmed, err := os.ReadDir(cache)
+	if r.status != exitDone || !strings.Contains(r.stdout, "axpy f32 1000") || len(warmed) == 0 {
+		t.Fatalf("%+v left %v, %v", r, warmed, err)
+	}
+
+	h, err := blas.Open(cltest.Index(t), blas.WithProfile(profiles.Path(path)))
+	cltest.Check(t, err)
+	x := cltest.Own(blas.MakeVector[float32](h, 1000))(t)
+	cltest.Check(t, blas.Axpy(h, 1, x, x))
+	cltest.Check(t, h.Close())
+	if after, _ := os.ReadDir(cache); len(after) != len(warmed) {
+		t.Errorf("the application compiled a program: the cache went from %v to %v", warmed, after)
+	}
+
+	t.Setenv("BLASTUNE_HOME", workload)
+	if r := tune(t, "warm"); r.status != exitFailed || !strings.Contains(r.stderr, "cannot be written") {
+		t.Errorf("%+v", r)
+	}
+}

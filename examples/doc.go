@@ -1,0 +1,2 @@
+// Package examples holds applications that use Blastune, each in a folder of its own.
+package examples
