@@ -69,7 +69,7 @@ func (r *residents) room() int {
 
 // trim releases residents of other problems than keep until the rest fit in room.
 func (r *residents) trim(keep kernels.Problem, room int) {
-	const most = 32
+	const most = 128
 	for _, h := range r.held {
 		room -= verify.Bytes(h.problem)
 	}

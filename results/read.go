@@ -19,6 +19,8 @@ const (
 	extension = ".jsonl"
 )
 
+var errLongFile = fmt.Errorf("the file is larger than a journal's limit of %d GiB: split it between runs", maxFile>>30)
+
 // Journal is the content of a journal file. Journals joined end to end are a journal.
 type Journal struct {
 	Runs []*Run
@@ -66,6 +68,9 @@ func readFile(path string, headerOnly bool) (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
+	if info, err := f.Stat(); err == nil && info.Size() > maxFile {
+		return nil, fmt.Errorf("%s: %w", path, errors.Join(errLongFile, f.Close()))
+	}
 	j, err := read(f, headerOnly)
 	if err = errors.Join(err, f.Close()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -80,7 +85,7 @@ func read(r io.Reader, headerOnly bool) (*Journal, error) {
 	lines.Split(linesWithEnds)
 	for number := 1; (!headerOnly || len(j.Runs) == 0) && lines.Scan(); number++ {
 		if j.whole > maxFile {
-			return nil, fmt.Errorf("the journal is larger than the limit of %d GiB: split it between runs", maxFile>>30)
+			return nil, errLongFile
 		}
 		if err := j.add(lines.Bytes(), number); err != nil {
 			return nil, err

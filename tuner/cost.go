@@ -39,7 +39,7 @@ func (r *run) trialCost(t *task) float64 {
 
 // finalCost is the expected wall time of a task's final round and verification.
 func (r *run) finalCost(t *task) float64 {
-	return r.overheadOf(t.key.Op).or(r.overheadOf("").or(r.guess(1.5, 0.5))) + r.roundCost(t)
+	return r.overheadOf(t.key.Op).or(r.overheadOf("").or(r.guess(1, 0.5))) + r.roundCost(t)
 }
 
 // roundCost is the time that a task's finalists and its default get to be timed in.
@@ -52,7 +52,7 @@ func (r *run) roundCost(t *task) float64 {
 }
 
 // longestRound is in seconds. Tests shorten it.
-var longestRound = 2.0
+var longestRound = 3.0
 
 // roundBudget gives the final rounds a small part of the budget, and more on a noisy device.
 func (r *run) roundBudget() float64 {
@@ -79,6 +79,16 @@ func (s *schedule) overheadOf(op kernels.Op) *average {
 func (r *run) reserve() (seconds float64) {
 	for _, t := range r.tasks {
 		if t.stage == searching || t.stage == closing {
+			seconds += r.finalCost(t)
+		}
+	}
+	return seconds
+}
+
+// owed is the part of the reserve that tasks with a result need.
+func (r *run) owed() (seconds float64) {
+	for _, t := range r.tasks {
+		if t.stage != settled && t.best() != nil {
 			seconds += r.finalCost(t)
 		}
 	}

@@ -1,7 +1,6 @@
 package tuner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,41 +8,9 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/measure"
 )
-
-// margin is the least gain for which the profile changes.
-const margin = 0.01
-
-// A finalist is an attempt with its time in a round.
-type finalist struct {
-	*attempt
-	time    sampling.Estimate
-	samples []float64
-}
-
-// A field is the finalists of a round that ran right, fastest first.
-type field []finalist
-
-// of returns an attempt's finalist, or the zero one.
-func (f field) of(a *attempt) finalist {
-	if i := slices.IndexFunc(f, func(f finalist) bool { return f.attempt == a }); i >= 0 && a.ok() {
-		return f[i]
-	}
-	return finalist{}
-}
-
-// winner keeps the holder unless another is significantly faster. It is zero if
-// all have failed.
-func (f field) winner(t *task) finalist {
-	holder := f.of(t.holder())
-	for _, rival := range f {
-		if rival.ok() && (holder.attempt == nil || sampling.Faster(rival.time, holder.time, margin)) {
-			return rival
-		}
-	}
-	return holder
-}
 
 // settle holds final rounds until one has a winner that passes the awkward cases.
 func (r *run) settle(ctx context.Context, t *task) error {
@@ -64,27 +31,11 @@ func (r *run) settle(ctx context.Context, t *task) error {
 			return r.crown(t, f, winner)
 		}
 	}
+	if r.spare() > 0 && slices.ContainsFunc(t.defaults, func(v kernels.Variant) bool { return t.find(v) == nil }) {
+		t.stage = searching // on to the fallbacks
+		return nil
+	}
 	return r.giveUp(t, t.whyNone())
-}
-
-// favourite is the attempt that will probably win, or nil.
-func (t *task) favourite() *attempt {
-	const clearLead = 1.05
-	if holder := t.holder(); holder != nil && holder.seconds() < clearLead*t.bestSeconds() {
-		return holder
-	}
-	return t.best()
-}
-
-// holder is the attempt that stays unless it is beaten: the profiles' choice, or
-// else the default. It is nil if both have failed.
-func (t *task) holder() *attempt {
-	for _, a := range []*attempt{t.find(t.previous), t.standard()} {
-		if a.ok() {
-			return a
-		}
-	}
-	return nil
 }
 
 // needsVetting is false for what is in the profile already.
@@ -168,9 +119,7 @@ func (r *run) round(ctx context.Context, t *task, attempts []*attempt, seconds f
 			err = errors.Join(err, r.recordTrial(t, entrant.attempt, jobs[i].Queue, result))
 		}
 	}
-	f = slices.DeleteFunc(f, func(f finalist) bool { return !f.ok() })
-	slices.SortStableFunc(f, func(a, b finalist) int { return cmp.Compare(a.time.Value, b.time.Value) })
-	return f, err
+	return f.ranked(), err
 }
 
 func (t *task) whyNone() error {

@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
-
-	"github.com/blastune/blastune/measure"
-	"github.com/blastune/blastune/results"
 )
 
 func (r *run) loop(ctx context.Context) error {
@@ -17,9 +13,6 @@ func (r *run) loop(ctx context.Context) error {
 			return err
 		}
 		s := r.pop(ctx)
-		if s.task.stage == settled {
-			continue
-		}
 		err := r.take(ctx, s)
 		if failure, ok := errors.AsType[sessionError](err); ok && ctx.Err() == nil {
 			err = r.recover(s, failure.error)
@@ -68,23 +61,18 @@ func (r *run) pop(ctx context.Context) step {
 
 // take carries out a step within the time that it may have.
 func (r *run) take(ctx context.Context, s step) error {
-	allowed := r.left() + r.grace
 	if s.attempt != nil {
 		defer func() { s.task.pending-- }()
 	}
-	if s.attempt != nil && !s.firstTry {
-		// A search that runs late must leave the final rounds their time.
-		if allowed -= duration(r.reserve()) + r.grace/2; allowed < r.grace/4 {
-			return nil
-		}
+	if s.task.stage == settled {
+		return nil
 	}
-	// However short the budget, one problem is tuned.
-	if s.task != r.tasks[0] || s.attempt != nil && !s.firstTry {
-		if allowed <= 0 {
+	if start, end, limited := r.limits(s); limited {
+		if start <= 0 {
 			return sessionError{context.DeadlineExceeded}
 		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, allowed)
+		ctx, cancel = context.WithTimeout(ctx, end)
 		defer cancel()
 	}
 	if s.attempt == nil {
@@ -96,51 +84,16 @@ func (r *run) take(ctx context.Context, s step) error {
 	return r.control(ctx, s.task)
 }
 
-// try times a variant on each queue that it has yet to run on.
-func (r *run) try(ctx context.Context, s step) error {
-	t, a, began := s.task, s.attempt, time.Now()
-	for a.status == "" {
-		job, best := t.job(a.variant), t.bestSeconds()*max(r.drift, 1)
-		job.Queue = len(a.times)
-		if s.firstTry {
-			best = 0
-		}
-		var result measure.Result
-		var err error
-		r.planWhile(func() { result, err = r.session.Trial(ctx, job, best) })
-		if err != nil {
-			return sessionError{err}
-		}
-		if err := r.recordTrial(t, a, job.Queue, result); err != nil {
-			return err
-		}
+// limits says how soon a step must start and end, so that trials leave the final
+// rounds their time. However short the budget, the first task is tuned.
+func (r *run) limits(s step) (start, end time.Duration, limited bool) {
+	end = r.left() + r.grace
+	switch searches := s.attempt != nil && !s.firstTry; {
+	case searches:
+		end -= duration(r.owed()) + r.grace/2
+		return end - r.grace/4, end, true
+	case s.firstTry && s.task.best() == nil:
+		end -= duration(r.owed())
 	}
-	r.trialOverhead.add(time.Since(began).Seconds() - t.launchCost())
-	return nil
-}
-
-// planWhile lets the strategies think during a measurement, unless they would
-// take the device's cores from it.
-func (r *run) planWhile(measurement func()) {
-	var measuring sync.WaitGroup
-	measuring.Go(measurement)
-	if !r.device.CPU {
-		r.fill()
-	}
-	measuring.Wait()
-}
-
-func (r *run) recordTrial(t *task, a *attempt, queue int, result measure.Result) error {
-	const keptSamples = 32
-	trial := results.Trial{
-		Problem: t.key.Problem, Variant: a.variant, Status: results.Status(result.Status), Message: result.Message, Queue: queue,
-		Time:    results.Timing{Median: result.Seconds, Low: result.Low, High: result.High},
-		Compile: result.Compile, Elapsed: r.elapsed(),
-	}
-	trial.Time.Samples = slices.Clone(result.Samples[:min(len(result.Samples), keptSamples)])
-	if result.Status == measure.LaunchFailed {
-		trial.Status = results.Crash
-	}
-	t.absorb(trial)
-	return r.record(trial)
+	return end, end, s.task != r.tasks[0]
 }

@@ -3,7 +3,6 @@ package tuner
 import (
 	"fmt"
 
-	"github.com/blastune/blastune/internal/sampling"
 	"github.com/blastune/blastune/profiles"
 	"github.com/blastune/blastune/results"
 )
@@ -26,10 +25,8 @@ func (r *run) crown(t *task, f field, winner finalist) error {
 	if previous.attempt != standard.attempt {
 		o.Previous = previous.measured()
 	}
-	gain := sampling.Ratio(standard.time, winner.time)
-	if o.Gain = (results.Gain{Ratio: gain.Value, Low: gain.Low, High: gain.High}); winner.attempt == standard.attempt {
-		o.Gain = results.Gain{Ratio: 1, Low: 1, High: 1}
-	}
+	gain := winner.gainOver(standard)
+	o.Gain = results.Gain{Ratio: gain.Value, Low: gain.Low, High: gain.High}
 	if standard.attempt != nil {
 		if err := r.recordControl(t, standard.time.Value); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/blastune/blastune/internal/families"
 	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -23,7 +24,7 @@ func (l load) cost() float64 { return cmp.Or(l.calls, 1) * roughSeconds(l.Proble
 // gives way to those, unless it has parameters of its own.
 func (r *run) breakDown() []load {
 	var loads tally
-	for _, p := range distinct(r.target.Problems) {
+	for _, p := range selection.Distinct(r.target.Problems) {
 		calls := r.target.Calls[p]
 		parts := mainParts(partsOf(r.device.Device, p, 1))
 		if len(parts) == 0 {
@@ -45,22 +46,13 @@ func (r *run) breakDown() []load {
 	return loads.list
 }
 
-func distinct(problems []kernels.Problem) []kernels.Problem {
-	seen := make(map[kernels.Problem]bool, len(problems))
-	return slices.DeleteFunc(slices.Clone(problems), func(p kernels.Problem) bool {
-		repeated := seen[p]
-		seen[p] = true
-		return repeated
-	})
-}
-
 // partsOf lists the innermost sub-problems of a problem's default plan, with how
 // often so many calls of it call each.
 func partsOf(d kernels.Device, p kernels.Problem, calls float64) []load {
 	var parts tally
 	for _, step := range defaultPlan(d, p).Steps {
 		call, ok := step.(plan.SubCall)
-		if !ok || slices.Min(call.Problem.Shape.Sizes()) == 0 {
+		if !ok || selection.NothingToTime(call.Problem) != nil {
 			continue
 		}
 		inner := partsOf(d, call.Problem, calls)

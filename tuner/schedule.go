@@ -20,7 +20,8 @@ type step struct {
 // schedule holds the steps to come, whose variants compile meanwhile, and what
 // is known of their costs.
 type schedule struct {
-	queue []step
+	queue    []step
+	underWay bool
 	// focus gets the next streak of trials, since a change of problem takes time.
 	focus  *task
 	streak int
@@ -39,17 +40,39 @@ func (r *run) fill() {
 	if r.device.CPU && len(r.queue) > 0 {
 		return
 	}
-	for len(r.queue) < r.depth() && (r.planFirstTry() || r.planLateFinal() || r.planSearch()) {
+	for len(r.queue) < r.depth() && r.plan() {
 	}
+}
+
+// plan reports false if there is nothing to add before some planned step has ended.
+func (r *run) plan() bool {
+	switch {
+	case r.planFirstTry():
+		return true
+	case r.left().Seconds() <= r.reserve():
+		return r.planLateFinal()
+	}
+	return (len(r.queue) == 0 || r.spare() > 0) && r.planSearch()
 }
 
 func (r *run) push(s step) {
 	r.queue = append(r.queue, s)
-	if s.attempt != nil {
-		s.task.pending++
+	if s.attempt == nil {
+		r.compileCases(s.task)
+		return
+	}
+	s.task.pending++
+	// The measuring worker is up before any compiler, so it builds the very first
+	// variant itself, and sets its data up while the compilers start.
+	if r.device.CPU || r.underWay {
 		r.session.Compile(s.task.job(s.attempt.variant))
-	} else if a := s.task.favourite(); s.task.needsVetting(a) {
-		r.session.CompileCases(s.task.job(a.variant))
+	}
+	r.underWay = true
+}
+
+func (r *run) compileCases(t *task) {
+	if a := t.favourite(); t.needsVetting(a) {
+		r.session.CompileCases(t.job(a.variant))
 	}
 }
 
@@ -72,14 +95,27 @@ func (r *run) planFirstTry() bool {
 	return true
 }
 
-// planLateFinal closes the least promising task once the time left is needed for
-// final rounds. The others go on if that round turns out cheaper than was feared.
+// planLateFinal closes the least promising task, when the time left is needed for
+// final rounds. It closes few at once, so that the others can go on if those rounds
+// turn out cheaper than was feared.
 func (r *run) planLateFinal() bool {
-	open := r.byPromise()
-	if len(open) == 0 || r.spare() > 0 {
+	const atOnce = 4
+	open, closed := r.byPromise(), 0
+	for _, s := range r.queue {
+		if s.attempt == nil {
+			closed++
+		}
+	}
+	if len(open) == 0 || closed >= min(atOnce, r.session.Compilers()) {
 		return false
 	}
-	r.planFinal(open[len(open)-1])
+	slices.Reverse(open)
+	r.planFinal(open[0])
+	if !r.device.CPU {
+		for _, t := range open[1:min(len(open), r.session.Compilers())] {
+			r.compileCases(t)
+		}
+	}
 	return true
 }
 

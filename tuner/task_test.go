@@ -72,17 +72,24 @@ func TestAnotherShapesLeaderIsTriedNext(t *testing.T) {
 
 func TestOnlyASignificantGainUnseatsTheHolder(t *testing.T) {
 	for name, c := range map[string]struct {
-		rival   sampling.Estimate
+		// ratios are the rival's times over the holder's, in turn.
+		ratios  []float64
 		unseats bool
 	}{
-		"clearly faster":   {sampling.Estimate{Value: 0.9, Low: 0.89, High: 0.91, N: 30}, true},
-		"within the noise": {sampling.Estimate{Value: 0.9, Low: 0.8, High: 1.1, N: 30}, false},
-		"barely faster":    {sampling.Estimate{Value: 0.995, Low: 0.995, High: 0.995, N: 30}, false},
+		"a little faster in every round": {[]float64{0.96, 0.97}, true},
+		"within the noise":               {[]float64{0.8, 1.1}, false},
+		"barely faster":                  {[]float64{0.995}, false},
+		"slower":                         {[]float64{1.2}, false},
 	} {
 		task := paperTask(t, 1, "f")
 		task.pretend(2, func(kernels.Variant) float64 { return float64(3 - len(task.attempts)) })
-		f := field{{attempt: task.best(), time: c.rival}, {attempt: task.standard(), time: sampling.Estimate{Value: 1, Low: 0.999, High: 1.001, N: 30}}}
-		if got := f.winner(task).attempt == task.best(); got != c.unseats {
+		holder, rival := finalist{attempt: task.standard()}, finalist{attempt: task.best()}
+		for round := range 30 {
+			heat := 1 + 0.02*float64(round)
+			holder.samples, rival.samples = append(holder.samples, heat), append(rival.samples, heat*c.ratios[round%len(c.ratios)])
+		}
+		holder.time, rival.time = sampling.Median(holder.samples), sampling.Median(rival.samples)
+		if got := (field{holder, rival}).ranked().winner(task).attempt == task.best(); got != c.unseats {
 			t.Errorf("%s: unseats is %t", name, got)
 		}
 	}

@@ -17,9 +17,6 @@ import (
 	"github.com/blastune/blastune/search"
 )
 
-// ErrEmptyShape marks a problem with a size of 0.
-var ErrEmptyShape = errors.New("leaves nothing to tune")
-
 // Result is what a run recorded on one device.
 type Result struct {
 	// Run's End is nil if the run was interrupted.
@@ -96,8 +93,8 @@ func newRuns(o Options, targets []Target) ([]*run, error) {
 			if err := selection.Refusal(r.device.Device, p); err != nil {
 				return nil, err
 			}
-			if slices.Min(p.Shape.Sizes()) == 0 {
-				return nil, fmt.Errorf("%s %w: use sizes from 1 up", p, ErrEmptyShape)
+			if err := selection.NothingToTime(p); err != nil {
+				return nil, err
 			}
 		}
 		runs[i] = r

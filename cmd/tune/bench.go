@@ -11,6 +11,7 @@ import (
 
 	"github.com/blastune/blastune/internal/bench"
 	"github.com/blastune/blastune/internal/peers"
+	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -30,16 +31,14 @@ func benchCommand() *cobra.Command {
 		Long: `Bench times Blastune beside its own defaults and beside the libraries that are
 installed. All get the same data and clock, take turns, and have their results checked.
 
-A PROBLEM is routines, then any of precisions, shapes, forms, batch=N and a math mode,
-joined by colons. The flags fill in what it leaves out. The word "headline" stands
-for the problems behind the published figures.`,
+` + selection.SpecHelp,
 		Example: `  tune bench --device 0 --op gemm --precision f32 --shape 1024x1024x1024
   tune bench gemm:f64:512x512x512:NN,NT dot:1000000 gemm:64x64x64:batch=1000
   tune bench headline --against default,openblas --json
   tune bench --op gemm --sweep 64..2048 --format go
   tune bench --op gemm --against clblast --clblast-params clblast_xgemm_1_32.json
   tune bench --op gemm --against none --profile seed1.json --profile seed2.json`,
-		ValidArgs: []string{bench.Headline},
+		ValidArgs: []string{selection.Headline},
 		Args:      cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.request.Specs = args

@@ -6,13 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/table"
 	"github.com/blastune/blastune/internal/version"
-	"github.com/blastune/blastune/kernels"
 )
 
 // commands lists the commands in the order of the help text.
@@ -81,7 +82,12 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintf(stderr, "tune: %v\nSee \"%s --help\".\n", err, cmd.CommandPath())
 		return exitUsage
 	}
-	fmt.Fprintf(stderr, "tune: %v\n", err)
+	// An error may quote a file or a compiler.
+	prefix := "tune: "
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		fmt.Fprintln(stderr, prefix+table.Plain(line))
+		prefix = ""
+	}
 	if errors.As(err, new(usageError)) {
 		return exitUsage
 	}
@@ -96,12 +102,6 @@ func commandLine(cmd *cobra.Command) []string {
 	return words
 }
 
-// target is a device with the problems that the flags select for it.
-type target struct {
-	selection.Device
-	Problems []kernels.Problem
-}
-
 // selectDevices resolves --device.
 func selectDevices(flags *selection.Flags) ([]selection.Device, error) {
 	devices, err := flags.Devices()
@@ -109,23 +109,6 @@ func selectDevices(flags *selection.Flags) ([]selection.Device, error) {
 		err = usage(err)
 	}
 	return devices, err
-}
-
-// selectTargets resolves the flags that name devices and problems.
-func selectTargets(flags *selection.Flags, defaults selection.Defaults) ([]target, error) {
-	devices, err := selectDevices(flags)
-	if err != nil {
-		return nil, err
-	}
-	targets := make([]target, len(devices))
-	for i, d := range devices {
-		problems, err := flags.Problems(d.Device, defaults)
-		if err != nil {
-			return nil, usage(err)
-		}
-		targets[i] = target{d, problems}
-	}
-	return targets, nil
 }
 
 // printJSON writes a command's --json output.

@@ -21,7 +21,7 @@ type runFlags struct {
 	selection.Flags
 	options                tuner.Options
 	cache, shard, workload string
-	specs                  []string
+	problems, specs        []string
 	unverified             bool
 	json                   bool
 }
@@ -29,18 +29,25 @@ type runFlags struct {
 func runCommand() *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
-		Use:   "run",
+		Use:   "run [PROBLEM]...",
 		Short: "Tune a device and write its profile",
 		Long: `Run searches for the fastest kernels within a budget, verifies them, and adds them
 to the device's profile, where applications find them. With no flags it tunes gemm,
-gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command goes on.`,
+gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command goes on.
+
+` + selection.SpecHelp,
 		Example: `  tune run --device 0
   tune run --op gemm --precision f32,f64 --shape 512x512x512 --budget 60s
+  tune run gemm:f64:512x512x512:NN,NT dot:1000000 gemm:64x64x64:batch=1000
   tune run --device all --op level3 --budget 10m
   tune run --workload trace.json
   tune run --spec stencil.json --shape 4096x4096`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+		ValidArgs: []string{selection.Headline},
+		Args:      cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.problems = args
+			return f.run(cmd)
+		},
 	}
 	set, o := cmd.Flags(), &f.options
 	f.Register(set)
@@ -83,9 +90,6 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	f.options.Command, f.options.Progress = commandLine(cmd), display.Show
 	runs, err := tuner.Tune(cmd.Context(), f.options, targets...)
 	display.Close()
-	if errors.Is(err, tuner.ErrEmptyShape) {
-		return usage(err)
-	}
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; finished trials are kept, and the same command goes on from them")
 		if f.options.Fresh {
@@ -103,6 +107,8 @@ func (f *runFlags) parseOptions() (err error) {
 		return fmt.Errorf("unknown cache state %q: use warm or cold", f.cache)
 	case f.unverified && len(f.specs) == 0:
 		return errors.New("--unverified goes with --spec: routines are always verified")
+	case len(f.problems) > 0 && (f.workload != "" || len(f.specs) > 0):
+		return errors.New("problems cannot be named beside --workload or --spec: tune them in separate runs")
 	case o.Budget == 0:
 		return errors.New("the budget is 0: give a time such as 60s or 5m")
 	case o.Queues == 0:
@@ -136,8 +142,8 @@ func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
 	}
 	targets := make([]tuner.Target, len(devices))
 	for i, d := range devices {
-		if f.NamesProblems() && len(f.specs) == 0 {
-			if template.Problems, err = f.Problems(d.Device, selection.Tuning); err != nil {
+		if len(f.problems) > 0 || f.NamesProblems() && len(f.specs) == 0 {
+			if template.Problems, err = f.Expand(f.problems, d.Device, selection.Tuning); err != nil {
 				return nil, usage(err)
 			}
 		}

@@ -49,7 +49,7 @@ func TestRunTunesAWorkloadAndMergeMovesIt(t *testing.T) {
 	}
 
 	var devices []summary.Device
-	cltest.Check(t, json.Unmarshal([]byte(tune(t, "run", "--op", "axpy", "--shape", "8192", "--budget", "1ms", "--json").stdout), &devices))
+	cltest.Check(t, json.Unmarshal([]byte(tune(t, "run", "axpy:8192", "--budget", "1ms", "--json").stdout), &devices))
 	profile, err := profiles.Load(devices[0].Profile)
 	if cltest.Check(t, err); len(profile.Entries) != 2 {
 		t.Errorf("two runs left %d entries", len(profile.Entries))
@@ -71,13 +71,15 @@ func TestRunRefusesBadInput(t *testing.T) {
 		"--shape 12xx3":                          `malformed shape "12xx3": write`,
 		"--op gemm --shape 64x64":                `does not suit gemm: write it as MxNxK`,
 		"--op gemm --shape 900000x900000x900000": `largest buffer .* use a smaller shape`,
-		"--op gemm --shape 0x64x64":              `nothing to tune`,
-		"--budget 60":                            `missing unit`,
+		"--op gemm --shape 0x64x64":              `nothing to time`,
+		"--budget 60":                            `must be a duration`,
 		"--budget 0s":                            `give a time`,
 		"--budget -1s":                           `negative`,
 		"--cache lukewarm":                       `use warm or cold`,
 		"--strategy luck":                        `choose one of model`,
 		"--shard 3/2":                            `write i/n`,
+		"gemm:f31":                               `unknown precision "f31"`,
+		"dot --workload layers.csv":              `separate runs`,
 		"--queues 0":                             `use 1 or more`,
 		"--workload layers.csv --shape 64x64x64": `workload`,
 	} {

@@ -11,6 +11,7 @@ import (
 	"github.com/blastune/blastune/internal/bench/record"
 	"github.com/blastune/blastune/internal/peers"
 	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/profiles"
 )
 
@@ -42,7 +43,7 @@ func (s *session) openImpls(names []string) error {
 			s.run.Impls = append(s.run.Impls, record.Impl{Name: name, Missing: err.Error()})
 		}
 	}
-	for _, path := range distinct(s.Profiles) {
+	for _, path := range selection.Distinct(s.Profiles) {
 		library, err := s.openOurs(s.queue, "only this profile", way{}, blas.WithoutProfiles(), blas.WithProfile(profiles.Path(path)))
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/internal/peers"
+	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -71,18 +72,7 @@ func (o *Options) rivalsAsTyped() []string {
 	for i, name := range o.Against {
 		names[i] = strings.ToLower(strings.TrimSpace(name))
 	}
-	return distinct(names)
-}
-
-// distinct leaves out repeats, and keeps the order.
-func distinct[T comparable](items []T) (kept []T) {
-	seen := map[T]bool{}
-	for _, item := range items {
-		if !seen[item] {
-			kept, seen[item] = append(kept, item), true
-		}
-	}
-	return kept
+	return selection.Distinct(names)
 }
 
 // rivals lists what runs beside Blastune, but for profiles.

@@ -2,10 +2,8 @@ package bench
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/kernels"
@@ -14,25 +12,11 @@ import (
 // Request names the problems of a run.
 type Request struct {
 	selection.Flags
-	// Specs each name problems, as "gemm:f32:512x512x512:NN,NT" does, or a suite.
-	// The flags fill in what a spec leaves out.
+	// Specs name problems as for [selection.Flags.Expand].
 	Specs []string
 	// Sweep is "FROM..TO" for sizes that double, or "FROM..TO+STEP".
 	Sweep string
 }
-
-// Headline names the suite of problems behind the published figures.
-const Headline = "headline"
-
-var (
-	gpuHeadline = []string{
-		"gemm:f32:4096x4096x4096,4097x4097x4097,1024x1024x1024,256x256x256,16x4096x4096,64x64x65536",
-		"gemm:f32:4096x4096x4096:split-tf32", "gemm:f64:4096x4096x4096", "axpy,dot:f32:134217728", "gemv:f32:8192x8192:N,T",
-	}
-	cpuHeadline = []string{
-		"gemm:f32:1536x1536x1536,1000x999x1001,16x2048x2048", "gemm:f64:1536x1536x1536", "axpy,dot:f32:16777216", "gemv:f32:4096x4096:N,T",
-	}
-)
 
 // Problems resolves the request for a device.
 func (r *Request) Problems(d kernels.Device) ([]kernels.Problem, error) {
@@ -40,44 +24,7 @@ func (r *Request) Problems(d kernels.Device) ([]kernels.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	var problems []kernels.Problem
-	for _, spec := range r.specsFor(d) {
-		flags, err := parseSpec(spec, r.Flags)
-		var named []kernels.Problem
-		if err == nil {
-			named, err = flags.Problems(d, defaults)
-		}
-		if err != nil && spec != "" {
-			return nil, fmt.Errorf("%q: %w", spec, err)
-		} else if err != nil {
-			return nil, err
-		}
-		for _, p := range named {
-			if slices.ContainsFunc(p.Operands(), func(o kernels.Operand) bool { return o.Rows*o.Cols == 0 }) {
-				return nil, fmt.Errorf("%s has nothing to time: use sizes from 1", p)
-			}
-		}
-		problems = append(problems, named...)
-	}
-	return distinct(problems), nil
-}
-
-func (r *Request) specsFor(d kernels.Device) []string {
-	if len(r.Specs) == 0 {
-		return []string{""}
-	}
-	var specs []string
-	for _, spec := range r.Specs {
-		switch {
-		case spec != Headline:
-			specs = append(specs, spec)
-		case d.CPU:
-			specs = append(specs, cpuHeadline...)
-		default:
-			specs = append(specs, gpuHeadline...)
-		}
-	}
-	return specs
+	return r.Expand(r.Specs, d, defaults)
 }
 
 func (r *Request) defaults() (selection.Defaults, error) {
@@ -109,36 +56,6 @@ func usualShape(d kernels.Device, op kernels.Op) []kernels.Shape {
 		edge = 1536
 	}
 	return []kernels.Shape{selection.Square(op, edge)}
-}
-
-// parseSpec sets the flags that a spec names: routines first, then the others in
-// any order. It also reads a problem as it is printed.
-func parseSpec(spec string, flags selection.Flags) (selection.Flags, error) {
-	spec = strings.ReplaceAll(strings.ToLower(spec), "batch ", "batch=")
-	for i, word := range strings.FieldsFunc(spec, func(r rune) bool { return r == ':' || unicode.IsSpace(r) }) {
-		list := strings.Split(word, ",")
-		count, isBatch := strings.CutPrefix(word, "batch=")
-		_, notPrecision := kernels.ParsePrecision(list[0])
-		_, notMath := kernels.ParseMath(word)
-		var err error
-		switch {
-		case i == 0:
-			flags.Ops = list
-		case isBatch:
-			if flags.Batch, err = strconv.Atoi(count); err != nil {
-				return flags, fmt.Errorf("malformed batch count %q: write a whole number, as in batch=100", count)
-			}
-		case unicode.IsDigit(rune(word[0])):
-			flags.Shapes = list
-		case notMath == nil:
-			flags.Math = word
-		case notPrecision == nil || len(list[0]) > 1 && unicode.IsDigit(rune(word[1])):
-			flags.Precisions = list
-		default:
-			flags.Trans = list
-		}
-	}
-	return flags, nil
 }
 
 const maxSweep = 1000

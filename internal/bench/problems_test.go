@@ -33,7 +33,7 @@ func TestHeadlineSuitsTheDevice(t *testing.T) {
 	cpu := gpu
 	cpu.CPU = true
 	for edge, device := range map[int]kernels.Device{4096: gpu, 1536: cpu} {
-		problems, err := (&Request{Specs: []string{Headline}}).Problems(device)
+		problems, err := (&Request{Specs: []string{selection.Headline}}).Problems(device)
 		want := kernels.Problem{Op: kernels.Gemm, Precision: kernels.F64, Shape: kernels.MNK(edge, edge, edge)}
 		if err != nil || !slices.Contains(problems, want) {
 			t.Errorf("got %v, %v; want %s among them", problems, err, want)

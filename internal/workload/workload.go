@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/internal/trace"
 	"github.com/blastune/blastune/kernels"
 )
@@ -83,7 +83,7 @@ func (w *Workload) add(p kernels.Problem, calls float64) error {
 	if err := p.Validate(); err != nil {
 		return err
 	}
-	if calls <= 0 || slices.Min(p.Shape.Sizes()) == 0 {
+	if empty := selection.NothingToTime(p) != nil; calls <= 0 || empty {
 		return nil
 	}
 	if w.Calls[p] == 0 {
