@@ -74,6 +74,9 @@ func readParameters(n, defaults node) (parameters []Parameter) {
 	for _, m := range n.object().members {
 		parameters = append(parameters, Parameter{Name: m.key, Values: m.as(parameterPart(m.key)).values()})
 	}
+	if len(parameters) > maxParameters {
+		return parameters // which Compile refuses
+	}
 	for _, m := range defaults.object().members {
 		i := slices.IndexFunc(parameters, func(p Parameter) bool { return p.Name == m.key })
 		if i < 0 {

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -64,7 +65,7 @@ func (s *Spec) scope() (*scope, error) {
 	}
 	for _, p := range s.Parameters {
 		compiled, err := s.compileParameter(p)
-		if err = errors.Join(checkName(p.Name, sc.names), err); err != nil {
+		if err = cmp.Or(checkName(p.Name, sc.names), err); err != nil {
 			return nil, sc.blame(parameterPart(p.Name), err)
 		}
 		sc.names, sc.parameters = append(sc.names, p.Name), append(sc.parameters, compiled)

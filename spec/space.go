@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
+	"time"
 
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
@@ -52,6 +54,10 @@ func (k *Kernel) space(d kernels.Device, shape kernels.Shape, failed func(error)
 	return s
 }
 
+const longestSearch = 20 * time.Second
+
+var errElusive = fmt.Errorf("no configuration that meets them was found in %v: give defaults that do", longestSearch)
+
 // standard is the default configuration: the parameters' defaults if they meet
 // the constraints, or else one that does, and always the same.
 func (k *Kernel) standard(d kernels.Device) (params.Config, error) {
@@ -64,8 +70,14 @@ func (k *Kernel) standard(d kernels.Device) (params.Config, error) {
 		}
 	})
 	// After a mistake, any configuration will do to end the search.
+	start := time.Now()
 	for i, c := range s.Constraints {
-		s.Constraints[i].Holds = func(config params.Config) bool { return mistake != nil || c.Holds(config) }
+		s.Constraints[i].Holds = func(config params.Config) bool {
+			if mistake == nil && time.Since(start) > longestSearch {
+				mistake = k.scope.blame("constraints", errElusive)
+			}
+			return mistake != nil || c.Holds(config)
+		}
 	}
 	defaults := params.Config{}
 	for _, p := range k.scope.parameters {
@@ -75,12 +87,8 @@ func (k *Kernel) standard(d kernels.Device) (params.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	// More than one is asked for, to find mistakes that the defaults do not reach.
-	const probes = 8
 	found := strategy.Ask(1)
-	if len(found) > 0 && s.Size() > probes {
-		strategy.Ask(probes)
-	}
+	probe(s)
 	switch {
 	case mistake != nil:
 		return nil, mistake
@@ -89,4 +97,16 @@ func (k *Kernel) standard(d kernels.Device) (params.Config, error) {
 		return nil, errors.Join(k.scope.blame("constraints", err), exclusion)
 	}
 	return found[0], nil
+}
+
+// probe checks some random configurations, to meet mistakes that the defaults do not reach.
+func probe(s params.Space) {
+	const probes = 64
+	random, c := rand.New(rand.NewPCG(1, 1)), params.Config{}
+	for range int(min(probes, 2*s.Size())) {
+		for _, p := range s.Params {
+			c[p.Name] = p.Values[random.IntN(len(p.Values))]
+		}
+		s.Allows(c)
+	}
 }

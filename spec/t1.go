@@ -78,7 +78,7 @@ func (s *Spec) readT1Grid(o *object) {
 			items = Expr(fmt.Sprintf("ceil(ProblemSize[%d] / ((%s))) * (%s)", d, strings.Join(divisors, ") * ("), group))
 		case d < len(s.Sizes) && !global.given():
 			items = Expr(fmt.Sprintf("ProblemSize[%d]", d))
-		case countsGroups:
+		case countsGroups && group != "1":
 			items = "(" + items + ") * (" + group + ")"
 		}
 		s.Global, s.Local = append(s.Global, items), append(s.Local, group)

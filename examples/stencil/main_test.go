@@ -29,7 +29,7 @@ func TestWrongVariantIsRejected(t *testing.T) {
 	s.Source = strings.Replace(s.Source, "load(max(top - 1, 0) * w + x)", "load(max(top - !SHORTCUT, 0) * w + x)", 1)
 	s.Parameters = append(s.Parameters, spec.Parameter{Name: "SHORTCUT", Values: "[0, 1]"})
 	s.Constraints = append(s.Constraints, "(GROUP_X, GROUP_Y, WIDTH, ROWS) == (4, 1, 8, 4)")
-	s.Sizes[0].Value, s.Sizes[1].Value = 200, 100
+	s.Sizes[0].Value, s.Sizes[1].Value, s.Checks = 203, 101, nil
 	kernel, err := s.Compile()
 	if err != nil {
 		t.Fatal(err)
