@@ -44,11 +44,13 @@ func TestAFaultyVariantIsRecordedAndTheSessionGoesOn(t *testing.T) {
 }
 
 // warmDriver has the driver compile the test's program, which a short time-out would not allow.
-func warmDriver(t *testing.T) { expect(t, OK)(open(t, Options{}).Trial(t.Context(), job(right), 0)) }
+func warmDriver(t *testing.T) {
+	expect(t, OK)(open(t, Options{}).Trial(t.Context(), job(twoPasses), 0))
+}
 
 func TestAHangingVariantTimesOut(t *testing.T) {
 	warmDriver(t)
-	s := open(t, Options{Timeout: time.Second})
+	s := open(t, Options{Timeout: 2 * time.Second})
 	hung := s.worker.process
 	if r := expect(t, TimedOut)(s.Trial(t.Context(), job(hangs), 0)); !strings.Contains(r.Message, "of running") || hung.alive() {
 		t.Errorf("%q; the worker is alive: %v", r.Message, hung.alive())

@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"testing"
 
@@ -57,16 +58,11 @@ const large = 1 << 16
 
 // One program serves all, so that the tests compile little.
 const faultySource = families.Literal(`
-enum { RIGHT, HANGS, CRASHES, WRONG, WRONG_AT_33, WRONG_WHEN_LARGE, SLOW, IDLES };
-__kernel void axpy(int fault, int n, float alpha, __global float* x, long x_at, long incx, __global float* y, long y_at, long incy) {
-  volatile __global float* first = x + x_at;
-  while (fault == HANGS && *first == *first) {}
-  if (fault == CRASHES) first[1L << 44] = 1;
-  if (fault == SLOW && n >= 1 << 16 || fault == IDLES)
-    for (long i = 0; i < (fault == SLOW ? 4000L : 20L) * n; i++) (void)*first;
-  if (fault == IDLES) return;
-  if (fault == WRONG || fault == WRONG_AT_33 && n == 33 || fault == WRONG_WHEN_LARGE && n >= 1 << 16) n--;
+__kernel void axpy(int n, float alpha, __global float* x, long x_at, long incx, __global float* y, long y_at, long incy) {
   for (int i = 0; i < n; i++) y[y_at + i * incy] += alpha * x[x_at + i * incx];
+}
+__kernel void idle(long rounds, volatile __global float* x, long x_at) {
+  for (long i = 0; i < rounds; i++) (void)x[x_at];
 }`)
 
 type faulty struct {
@@ -77,36 +73,44 @@ var faultyFamily = families.Define(families.Spec[faulty]{
 	Name: "faulty", Version: 1, Op: kernels.Axpy,
 	Fit:    func(families.Target) families.Fit { return families.Fallback },
 	Starts: func(families.Target) []faulty { return nil },
-	Plan: func(_ kernels.Device, r plan.Request, f faulty) (p plan.Plan, _ error) {
-		n, incx, incy := r.Shape.N(), r.Layouts[0].Stride, r.Layouts[1].Stride
-		launch := func(source plan.Source, fault, local, from int) {
-			p.Launch(source, "axpy", 1, local, plan.Int(fault), plan.Int(n-from), r.Scalar(0),
-				r.Operand(0).At(from*incx), plan.Long(incx), r.Operand(1).At(from*incy), plan.Long(incy))
-		}
-		switch f.Fault {
-		case twoPasses:
-			launch(faultySource, twoPasses, 1, 0)
-			launch(faultySource, right, 1, 0)
-			launch(faultySource, twoPasses, 1, 0)
-		case viaAxpy:
-			p.Steps = append(p.Steps, plan.SubCall{
-				Problem: axpy(n - 1), Scalars: []plan.Scalar{r.Scalar(0)},
-				Operands: []plan.View{{Ref: r.Operand(0), Stride: incx}, {Ref: r.Operand(1), Stride: incy}},
-			})
-			launch(faultySource, right, 1, n-1)
-		case malformed:
-			launch(families.Literal("__kernel void axpy() { missing_name; }"), right, 1, 0)
-		case trustsScratch:
-			launch(faultySource, right, 1, 0)
-			p.Launch(faultySource, "axpy", 1, 1, plan.Int(right), plan.Int(1), r.Scalar(0), p.Reserve(1, 4), plan.Long(1), r.Operand(1), plan.Long(1))
-		case hugeGroup:
-			launch(faultySource, right, 1<<20, 0)
-		default:
-			launch(faultySource, f.Fault, 1, 0)
-		}
-		return p, nil
-	},
+	Plan:   planFaulty,
 })
+
+func planFaulty(_ kernels.Device, r plan.Request, f faulty) (p plan.Plan, _ error) {
+	n, incx, incy := r.Shape.N(), r.Layouts[0].Stride, r.Layouts[1].Stride
+	x, y, source, local := r.Operand(0), r.Operand(1), faultySource, 1
+	add := func(n int, x, y plan.Ref) {
+		p.Launch(source, "axpy", 1, local, plan.Int(n), r.Scalar(0), x, plan.Long(incx), y, plan.Long(incy))
+	}
+	idle := func(rounds int) { p.Launch(source, "idle", 1, 1, plan.Long(rounds), x) }
+	switch f.Fault {
+	case hangs:
+		idle(math.MaxInt)
+	case crashes:
+		y = y.At(1 << 44)
+	case slow:
+		idle(n / large * 4000 * large)
+	case twoPasses:
+		idle(20 * n)
+		defer idle(20 * n)
+	case viaAxpy:
+		p.Steps = append(p.Steps, plan.SubCall{
+			Problem: axpy(n - 1), Scalars: []plan.Scalar{r.Scalar(0)}, Operands: []plan.View{{Ref: x, Stride: incx}, {Ref: y, Stride: incy}},
+		})
+		n, x, y = 1, x.At((n-1)*incx), y.At((n-1)*incy)
+	case malformed:
+		source = "__kernel void axpy() { missing_name; }"
+	case hugeGroup:
+		local = 1 << 20
+	case trustsScratch:
+		add(1, p.Reserve(1, 4), y)
+	}
+	if f.Fault == wrong || f.Fault == wrongAt33 && n == 33 || f.Fault == wrongWhenLarge && n >= large {
+		n--
+	}
+	add(n, x, y)
+	return p, nil
+}
 
 func axpy(n int) kernels.Problem {
 	return kernels.Problem{Op: kernels.Axpy, Precision: kernels.F32, Shape: kernels.N(n)}

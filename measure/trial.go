@@ -12,7 +12,7 @@ import (
 
 const (
 	// A variant is dropped after one run that takes hopelessRatio times the best,
-	// and cannot win once all its samples are above loserRatio times the best.
+	// and cannot win once all its runs are above loserRatio times the best.
 	hopelessRatio = 4
 	loserRatio    = 1.25
 	// A run of longRun seconds needs no warm-up beyond its check.
@@ -50,7 +50,7 @@ func (r *run) trial(best float64) error {
 			return err
 		}
 		samples = append(samples, seconds)
-		lost := best > 0 && slices.Min(samples) > loserRatio*best
+		lost := best > 0 && min(first, slices.Min(samples)) > loserRatio*best
 		if lost && (len(samples) >= sampling.Enough || time.Since(start) > rule.Budget/4) {
 			break
 		}

@@ -19,7 +19,7 @@ type verifyFlags struct {
 func verifyCommand() *cobra.Command {
 	var flags verifyFlags
 	cmd := &cobra.Command{
-		Use:   "verify",
+		Use:   "verify [PROBLEM]...",
 		Short: "Check the results that an application would get",
 		Long: `Verify compares the device's results with the host's: first each routine as an
 application would call it, then every entry of the device's profiles. Each check
@@ -27,13 +27,16 @@ covers awkward sizes, offsets, strides and scalars, and the shape in its name.
 
 Without --op it calls the routines that "tune run" tunes by default, in f32 and f64;
 with it, in every precision. Without --trans it takes the plainest form and the one
-with most parts. The flags that are given also select among the entries.`,
+with most parts. The flags that are given also select among the entries.
+
+` + selection.SpecHelp,
 		Example: `  tune verify --device 0
   tune verify --op all
+  tune verify gemm:f64:512x512x512:NN,NT dot:1000000
   tune verify --op gemm --precision f32 --shape 4096x4096x4096 --trans all --json`,
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              flags.run,
+		ValidArgs: []string{selection.Headline},
+		Args:      cobra.ArbitraryArgs,
+		RunE:      flags.run,
 	}
 	flags.Register(cmd.Flags())
 	registerProfileFiles(cmd, &flags.profiles)
@@ -42,14 +45,14 @@ with most parts. The flags that are given also select among the entries.`,
 	return cmd
 }
 
-func (f *verifyFlags) run(cmd *cobra.Command, _ []string) error {
+func (f *verifyFlags) run(cmd *cobra.Command, specs []string) error {
 	devices, err := selectDevices(&f.Flags)
 	if err != nil {
 		return err
 	}
 	requests := make([]check.Request, len(devices))
 	for i, d := range devices {
-		if requests[i], err = check.NewRequest(d, f.Flags); err != nil {
+		if requests[i], err = check.NewRequest(d, f.Flags, specs); err != nil {
 			return usage(err)
 		}
 	}

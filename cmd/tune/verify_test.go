@@ -18,7 +18,7 @@ func TestVerify(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 	var items []check.Item
-	cltest.Check(t, json.Unmarshal([]byte(tune(t, append(args, "--json")...).stdout), &items))
+	cltest.Check(t, json.Unmarshal([]byte(tune(t, append(args[:3], "axpy:f32:70001", "--json")...).stdout), &items))
 	if len(items) != 1 || items[0].Status != measure.OK || items[0].Cases < 30 || items[0].Shape.N() != 70001 {
 		t.Errorf("%+v", items)
 	}

@@ -42,7 +42,7 @@ func request(t *testing.T, flags selection.Flags) Request {
 	t.Helper()
 	t.Setenv("BLASTUNE_HOME", t.TempDir())
 	t.Setenv("BLASTUNE_PROFILE", "")
-	r, err := NewRequest(selection.Device{Index: cltest.Index(t), Device: engine.Describe(cltest.Device(t))}, flags)
+	r, err := NewRequest(selection.Device{Index: cltest.Index(t), Device: engine.Describe(cltest.Device(t))}, flags, nil)
 	cltest.Check(t, err)
 	return r
 }

@@ -68,7 +68,7 @@ func Write(w io.Writer, items []Item) error {
 			what = string(i.Origin) + " entry"
 		}
 		rows = append(rows, []string{
-			strconv.Itoa(i.Device), i.Problem.String(), what, cmp.Or(i.Variant.Family, "-"),
+			strconv.Itoa(i.Device), i.String(), what, cmp.Or(i.Variant.Family, "-"),
 			strconv.Itoa(i.Cases), fmt.Sprintf("%.1e", i.RelativeError), string(i.Status),
 		})
 		if cases += i.Cases; i.Status == measure.OK {

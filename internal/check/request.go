@@ -13,11 +13,18 @@ type Request struct {
 	device   selection.Device
 	flags    selection.Flags
 	problems []kernels.Problem
+	// named is set if the problems were named one by one.
+	named bool
 }
 
-// NewRequest resolves the flags. Without them it takes the routines that are tuned
-// by default; a routine that is named comes in all its precisions.
-func NewRequest(d selection.Device, flags selection.Flags) (Request, error) {
+// NewRequest resolves the flags, and specs as in [selection.Flags.Expand]. Without
+// either it takes the routines that are tuned by default; a routine that a flag
+// names comes in all its precisions.
+func NewRequest(d selection.Device, flags selection.Flags, specs []string) (Request, error) {
+	if len(specs) > 0 {
+		problems, err := flags.Expand(specs, d.Device, selection.Tuning)
+		return Request{d, flags, problems, true}, err
+	}
 	defaults := selection.Defaults{AllForms: true, Shapes: func(d kernels.Device, op kernels.Op) []kernels.Shape {
 		shapes := selection.TuningShapes(d, op)
 		return shapes[min(1, len(shapes)-1):][:1]
@@ -29,7 +36,7 @@ func NewRequest(d selection.Device, flags selection.Flags) (Request, error) {
 	if len(flags.Trans) == 0 {
 		problems = outermostForms(problems)
 	}
-	return Request{d, flags, problems}, err
+	return Request{d, flags, problems, false}, err
 }
 
 // outermostForms keeps the plainest form of each problem and the one with most parts.
@@ -49,8 +56,11 @@ func outermostForms(problems []kernels.Problem) (kept []kernels.Problem) {
 	return kept
 }
 
-// covers reports whether a profile entry meets the flags that were typed.
+// covers reports whether a profile entry is named, or meets the flags that were typed.
 func (r Request) covers(entry kernels.Problem) bool {
+	if r.named {
+		return slices.Contains(r.problems, entry)
+	}
 	f := r.flags
 	return meets(r, entry, len(f.Ops) > 0, func(p kernels.Problem) kernels.Op { return p.Op }) &&
 		meets(r, entry, len(f.Precisions) > 0, func(p kernels.Problem) kernels.Precision { return p.Precision }) &&

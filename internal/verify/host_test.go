@@ -52,7 +52,7 @@ func byGonum(c *verify.Call) error {
 				alpha, a, max(first.Cols, 1), b, max(c.Operands[1].Cols, 1), beta, y, max(s.N(), 1))
 		}
 		for at, v := range y {
-			if i, j := at/out.Cols, at%out.Cols; !(c.Form.Has(kernels.Upper) && i > j || c.Form.Has(kernels.Lower) && i < j) {
+			if i, j := at/out.Cols, at%out.Cols; (i <= j || !c.Form.Has(kernels.Upper)) && (i >= j || !c.Form.Has(kernels.Lower)) {
 				out.Set(batch, i, j, v)
 			}
 		}
