@@ -3,6 +3,7 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,19 +26,30 @@ func TestInstalledLibrary(t *testing.T) {
 	t.Setenv("PKG_CONFIG_PATH", filepath.Join(prefix, "lib", "pkgconfig"))
 	t.Setenv("BLASTUNE_HOME", prefix)
 	flags := append(strings.Fields(output(t, "pkg-config", "--cflags", "--libs", "blastune")), "-lOpenCL")
-	device := cltest.Device(t).Info()
-	for name, compile := range map[string][]string{
-		"C":        {"cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-pedantic", "-pthread", "testdata/calls.c"},
-		"ViennaCL": {"c++", "-w", "../examples/viennacl/product.cpp"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			program := filepath.Join(prefix, name)
-			output(t, append(append(compile, "-o", program), flags...)...)
-			if text := output(t, program, device.Platform, "100"); !strings.Contains(text, "all match") {
-				t.Error(text)
-			} else {
-				t.Log(text)
-			}
-		})
+	platform := cltest.Device(t).Info().Platform
+	build := func(t *testing.T, compile ...string) (program string) {
+		program = filepath.Join(t.TempDir(), "program")
+		output(t, append(append(compile, "-o", program), flags...)...)
+		return program
 	}
+	matches := func(t *testing.T, words ...string) {
+		if text := output(t, words...); !strings.Contains(text, "all match") {
+			t.Error(text)
+		}
+	}
+	t.Run("conventions", func(t *testing.T) {
+		matches(t, build(t, "cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-pedantic", "-pthread", "testdata/calls.c"), platform)
+	})
+	t.Run("ViennaCL", func(t *testing.T) {
+		matches(t, build(t, "c++", "-w", "../examples/viennacl/product.cpp"), platform, "100")
+	})
+	// The simulator compiles so many programs much faster than a driver.
+	t.Run("every routine", func(t *testing.T) {
+		program := build(t, "cc", "testdata/cblas.c", "-lopenblas")
+		env, findings := cltest.OclgrindEnv(t)
+		matches(t, slices.Concat([]string{"env"}, env, []string{program})...)
+		if text := findings(); text != "" {
+			t.Error(text)
+		}
+	})
 }
