@@ -106,9 +106,11 @@ type blockTranspose struct {
 	VectorWidth int `values:"1,2,4,8,16"`
 	// The blocks of a TileRows×TileCols tile of the source are moved together.
 	TileRows int `values:"16,32,64,128,256,512,1024"`
-	TileCols int `values:"16,32,64,128,256,512,1024"`
+	TileCols int `values:"16,32,64,128,256,512,1024,4096"`
 	// Jobs is the number of work-groups for each core.
 	Jobs int `values:"1,4"`
+	// Stream writes past the caches, where the result is aligned.
+	Stream int `values:"0,1"`
 }
 
 var blockTransposeFamily = Define(Spec[blockTranspose]{
@@ -128,9 +130,9 @@ var blockTransposeFamily = Define(Spec[blockTranspose]{
 })
 
 func blockTransposeStarts(t Target) []blockTranspose {
-	const cacheLine = 64
-	line := cacheLine / t.Precision.Size()
-	return []blockTranspose{{line, 128, 128, 1}, {line, 512, 32, 1}, {line / 2, 64, 64, 1}}
+	const cacheLine, cached = 64, 16 << 20
+	line, stream := cacheLine/t.Precision.Size(), int(flag(t.Shape.M()*t.Shape.N()*t.Precision.Size() >= cached))
+	return []blockTranspose{{line, 128, 512, 1, stream}, {line, 32, 1024, 1, stream}, {line / 2, 64, 64, 1, 0}}
 }
 
 type blockTransposeSource struct{ Arith arith }
@@ -150,5 +152,5 @@ func (p blockTranspose) add(steps *plan.Plan, t Target, m move) {
 	tiles := ceilDiv(m.rows, p.TileRows) * ceilDiv(m.cols, p.TileCols)
 	jobs := max(1, min(tiles, p.Jobs*t.Device.ComputeUnits, m.rows*m.cols*t.Precision.Size()/worthAThread))
 	source := sourceOf("transpose_blocks.cl", blockTransposeSource{arith{Precision: t.Precision, Width: p.VectorWidth}})
-	steps.Launch(source, "transpose", jobs, 1, append(m.args(), plan.Int(p.TileRows), plan.Int(p.TileCols))...)
+	steps.Launch(source, "transpose", jobs, 1, append(m.args(), plan.Int(p.TileRows), plan.Int(p.TileCols), plan.Int(p.Stream))...)
 }

@@ -2,6 +2,17 @@
 // VW×VW blocks in registers. Tiles are multiples of VW; any size, offset and stride will do.
 {{template "transpose.cl" .Arith}}
 #define EACH_ROW UNROLL for (int r = 0; r < VW; r++)
+// A streaming store writes a whole cache line without reading it first. It must be aligned.
+#if defined(__x86_64__) && defined(__clang__)
+#define STREAM(v, p) __builtin_nontemporal_store(v, (__global vec*)(p))
+#define STREAM_FENCE __builtin_ia32_sfence()
+#define PREFETCH(p) __builtin_prefetch(p, 0, 2)
+#else
+#define STREAM VSTORE
+#define STREAM_FENCE
+#define PREFETCH(p)
+#endif
+#define PUT(v, p) if (streams) EACH_ROW STREAM(v, p); else EACH_ROW VSTORE(v, p)
 
 // turn transposes a block by dealing its elements into even and odd ones, log₂ VW times.
 INLINE void turn(vec* block) {
@@ -17,9 +28,10 @@ INLINE void turn(vec* block) {
 {{- end}}
 }
 
-__kernel GROUP_SIZE(1) void transpose(MOVE_PARAMS, int tile_rows, int tile_cols) {
+__kernel GROUP_SIZE(1) void transpose(MOVE_PARAMS, int tile_rows, int tile_cols, int stream) {
   const long across = CEIL_DIV(cols, tile_cols), tiles = across * CEIL_DIV(rows, tile_rows);
   a += a_at, b += b_at;
+  const bool streams = stream && ((ulong)b | ldb * sizeof(elem)) % sizeof(vec) == 0;
   for (long tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
     const int top = tile / across * tile_rows, left = tile % across * tile_cols;
     for (int row = top; row < min(rows, top + tile_rows); row += VW)
@@ -28,10 +40,11 @@ __kernel GROUP_SIZE(1) void transpose(MOVE_PARAMS, int tile_rows, int tile_cols)
         if (row + VW <= rows && col + VW <= cols && (side == 0 || row != col)) {
           vec block[VW];
           EACH_ROW block[r] = VLOAD(a + (row + r) * lda + col);
-          if (straight) EACH_ROW VSTORE(VFLIP(block[r], straight < 0), b + (row + r) * ldb + col);
+          EACH_ROW PREFETCH(a + (row + r) * lda + col + 4 * VW);
+          if (straight) { PUT(VFLIP(block[r], straight < 0), b + (row + r) * ldb + col); }
           if (!turned) continue;
           turn(block);
-          EACH_ROW VSTORE(VFLIP(block[r], turned < 0), b + (col + r) * ldb + row);
+          PUT(VFLIP(block[r], turned < 0), b + (col + r) * ldb + row);
           continue;
         }
         _Pragma("nounroll") for (int i = row; i < min(rows, row + VW); i++)
@@ -43,4 +56,5 @@ __kernel GROUP_SIZE(1) void transpose(MOVE_PARAMS, int tile_rows, int tile_cols)
           }
       }
   }
+  STREAM_FENCE;
 }
