@@ -57,6 +57,14 @@ func (compilerKiller) Text() (string, error) {
 	return "", nil
 }
 
+// spinsPerWork is far smaller on the simulator.
+func spinsPerWork() int {
+	if os.Getenv("OCLGRIND_LOG") != "" {
+		return 500
+	}
+	return 20_000
+}
+
 // dawdle plans an axpy that takes some 40 µs for each unit of work.
 func dawdle(r plan.Request, work, fault int) (p plan.Plan, _ error) {
 	var source plan.Source = testSource
@@ -67,7 +75,7 @@ func dawdle(r plan.Request, work, fault int) (p plan.Plan, _ error) {
 		source = compilerKiller{}
 	}
 	p.Launch(source, "axpy", 1, 1, plan.Long(r.Shape.N()), r.Scalar(0), r.Operand(0), plan.Long(r.Layouts[0].Stride),
-		r.Operand(1), plan.Long(r.Layouts[1].Stride), plan.Int(work*20_000), plan.Int(fault))
+		r.Operand(1), plan.Long(r.Layouts[1].Stride), plan.Int(work*spinsPerWork()), plan.Int(fault))
 	return p, nil
 }
 

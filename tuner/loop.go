@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/blastune/blastune/results"
 )
 
 func (r *run) loop(ctx context.Context) error {
@@ -85,14 +87,16 @@ func (r *run) take(ctx context.Context, s step) error {
 }
 
 // limits says how soon a step must start and end, so that trials leave the final
-// rounds their time. However short the budget, the first task is tuned.
+// rounds their time. However short the budget, one task is tuned.
 func (r *run) limits(s step) (start, end time.Duration, limited bool) {
 	end = r.left() + r.grace
-	switch searches := s.attempt != nil && !s.firstTry; {
-	case searches:
+	switch {
+	case s.attempt == nil:
+		return end, end, slices.ContainsFunc(r.journal.Run().Outcomes, func(o results.Outcome) bool { return o.Failure == "" })
+	case !s.firstTry:
 		end -= duration(r.owed()) + r.grace/2
 		return end - r.grace/4, end, true
-	case s.firstTry && s.task.best() == nil:
+	case s.task.best() == nil:
 		end -= duration(r.owed())
 	}
 	return end, end, s.task != r.tasks[0]

@@ -65,8 +65,13 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	r := &rig{T: t, home: t.TempDir()}
-	_, r.device = cltest.PoCL(t)
+	_, device := cltest.PoCL(t)
+	return rigOn(t, device)
+}
+
+func rigOn(t *testing.T, device int) *rig {
+	t.Helper()
+	r := &rig{T: t, device: device, home: t.TempDir()}
 	t.Setenv("TMPDIR", t.TempDir())
 	t.Setenv("BLASTUNE_HOME", r.home)
 	t.Setenv("BLASTUNE_PROFILE", "")

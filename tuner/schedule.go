@@ -110,6 +110,10 @@ func (r *run) planLateFinal() bool {
 		return false
 	}
 	slices.Reverse(open)
+	if (r.left() + r.grace/4).Seconds() < r.reserve() {
+		// The search is over, and not all may get their round: save the largest gains first.
+		slices.SortStableFunc(open, func(a, b *task) int { return cmp.Compare(b.atStake(), a.atStake()) })
+	}
 	r.planFinal(open[0])
 	if !r.device.CPU {
 		for _, t := range open[1:min(len(open), r.session.Compilers())] {
@@ -179,6 +183,15 @@ func (t *task) worth() float64 {
 		return t.calls * t.seconds()
 	}
 	return math.Pow(t.seconds(), 0.25)
+}
+
+// atStake is the worth of the gain that a final round may confirm.
+func (t *task) atStake() float64 {
+	gain := 1.0
+	if holder := t.holder(); holder != nil {
+		gain = holder.seconds() / t.bestSeconds()
+	}
+	return t.worth() * (gain - 1 + margin)
 }
 
 func (t *task) hope() (hope float64) {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/internal/sampling"
@@ -58,6 +59,17 @@ func TestTheBudgetGoesWhereMostIsToGain(t *testing.T) {
 	}
 	if flat.calls, improving.calls = 1000, 1; r.byPromise()[0] != flat {
 		t.Error("the task that takes nearly all of a workload's time comes last")
+	}
+}
+
+func TestASlowSetUpDoesNotEndTheSearch(t *testing.T) {
+	only := paperTask(t, 1, "f")
+	only.pretend(1, func(kernels.Variant) float64 { return 3e-3 })
+	r := &run{tasks: []*task{only}, budget: 15 * time.Second, start: time.Now()}
+	r.trialOverhead.add(3)
+	r.queue, only.pending = make([]step, 20), 20
+	if r.plan() || only.stage != searching {
+		t.Error("the pending trials seem to need the whole budget, and yet more was planned")
 	}
 }
 

@@ -182,6 +182,20 @@ func TestDevicesThatShareCoresTakeTurns(t *testing.T) {
 	}
 }
 
+// The simulator counts as a GPU, where compiling and planning go on during timings.
+func TestTuningWhileCompiling(t *testing.T) {
+	if !cltest.InChild(t) {
+		env, _ := cltest.OclgrindEnv(t)
+		cltest.Rerun(t, env...)
+		return
+	}
+	r := rigOn(t, 0)
+	run := r.tune(Options{}, rivalsLength)
+	if wantNoRepeats(t, run); run.Device.CPU || len(run.Trials) != 4 || r.entry(rivalsLength).Seconds == 0 {
+		t.Errorf("%d trials on %+v, with the outcomes %+v", len(run.Trials), run.Device, run.Outcomes)
+	}
+}
+
 func TestBadOptionsAndTargetsAreRefusedBeforeAnyTuning(t *testing.T) {
 	r := newRig(t)
 	for want, o := range map[string]Options{

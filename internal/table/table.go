@@ -4,6 +4,7 @@ package table
 import (
 	"fmt"
 	"io"
+	"math"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -62,13 +63,15 @@ func Speed(p kernels.Problem, seconds float64) string {
 	return digits(p.Bytes()/seconds/1e9) + " GB/s"
 }
 
-// digits keeps at least three digits, and never uses an exponent.
+// digits keeps about three digits, and never uses an exponent.
 func digits(x float64) string {
 	switch {
 	case x >= 99.95:
 		return fmt.Sprintf("%.0f", x)
 	case x >= 9.995:
 		return fmt.Sprintf("%.1f", x)
+	case x > 0 && x < 0.1:
+		return fmt.Sprintf("%.*f", 2-int(math.Floor(math.Log10(x))), x)
 	}
 	return fmt.Sprintf("%.2f", x)
 }

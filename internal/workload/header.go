@@ -94,16 +94,24 @@ func (h header) check() error {
 func (h header) row(cells []string) (r row, err error) {
 	for i, cell := range cells {
 		switch {
+		case totals.MatchString(cell):
+			return r, fmt.Errorf("%q marks a row of totals, which is no call: delete it", cell)
 		case i < len(h):
 			r[h[i].field] = cell
 		case cell != "":
 			return r, fmt.Errorf("the cell %q has no column in the header: write numbers without separators", cell)
 		}
 	}
+	if r[op] == "" && r.hasShape() && slices.ContainsFunc(h, func(c column) bool { return c.field == op }) {
+		return r, errors.New("the row names no routine: fill that cell, or delete the row")
+	}
 	return r, nil
 }
 
-var malformedShape = regexp.MustCompile(`^\d+[xX×*]\S*$`)
+var (
+	malformedShape = regexp.MustCompile(`^\d+[xX×*]\S*$`)
+	totals         = regexp.MustCompile(`(?i)^(grand |sub)?totals?:?$`)
+)
 
 var errAmbiguous = errors.New("without a header its numbers could be sizes or a count")
 
@@ -157,9 +165,9 @@ func fieldOf(cell string) field {
 
 // resemblesCall tells a call, even a malformed one, from a title.
 func resemblesCall(cells []string) bool {
-	filled := slices.DeleteFunc(slices.Clone(cells), func(c string) bool { return c == "" })
-	if len(filled) > 1 && fieldOf(filled[0]) == op && strings.ContainsAny(strings.Join(filled[1:], ""), "0123456789") {
+	cells = filled(cells)
+	if len(cells) > 1 && fieldOf(cells[0]) == op && strings.ContainsAny(strings.Join(cells[1:], ""), "0123456789") {
 		return true
 	}
-	return slices.ContainsFunc(filled, func(c string) bool { return fieldOf(c) == shape || malformedShape.MatchString(c) })
+	return slices.ContainsFunc(cells, func(c string) bool { return fieldOf(c) == shape || malformedShape.MatchString(c) })
 }

@@ -53,12 +53,16 @@ func separatorOf(line string) (separator rune, headed bool) {
 // recognised counts the known cells of a header or a call, and is 0 for a title.
 func recognised(cells []string) int {
 	if h, ok := headerOf(cells); ok {
-		return len(cells) - len(h.ignored())
+		return len(filled(cells)) - len(h.ignored())
 	}
 	if r, err := guessRow(cells); r.hasShape() && (err == nil || errors.Is(err, errAmbiguous)) {
-		return len(cells)
+		return len(filled(cells))
 	}
 	return 0
+}
+
+func filled(cells []string) []string {
+	return slices.DeleteFunc(slices.Clone(cells), func(c string) bool { return c == "" })
 }
 
 func newReader(text string, separator rune) *csv.Reader {
@@ -77,7 +81,7 @@ func nextRow(r *csv.Reader) ([]string, error) {
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
 		}
-		if slices.ContainsFunc(cells, func(c string) bool { return c != "" }) && (!strings.HasPrefix(cells[0], "#") || isHeader(cells)) {
+		if len(filled(cells)) > 0 && (!strings.HasPrefix(cells[0], "#") || isHeader(cells)) {
 			return cells, nil
 		}
 	}
