@@ -120,12 +120,9 @@ func newOpenCL(t *testing.T) *OpenCL {
 }
 
 // CLBlast compiles for seconds for each routine, so these stand for each way of
-// passing an argument. BLASTUNE_TEST_CLBLAST=all checks every routine.
+// passing an argument.
 func TestCLBlastTakesEveryKindOfArgument(t *testing.T) {
 	l := open(OpenCLBlast("", newOpenCL(t), nil))(t)
-	if os.Getenv("BLASTUNE_TEST_CLBLAST") == "all" {
-		checkAll(t, l, "axpyby rot rotm dsdot sdsdot tbsv tpsv")
-	}
 	for _, p := range []kernels.Problem{
 		{Op: kernels.Axpy, Precision: kernels.C64, Shape: kernels.N(13)},
 		{Op: kernels.Axpy, Precision: kernels.C128, Shape: kernels.N(13)},

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"github.com/blastune/blastune/kernels"
@@ -13,6 +14,10 @@ type Shared struct {
 	c Case
 	// after holds the outputs that are being judged.
 	after []Operand
+	// passed holds the reports on right outputs, by their hash. Implementations often
+	// agree in every bit, and hashing is much quicker than judging.
+	passed map[uint64]Report
+	hash   maphash.Hash
 }
 
 // NewShared builds a problem's operands.
@@ -21,7 +26,7 @@ func NewShared(p kernels.Problem) (*Shared, error) {
 	if err := c.known(); err != nil {
 		return nil, err
 	}
-	s := &Shared{Call: Call{Problem: p, Operands: place(c), Scalars: c.scalars()}, c: c}
+	s := &Shared{Call: Call{Problem: p, Operands: place(c), Scalars: c.scalars()}, c: c, passed: map[uint64]Report{}}
 	s.after = slices.Clone(s.Operands)
 	for i := range s.Operands {
 		o := &s.Operands[i]
@@ -57,14 +62,23 @@ func finiteIfScaled(c Case, o kernels.Operand, m matrix) matrix {
 // Judge checks the outputs of one call, which read fetches by their index among the
 // operands. The error wraps [ErrWrong] or read's.
 func (s *Shared) Judge(read func(operand int, dst []byte) error) (Report, error) {
+	s.hash.Reset()
 	for i, o := range s.after {
 		if o.Access != kernels.Read {
 			if err := read(i, o.Data); err != nil {
 				return Report{}, err
 			}
+			_, _ = s.hash.Write(o.Data) // it never fails
 		}
 	}
-	return s.c.report(judge(s.c, s.after))
+	if report, ok := s.passed[s.hash.Sum64()]; ok {
+		return report, nil
+	}
+	report, err := s.c.report(judge(s.c, s.after))
+	if err == nil {
+		s.passed[s.hash.Sum64()] = report
+	}
+	return report, err
 }
 
 // Compounds reports whether repeated calls drive the output to zero or infinity.
