@@ -29,7 +29,7 @@ func (c Config) String() string {
 // ParseConfig reads NAME=VALUE pairs separated by spaces or commas.
 func ParseConfig(text string) (Config, error) {
 	c := Config{}
-	for _, pair := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+	for pair := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
 		name, value, _ := strings.Cut(pair, "=")
 		v, err := strconv.Atoi(value)
 		if name == "" || err != nil {

@@ -118,7 +118,7 @@ func (g *grid) all() iter.Seq[point] {
 
 // advance steps p like an odometer, and reports false when it wraps around.
 func (g *grid) advance(p point) bool {
-	for d := len(p) - 1; d >= 0; d-- {
+	for d := range slices.Backward(p) {
 		if p[d]++; p[d] < g.levels(d) {
 			return true
 		}

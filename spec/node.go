@@ -2,7 +2,6 @@ package spec
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -66,7 +65,9 @@ type node struct {
 func (n node) line() int { return sort.SearchInts(n.breaks, n.offset) + 1 }
 
 func (n node) fail(format string, args ...any) {
-	n.err = cmp.Or(n.err, fmt.Errorf("%s:%d: %w", n.name, n.line(), fmt.Errorf(format, args...)))
+	if n.err == nil {
+		n.err = plainError{fmt.Errorf("%s:%d: %w", n.name, n.line(), fmt.Errorf(format, args...))}
+	}
 }
 
 // as records that the node holds a part of the Spec.

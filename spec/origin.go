@@ -3,6 +3,8 @@ package spec
 import (
 	"errors"
 	"fmt"
+
+	"github.com/blastune/blastune/internal/table"
 )
 
 // origin tells where the parts of a loaded Spec stand, for messages.
@@ -21,12 +23,18 @@ func (o origin) blame(part string, err error) error {
 	case err == nil:
 		return nil
 	case line > 0:
-		return fmt.Errorf("%s:%d: %s: %w", o.file, line, part, err)
+		return plainError{fmt.Errorf("%s:%d: %s: %w", o.file, line, part, err)}
 	case o.file != "":
-		return fmt.Errorf("%s: %s: %w", o.file, part, err)
+		return plainError{fmt.Errorf("%s: %s: %w", o.file, part, err)}
 	}
 	return fmt.Errorf("%s: %w", part, err)
 }
+
+// plainError keeps a file's text in a message from steering the terminal.
+type plainError struct{ error }
+
+func (e plainError) Error() string { return table.Plain(e.error.Error()) }
+func (e plainError) Unwrap() error { return e.error }
 
 // ErrNoReference marks a kernel that has nothing to be verified against, and is
 // not declared [Spec.Unverified].

@@ -63,7 +63,9 @@ func (s *Spec) scope() (*scope, error) {
 		}
 		sc.names = append(sc.names, size.Name)
 	}
-	for _, p := range s.Parameters {
+	// Sorted, so that reordering a file's keys changes no source and no hash.
+	byName := func(a, b Parameter) int { return cmp.Compare(a.Name, b.Name) }
+	for _, p := range slices.SortedStableFunc(slices.Values(s.Parameters), byName) {
 		compiled, err := s.compileParameter(p)
 		if err = cmp.Or(checkName(p.Name, sc.names), err); err != nil {
 			return nil, sc.blame(parameterPart(p.Name), err)

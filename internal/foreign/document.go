@@ -27,7 +27,7 @@ var headerKeys = []string{
 }
 
 func readDocument(r io.Reader) (*results.Run, error) {
-	d := document{dec: newDecoder(r), header: object{}, unit: millisecond}
+	d := document{dec: newDecoder(&pythonNumbers{Reader: r}), header: object{}, unit: millisecond}
 	if err := d.read(); err != nil {
 		return nil, err
 	}

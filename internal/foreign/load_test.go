@@ -59,8 +59,9 @@ func TestReadsACacheHoweverItWasSaved(t *testing.T) {
 "cache"`)
 	for name, content := range map[string]string{
 		"clean": clean, "gzip": zipped(clean), "utf-16": wide, "mark and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"unfinished":  strings.TrimSuffix(clean, "}\n}\n") + ",\n",
-		"cache first": `{"cache"` + cache + "," + header + "}",
+		"Python's numbers": strings.Replace(clean, `1e20`, `Infinity, "NaN \" I": [NaN, -Infinity]`, 1),
+		"unfinished":       strings.TrimSuffix(clean, "}\n}\n") + ",\n",
+		"cache first":      `{"cache"` + cache + "," + header + "}",
 	} {
 		run := mustRead(t, content)
 		if got := describe(run.Trials); !reflect.DeepEqual(got, cacheTrials) || (run.End == nil) != (name == "unfinished") {
@@ -115,6 +116,7 @@ func TestErrorsNameFileAndCause(t *testing.T) {
 		{`{"tune_params_keys": ["a"], "cache": {`, "no trials"},
 		{strings.Replace(cache, `"tile": 8, `, "", 1), `trial 1: parameter "tile" is missing`},
 		{strings.Replace(cache, "2.0", "2,0", 1), "damaged"},
+		{strings.Replace(cache, "2.0", "None", 1), "damaged"},
 		{cache + cache, "more data"},
 		{strings.Replace(fixture(t, "t4.json"), "microseconds", "ticks", 1), `"ticks" is unknown`},
 		{`{"a":` + strings.Repeat("[", 20000), "depth"},

@@ -79,7 +79,7 @@ func (r *result) t4Trial() trial {
 		t.time += s / float64(len(t.samples))
 	}
 	for _, m := range r.Measurements {
-		if strings.EqualFold(m.Name, "time") {
+		if strings.EqualFold(strings.TrimSpace(m.Name), "time") {
 			t.setTime(m.Value)
 		}
 	}
@@ -87,7 +87,7 @@ func (r *result) t4Trial() trial {
 	if correct, given := number(text(r.Correctness)); r.Invalidity == "" && given && correct == 0 {
 		t.failure = "correctness"
 	}
-	if r.Invalidity != "" && r.Invalidity != "correct" {
+	if verdict := strings.TrimSpace(r.Invalidity); verdict != "" && !strings.EqualFold(verdict, "correct") {
 		t.failure = r.Invalidity
 	}
 	return t
@@ -101,7 +101,7 @@ func (d *document) finishT4() error {
 	switch unit := text(metadata["timeunit"]); strings.ToLower(strings.TrimSpace(unit)) {
 	case "seconds", "s":
 		d.unit = 1
-	case "", "milliseconds", "miliseconds", "ms": //nolint:misspell // as Kernel Tuner writes it
+	case "", "milliseconds", "miliseconds", "ms": // as Kernel Tuner writes it
 		d.unit = millisecond
 	case "microseconds", "us":
 		d.unit = 1e-6

@@ -58,8 +58,13 @@ func (t *trial) setTime(raw json.RawMessage) {
 // hold placeholders there.
 func numbers(raw json.RawMessage) []float64 {
 	var list []float64
-	if json.Unmarshal(raw, &list) != nil {
+	if json.Unmarshal(raw, &list) == nil {
+		return list
+	}
+	// Some writers quote their numbers.
+	var quoted []float64
+	if json.Unmarshal(bytes.ReplaceAll(raw, []byte(`"`), nil), &quoted) != nil {
 		return nil
 	}
-	return list
+	return quoted
 }

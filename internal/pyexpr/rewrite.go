@@ -80,7 +80,7 @@ func (s *scanner) group(closer string, nesting int) (string, error) {
 			return "", err
 		case t.text == closer:
 			return finish(tokens, closer)
-		case !t.operand && strings.Contains(")]}", t.text):
+		case slices.Contains([]string{"", ")", "]", "}"}, t.text):
 			return "", errors.New("its brackets do not match")
 		case last >= 0 && tokens[last].operand && strings.ContainsAny(t.text[:1], "([."):
 			tokens[last].text += " " + t.text
@@ -125,7 +125,7 @@ func powers(tokens []token) ([]token, error) {
 			continue
 		}
 		start := len(reversed) - 1
-		for start >= 0 && strings.Contains("+-~", reversed[start].text) {
+		for start >= 0 && slices.Contains([]string{"+", "-", "~"}, reversed[start].text) {
 			start--
 		}
 		if start < 0 || !reversed[start].operand || i == 0 || !tokens[i-1].operand {
