@@ -18,14 +18,8 @@ type finalist struct {
 	samples []float64
 }
 
-// gainOver compares two finalists round by round, so that a drift that hits both,
-// as when a GPU reaches its power limit, cancels out.
 func (f finalist) gainOver(other finalist) sampling.Estimate {
-	gains := make([]float64, min(len(f.samples), len(other.samples)))
-	for i := range gains {
-		gains[i] = other.samples[i] / f.samples[i]
-	}
-	return sampling.Median(gains)
+	return sampling.Gain(other.samples, f.samples)
 }
 
 func (f finalist) beats(holder finalist) bool {

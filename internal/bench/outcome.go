@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/internal/bench/record"
@@ -74,15 +75,17 @@ func (o *Outcome) describe(choice blas.Choice) {
 }
 
 func (o *Outcome) compareWith(blastune Outcome) {
-	ours, theirs := sampling.Median(blastune.rounds), sampling.Median(o.rounds)
-	r := sampling.Ratio(theirs, ours)
-	if r.N == 0 {
+	// A failure gives no ratio, nor does a clock that is too coarse for the call.
+	if len(blastune.rounds) == 0 || len(o.rounds) == 0 || min(slices.Min(blastune.rounds), slices.Min(o.rounds)) <= 0 {
 		return
 	}
-	o.Speedup = record.Ratio{
-		Ratio: r.Value, Low: r.Low, High: r.High,
-		Tie: !sampling.Faster(ours, theirs, 0) && !sampling.Faster(theirs, ours, 0),
+	gain := sampling.Gain(o.rounds, blastune.rounds)
+	differ := gain.Low > 1 || gain.High < 1
+	if gain.N < sampling.Enough {
+		ours, theirs := sampling.Median(blastune.rounds), sampling.Median(o.rounds)
+		differ = sampling.Faster(ours, theirs, 0) || sampling.Faster(theirs, ours, 0)
 	}
+	o.Speedup = record.Ratio{Ratio: gain.Value, Low: gain.Low, High: gain.High, Tie: !differ}
 	if blastune.NetSeconds > 0 {
 		o.NetSpeedup = o.NetSeconds / blastune.NetSeconds
 	}

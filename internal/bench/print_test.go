@@ -21,16 +21,27 @@ func timed(impl string, p kernels.Problem, seconds float64) Outcome {
 }
 
 func TestComparison(t *testing.T) {
-	var p kernels.Problem
-	for seconds, want := range map[float64]record.Ratio{3e-3: {Ratio: 3}, 1.004e-3: {Ratio: 1.004, Tie: true}, 0.8e-3: {Ratio: 0.8}} {
-		o := timed("rival", p, seconds)
-		o.compareWith(timed(record.Blastune, p, 1e-3))
-		if got := o.Speedup; math.Abs(got.Ratio-want.Ratio) > 1e-9 || got.Tie != want.Tie || got.Low >= got.Ratio || got.High <= got.Ratio {
-			t.Errorf("got %+v, want %+v", got, want)
+	steady, drifting := []float64{1, 1, 1, 1, 1, 1, 1}, []float64{1, 1, 1, 2, 2, 2, 2}
+	for name, c := range map[string]struct {
+		ours, theirs []float64
+		want         record.Ratio
+	}{
+		"slower":          {steady, []float64{0.7, 0.8, 0.9, 0.8, 0.8, 0.8, 0.8}, record.Ratio{Ratio: 0.8, Low: 0.7, High: 0.9}},
+		"noise":           {steady, []float64{0.9, 1.1, 1.2, 1.1, 1.1, 0.9, 1.1}, record.Ratio{Ratio: 1.1, Low: 0.9, High: 1.2, Tie: true}},
+		"drift":           {drifting, []float64{1.05, 1.05, 1.05, 2.1, 2.1, 2.1, 2.1}, record.Ratio{Ratio: 1.05, Low: 1.05, High: 1.05}},
+		"few and clear":   {drifting, []float64{9, 9, 9, 18}, record.Ratio{Ratio: 9, Low: 9, High: 9}},
+		"few and unclear": {drifting, []float64{1.5, 1.5, 1.5, 3}, record.Ratio{Ratio: 1.5, Low: 1.5, High: 1.5, Tie: true}},
+		"failed":          {steady, nil, record.Ratio{}},
+		"unresolved":      {[]float64{0, 1, 1, 1, 1, 1}, steady, record.Ratio{}},
+	} {
+		o := Outcome{rounds: c.theirs}
+		if o.compareWith(Outcome{rounds: c.ours}); o.Speedup != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, o.Speedup, c.want)
 		}
-		if want := (seconds - 5e-4) / 5e-4; math.Abs(o.NetSpeedup-want) > 1e-9 {
-			t.Errorf("net: got %v, want %v", o.NetSpeedup, want)
-		}
+	}
+	o := timed("rival", kernels.Problem{}, 3e-3)
+	if o.compareWith(timed(record.Blastune, kernels.Problem{}, 1e-3)); math.Abs(o.NetSpeedup-5) > 1e-9 {
+		t.Errorf("the net ratio is %v, want 5", o.NetSpeedup)
 	}
 }
 

@@ -54,6 +54,17 @@ func Ratio(a, b Estimate) Estimate {
 	return Estimate{Value: ratio, Low: ratio * math.Exp(-down), High: ratio * math.Exp(up), N: min(a.N, b.N)}
 }
 
+// Gain estimates before/after from times that were taken in the same rounds. It
+// compares round by round, so that a drift that hits both, as when a GPU reaches
+// its power limit, cancels out. Rounds that only one has are left out.
+func Gain(before, after []float64) Estimate {
+	gains := make([]float64, min(len(before), len(after)))
+	for i := range gains {
+		gains[i] = before[i] / after[i]
+	}
+	return Median(gains)
+}
+
 // fewestToCompare is the fewest samples a side for which ranges that do not
 // overlap are significant: by chance, 4 and 4 part in 2 of 70 orders.
 const fewestToCompare = 4
