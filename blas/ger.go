@@ -10,9 +10,13 @@ import (
 // nothing is read.
 func Ger[T Scalar](h *Handle, alpha T, x, y Vector[T], a Matrix[T], options ...Option) error {
 	c := start[T](h, kernels.Ger, kernels.MN(a.rows, a.cols))
-	c.scalar("alpha", widen(alpha))
-	stored := a.view
-	if stored.trans = false; a.trans {
+	stored, factor := a.view, widen(alpha)
+	// What is added to the conjugate of a matrix is the conjugate of the update.
+	if a.conj {
+		x, y, factor = x.Conj(), y.Conj(), cmplx.Conj(factor)
+	}
+	c.scalar("alpha", factor)
+	if stored.trans, stored.conj = false, false; a.trans {
 		c.inputAs("y", y.view, kernels.TransA)
 		c.inputAs("x", x.view, kernels.TransB)
 	} else {
@@ -70,7 +74,6 @@ func Hpr2[T Complex](h *Handle, alpha T, x, y Vector[T], a Packed[T], options ..
 // addOuter updates a triangle by one vector or two. If one is conjugated, both must be.
 func addOuter[T Scalar](h *Handle, op kernels.Op, s symmetry, alpha complex128, a storedTriangle, options []Option, vectors ...view) error {
 	c := startOn[T](h, op, &a, true)
-	// What is added to the conjugate of a matrix is the conjugate of the update.
 	stored, conj := s.untransposed(a.view), vectors[0].conj
 	if stored.conj {
 		alpha = cmplx.Conj(alpha)

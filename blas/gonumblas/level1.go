@@ -133,3 +133,8 @@ func measure[T blas.Scalar, R blas.Factor](im *Implementation, of reduction[T, R
 	})
 	return value, done
 }
+
+func asum[T blas.Scalar](im *Implementation, n int, x []T, incX int) (value float64, done bool) {
+	require(n >= 0, negativeN)
+	return measure(im, blas.Asum[T], 0, n, x, incX)
+}

@@ -82,7 +82,7 @@ func (im *Implementation) Snrm2(n int, x []float32, incX int) float32 {
 
 // Sasum returns the sum of the magnitudes of x's elements.
 func (im *Implementation) Sasum(n int, x []float32, incX int) float32 {
-	if value, done := measure(im, blas.Asum[float32], 0, n, x, incX); done {
+	if value, done := asum(im, n, x, incX); done {
 		return float32(value)
 	}
 	return im.host.Sasum(n, x, incX)
@@ -156,7 +156,7 @@ func (im *Implementation) Dnrm2(n int, x []float64, incX int) float64 {
 
 // Dasum returns the sum of the magnitudes of x's elements.
 func (im *Implementation) Dasum(n int, x []float64, incX int) float64 {
-	if value, done := measure(im, blas.Asum[float64], 0, n, x, incX); done {
+	if value, done := asum(im, n, x, incX); done {
 		return value
 	}
 	return im.host.Dasum(n, x, incX)
@@ -231,7 +231,7 @@ func (im *Implementation) Scnrm2(n int, x []complex64, incX int) float32 {
 
 // Scasum returns the sum of the magnitudes of all parts of x.
 func (im *Implementation) Scasum(n int, x []complex64, incX int) float32 {
-	if value, done := measure(im, blas.Asum[complex64], 0, n, x, incX); done {
+	if value, done := asum(im, n, x, incX); done {
 		return float32(value)
 	}
 	return im.host.Scasum(n, x, incX)
@@ -306,7 +306,7 @@ func (im *Implementation) Dznrm2(n int, x []complex128, incX int) float64 {
 
 // Dzasum returns the sum of the magnitudes of all parts of x.
 func (im *Implementation) Dzasum(n int, x []complex128, incX int) float64 {
-	if value, done := measure(im, blas.Asum[complex128], 0, n, x, incX); done {
+	if value, done := asum(im, n, x, incX); done {
 		return value
 	}
 	return im.host.Dzasum(n, x, incX)

@@ -52,6 +52,11 @@ INLINE vec vmul(vec a, vec b) { return a{{.Pairs 1 1}} * VTIMES_I(b) + a{{.Pairs
 // update sets *p = alpha·sum + beta·*p, and does not read *p if beta is 0.
 INLINE void update(__global elem* p, num alpha, num sum, num beta) {
   num v = mul(alpha, sum);
+{{- if .Complex}}
+  // A product with 1+0i would turn an infinity into NaN.
+  if (!IS_ZERO(beta)) v = IS_ONE(beta) ? v + LOAD(p) : madd(beta, LOAD(p), v);
+{{- else}}
   if (!IS_ZERO(beta)) v = madd(beta, LOAD(p), v);
+{{- end}}
   STORE(v, p);
 }
