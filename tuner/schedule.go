@@ -40,7 +40,8 @@ func (r *run) fill() {
 	if r.device.CPU && len(r.queue) > 0 {
 		return
 	}
-	for len(r.queue) < r.depth() && r.plan() {
+	for more := true; more && len(r.queue) < r.depth(); {
+		more = r.plan()
 	}
 }
 
