@@ -48,33 +48,47 @@ INLINE void store(const __local b_line* x, window b) {
     for (int i = 0; i < b.rows; i++) *PLACE(b, i, j) = x[i].nums[j];
 }
 {{- else}}
-// Neighbouring items take elements that are adjacent in memory, in runs of `run`.
-#define FAST(e, run) ((int)(ITEM % (GROUP < run ? GROUP : run)) + (e) * GROUP % run)
-#define SLOW(e, run) ((int)(ITEM / run) + (e) * GROUP / run)
+// Neighbouring items take elements that are adjacent in memory. An item's other elements
+// lie DOWN and ALONG from its first, which is the same for all items.
 #define SHARE (LEAF * STRIP / GROUP)
 #define FLIGHT (SHARE < 16 ? SHARE : 16)
-#define EACH_IN_FLIGHT(row, col) UNROLL for (int f = 0; f < FLIGHT; f++) { const int e = first + f, i = row, j = col;
-#define LOAD_ALL(row, col) _Pragma("nounroll") for (int first = 0; first < SHARE; first += FLIGHT) { \
-  num held[FLIGHT]; \
-  EACH_IN_FLIGHT(row, col) held[f] = i < b.rows && j < b.cols ? *PLACE(b, i, j) : (num)(0); } \
-  EACH_IN_FLIGHT(row, col) x[i].nums[j] = SCALED(mul, alpha, held[f]); } \
+#define ROW_OF(n) (by_rows ? (n) / STRIP : (n) % LEAF)
+#define COL_OF(n) (by_rows ? (n) % STRIP : (n) / LEAF)
+#define EACH_FLIGHT _Pragma("nounroll") for (uint first = 0; first < SHARE; first += FLIGHT)
+#define EACH_IN_FLIGHT UNROLL for (uint f = 0; f < FLIGHT; f++)
+#define DOWN ((int)ROW_OF((first + f) * GROUP))
+#define ALONG ((int)COL_OF((first + f) * GROUP))
+#define INSIDE (DOWN < b.rows - i && ALONG < b.cols - j)
+
+INLINE void load_by(bool by_rows, __local b_line* x, window b, num alpha) {
+  const int i = ROW_OF(ITEM % GROUP), j = COL_OF(ITEM % GROUP);
+  b.first = PLACE(b, i, j);
+  EACH_FLIGHT {
+    num held[FLIGHT];
+    EACH_IN_FLIGHT held[f] = INSIDE ? *PLACE(b, DOWN, ALONG) : (num)(0);
+    EACH_IN_FLIGHT x[i + DOWN].nums[j + ALONG] = SCALED(mul, alpha, held[f]);
+  }
 }
-#define STORE_ALL(row, col) _Pragma("nounroll") for (int first = 0; first < SHARE; first += FLIGHT) \
-  EACH_IN_FLIGHT(row, col) if (i < b.rows && j < b.cols) *PLACE(b, i, j) = x[i].nums[j]; }
+
+INLINE void store_by(bool by_rows, const __local b_line* x, window b) {
+  const int i = ROW_OF(ITEM % GROUP), j = COL_OF(ITEM % GROUP);
+  b.first = PLACE(b, i, j);
+  EACH_FLIGHT EACH_IN_FLIGHT if (INSIDE) *PLACE(b, DOWN, ALONG) = x[i + DOWN].nums[j + ALONG];
+}
 
 INLINE void load(__local b_line* x, window b, num alpha) {
-  if (b.col == 1) { LOAD_ALL(SLOW(e, STRIP), FAST(e, STRIP)) } else { LOAD_ALL(FAST(e, LEAF), SLOW(e, LEAF)) }
+  if (b.col == 1) load_by(true, x, b, alpha); else load_by(false, x, b, alpha);
 }
 
 INLINE void store(const __local b_line* x, window b) {
-  if (b.col == 1) { STORE_ALL(SLOW(e, STRIP), FAST(e, STRIP)) } else { STORE_ALL(FAST(e, LEAF), SLOW(e, LEAF)) }
+  if (b.col == 1) store_by(true, x, b); else store_by(false, x, b);
 }
 
 // 32 items fetch 8 rows and 4 columns of a panel, which suits both orders of a.
 #define AHEAD (LEAF * STEP / GROUP)
 #define EACH_AHEAD UNROLL for (int e = 0; e < AHEAD; e++)
-#define PANEL_ROW ((int)(ITEM / 4 % 8 + (ITEM + e * GROUP) / (8 * STEP) * 8))
-#define PANEL_COL ((int)(ITEM % 4 + (ITEM + e * GROUP) / 32 % (STEP / 4) * 4))
+#define PANEL_ROW ((int)(ITEM / 4 % 8 + (ITEM % GROUP + e * GROUP) / (8 * STEP) * 8))
+#define PANEL_COL ((int)(ITEM % 4 + (ITEM % GROUP + e * GROUP) / 32 % (STEP / 4) * 4))
 {{- end}}
 
 // divide scales a complex divisor by its larger part, so that no square overflows.

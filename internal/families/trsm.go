@@ -73,6 +73,9 @@ func trsmStarts(t Target) []trsmParams {
 		{128, 32, step, 1, 256, batched}, {256, 16, step, 1, 256, batched}, {64, 32, step, 1, 256, batched},
 		{32, 16, 8, 1, smallestGroup(t), batched}, {16, 8, 8, 1, smallestGroup(t), batched},
 	}
+	if order, _ := sides(t.Problem); order <= 32 {
+		return append([]trsmParams{{shrink(32, order, 16), 64, 8, 1, 64, 0}}, starts...)
+	}
 	if t.Op == kernels.Trmm {
 		// All leaves run at once, so throughput counts, and not the time that one takes.
 		w = min(w, 2)
