@@ -116,7 +116,7 @@ func BenchmarkAgreement(b *testing.B) {
 		sessions[i] = s
 	}
 	edge := map[bool]int{true: 512, false: 4096}[sessions[0].Device().CPU]
-	for _, p := range []kernels.Problem{axpy(1 << 20), axpy(4 * edge * edge), {Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(edge, edge, edge)}} {
+	for _, p := range []kernels.Problem{axpy(1 << 20), axpy(min(32*edge*edge, 1<<26)), {Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(edge, edge, edge)}} {
 		b.Run(p.String(), func(b *testing.B) {
 			enqueue := onEngine(b, cltest.Device(b), Job{Problem: p})
 			var loop []float64
@@ -127,7 +127,7 @@ func BenchmarkAgreement(b *testing.B) {
 					cltest.Check(b, err)
 					trials[i] = append(trials[i], r.Seconds)
 				}
-				for range 20 {
+				for start := time.Now(); time.Since(start) < 150*time.Millisecond; {
 					var first, done cl.Event
 					cltest.Check(b, errors.Join(enqueue(engine.Sync{First: &first, Done: &done}), done.Wait()))
 					from, errFrom := first.Times()
