@@ -78,6 +78,9 @@ func readHeader(r io.Reader) (*Profile, error) {
 	}
 	p := &Profile{}
 	if err := json.Unmarshal(data, &p.fields); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+		}
 		return nil, corrupt("it is no JSON object (%v)", err)
 	}
 	var version int

@@ -34,7 +34,7 @@ type Found struct {
 // only read it, so they are safe from many goroutines.
 type Set struct {
 	Profiles []Found
-	// Warnings names the files that were passed over, each with the reason.
+	// Warnings names the files that were passed over, wholly or in part, each with the reason.
 	Warnings []error
 }
 
@@ -105,6 +105,9 @@ func (s *Set) add(origin Origin, source Source, device *kernels.Identity) (failu
 			failures = append(failures, err)
 		case ok:
 			s.Profiles = append(s.Profiles, Found{p, origin, f.name})
+			if n := p.Unreadable(); n > 0 {
+				s.Warnings = append(s.Warnings, fmt.Errorf("profile %s: this version cannot read %d of its entries, and does not use them", f.name, n))
+			}
 		case f.alone:
 			s.Warnings = append(s.Warnings, fmt.Errorf("profile %s is for %s, not for %s", f.name, describe(p.Device), describe(*device)))
 		}

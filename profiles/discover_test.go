@@ -150,3 +150,10 @@ func BenchmarkDiscover(b *testing.B) {
 		})
 	}
 }
+
+func TestUnreadableEntriesAreReported(t *testing.T) {
+	s := must(profiles.Only(gpu.Identity, profiles.Path("testdata/v1.json")))
+	if got := fmt.Sprint(s.Warnings); len(s.Profiles) != 1 || !strings.Contains(got, "v1.json: this version cannot read 1 of") {
+		t.Errorf("got warnings %s", got)
+	}
+}

@@ -65,7 +65,7 @@ func TestBadFilesAreRefusedInLittleMemory(t *testing.T) {
 		"":                                    "no JSON object",
 		"[]":                                  "no JSON object",
 		"null":                                `no "version"`,
-		fixture()[:300]:                       "no JSON object",
+		fixture()[:300]:                       "line 6",
 		`{"version":"1"}`:                     `no "version"`,
 		`{"version":1,"device":{}}`:           `no "device"`,
 		`{"version":1,"device":{"name":"d"}}`: `no list of "entries"`,
