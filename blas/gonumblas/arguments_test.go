@@ -160,9 +160,10 @@ func (a *arguments) matrix(kind string) {
 	for i := range a.rows {
 		for j := max(i-below, 0); j <= min(i+above, a.cols-1); j, count = j+1, count+1 {
 			at, v := i*ld+j, a.number()/complex(2*math.Sqrt(float64(width)), 0)
-			if kind == "B" || kind == "K" {
+			switch kind {
+			case "B", "K":
 				at += below - i
-			} else if kind == "P" {
+			case "P":
 				at = count
 			}
 			if i == j {

@@ -75,7 +75,7 @@ func rotmg[T blas.Real](d1, d2, x, y T) modified[T] {
 		g = modified[T]{gonum.Diagonal, [2][2]T{{0, 1}, {-1, 0}}, [2]T{d2, d1}, y}
 	case abs(first) > abs(second):
 		h := [2][2]T{{1, d2 * y / (d1 * x)}, {-y / x, 1}}
-		det := 1 - T(h[0][1]*h[1][0])
+		det := 1 - h[0][1]*h[1][0]
 		if det <= 0 {
 			return impossible
 		}
@@ -84,7 +84,7 @@ func rotmg[T blas.Real](d1, d2, x, y T) modified[T] {
 		return impossible
 	default:
 		h := [2][2]T{{d1 * x / (d2 * y), 1}, {-1, x / y}}
-		det := 1 + T(h[0][0]*h[1][1])
+		det := 1 + h[0][0]*h[1][1]
 		g = modified[T]{gonum.Diagonal, h, [2]T{d2 / det, d1 / det}, y * det}
 	}
 	g.x *= g.rebalance(0)
@@ -112,9 +112,10 @@ func (g *modified[T]) rebalance(row int) (factor T) {
 // stated lists the matrix column by column, with 0 for what the flag implies.
 func (g *modified[T]) stated() [4]T {
 	h := [4]T{g.h[0][0], g.h[1][0], g.h[0][1], g.h[1][1]}
-	if g.flag == gonum.OffDiagonal {
+	switch g.flag {
+	case gonum.OffDiagonal:
 		h[0], h[3] = 0, 0
-	} else if g.flag == gonum.Diagonal {
+	case gonum.Diagonal:
 		h[1], h[2] = 0, 0
 	}
 	return h

@@ -36,7 +36,13 @@ func onDevice(t *testing.T, options ...blas.Option) *gonumblas.Implementation {
 }
 
 func gonumTest[I any](t *testing.T, im *gonumblas.Implementation, test func(*testing.T, I)) {
-	t.Run(reflect.TypeFor[I]().Name(), func(t *testing.T) { test(t, any(im).(I)) })
+	t.Run(reflect.TypeFor[I]().Name(), func(t *testing.T) {
+		methods, ok := reflect.TypeAssert[I](reflect.ValueOf(im))
+		if !ok {
+			t.Fatal("a method is missing")
+		}
+		test(t, methods)
+	})
 }
 
 func TestGonumSuiteOfLevel1(t *testing.T) {
@@ -228,11 +234,12 @@ func TestLevels1And2PanicAsGonumDoes(t *testing.T) {
 		good := drawArguments(ours.Type(), signatureOf(name), 2)
 		for i, v := range good {
 			spoilt := []reflect.Value{reflect.Zero(v.Type())}
-			if v.Kind() == reflect.Slice {
+			switch kind := v.Kind(); {
+			case kind == reflect.Slice:
 				spoilt = append(spoilt, v.Slice(0, v.Len()-1))
-			} else if v.Kind() == reflect.Int {
+			case kind == reflect.Int:
 				spoilt = append(spoilt, reflect.ValueOf(-1))
-			} else if v.Kind() != reflect.Uint8 {
+			case kind != reflect.Uint8:
 				continue
 			}
 			for _, bad := range spoilt {

@@ -93,7 +93,8 @@ func TestSdsdotKeepsItsDigitsWithoutDoublePrecision(t *testing.T) {
 	run := verify.OnDevice(e.Queue(), func(c *engine.Call) error {
 		steps, err := families.Plan(d, e.Request(c), families.Defaults(d, p)[0])
 		cltest.Check(t, err)
-		if text, _ := steps.Steps[0].(plan.Launch).Source.Text(); strings.Contains(text, "double") {
+		launch, _ := steps.Steps[0].(plan.Launch)
+		if text, _ := launch.Source.Text(); strings.Contains(text, "double") {
 			t.Fatalf("the source needs double precision:\n%s", text)
 		}
 		prepared, err := e.PreparePlan(steps)
