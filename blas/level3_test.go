@@ -119,7 +119,7 @@ func (tr *trial3[T]) compare(name string, err error, out dense[T]) {
 	}
 }
 
-func isNumber[T blas.Scalar](v T) bool { return v-v == 0 } //nolint:gocritic,staticcheck // false for NaN
+func isNumber[T blas.Scalar](v T) bool { return v-v == 0 } //nolint:gocritic // false for NaN
 
 func asDrawn(v complex128) complex128 { return v }
 

@@ -70,9 +70,10 @@ func (o *operand[T]) exchange(dense []T, back bool) {
 	}
 	for i, at := 0, (rows-1)*max(-o.stride, 0); i < rows; i, at = i+1, at+o.stride {
 		from, to := 0, cols
-		if o.triangle == gonum.Upper {
+		switch o.triangle {
+		case gonum.Upper:
 			from = i
-		} else if o.triangle == gonum.Lower {
+		case gonum.Lower:
 			to = i + 1
 		}
 		if own, packed := o.data[at+from:at+to], dense[i*cols+from:i*cols+to]; back {

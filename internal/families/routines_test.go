@@ -31,7 +31,7 @@ func builtOn(t *testing.T, op kernels.Op) (parts []string) {
 }
 
 func TestTheTableOfRoutinesIsTrue(t *testing.T) {
-	table := "| routine | level | f16 | f32 | f64 | c64 | c128 | shape | kernel families | built on |\n|---|---|---|---|---|---|---|---|---|---|\n"
+	rows := []string{"| routine | level | f16 | f32 | f64 | c64 | c128 | shape | kernel families | built on |", strings.Repeat("|---", 10) + "|"}
 	for _, op := range kernels.Ops() {
 		cells := []string{string(op), fmt.Sprint(op.Level())}
 		for _, p := range []kernels.Precision{kernels.F16, kernels.F32, kernels.F64, kernels.C64, kernels.C128} {
@@ -44,8 +44,9 @@ func TestTheTableOfRoutinesIsTrue(t *testing.T) {
 			}
 		}
 		cells = append(cells, op.ShapeName(), strings.Join(names, ", "), strings.Join(builtOn(t, op), ", "))
-		table += "| " + strings.Join(cells, " | ") + " |\n"
+		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
 	}
+	table := strings.Join(rows, "\n") + "\n"
 	page, err := os.ReadFile("../../docs/routines.md")
 	if err != nil || !strings.Contains(string(page), "\n\n"+table+"\n") {
 		t.Errorf("docs/routines.md must hold this table (%v):\n%s", err, table)

@@ -120,7 +120,7 @@ var blockTransposeFamily = Define(Spec[blockTranspose]{
 		{"the vector type exists", func(t Target, p blockTranspose) bool { return p.VectorWidth*partsOf(t.Precision) <= 16 }},
 	},
 	Wants: []Rule[blockTranspose]{
-		{"a vector is 16 to 128 bytes", func(t Target, p blockTranspose) bool { return p.VectorWidth*t.Precision.Size() >= 16 }},
+		{"a vector has at least 16 bytes", func(t Target, p blockTranspose) bool { return p.VectorWidth*t.Precision.Size() >= 16 }},
 	},
 	Starts: blockTransposeStarts,
 	Plan: func(d kernels.Device, r plan.Request, p blockTranspose) (steps plan.Plan, _ error) {
@@ -139,13 +139,13 @@ type blockTransposeSource struct{ Arith arith }
 
 // Half is the swizzle that picks a vector's even (0) or odd (1) elements.
 func (s blockTransposeSource) Half(first int) string {
-	swizzle, parts := ".s", partsOf(s.Arith.Precision)
-	for i := first; i < s.Arith.Width; i += 2 {
-		for part := range parts {
-			swizzle += fmt.Sprintf("%x", i*parts+part)
+	swizzle, parts := []byte(".s"), partsOf(s.Arith.Precision)
+	for lane := range s.Arith.Lanes() {
+		if lane/parts%2 == first {
+			swizzle = fmt.Appendf(swizzle, "%x", lane)
 		}
 	}
-	return swizzle
+	return string(swizzle)
 }
 
 func (p blockTranspose) add(steps *plan.Plan, t Target, m move) {
