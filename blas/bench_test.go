@@ -12,44 +12,56 @@ import (
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/plan"
 )
 
-// bareLaunch enqueues, through package cl, a kernel with so many buffers and numbers.
-func bareLaunch(b *testing.B, h *blas.Handle, buffers, numbers int) func() error {
+// bareLaunch enqueues, through package cl, an empty kernel with the arguments of the
+// one launch that served a call.
+func bareLaunch(b *testing.B, h *blas.Handle, served blas.Choice) func() error {
+	steps := must(families.Plan(h.Device(), plan.Dense(served.Problem), served.Variant)).Steps
+	launch, ok := steps[0].(plan.Launch)
+	if !ok || len(steps) != 1 {
+		b.Fatalf("%v is not one launch", served)
+	}
 	var parameters []string
 	var args []cl.Arg
-	for i := range buffers {
-		parameters = append(parameters, fmt.Sprintf("__global float* p%d", i))
-		args = append(args, cl.BufferArg(vec[float32](b, h, 0).Buffer()))
-	}
-	for i := range numbers {
-		parameters = append(parameters, fmt.Sprintf("long n%d", i))
-		args = append(args, cl.ScalarArg(int64(i)))
+	buffers := map[plan.Slot]*cl.Buffer{}
+	for i, arg := range launch.Args {
+		if ref, ok := arg.(plan.Ref); ok {
+			if buffers[ref.Slot] == nil {
+				buffers[ref.Slot] = vec[float32](b, h, 0).Buffer()
+			}
+			parameters, args = append(parameters, fmt.Sprintf("__global float* p%d", i)), append(args, cl.BufferArg(buffers[ref.Slot]))
+		}
+		parameters, args = append(parameters, fmt.Sprintf("long n%d", i)), append(args, cl.ScalarArg(int64(i)))
 	}
 	kernel := cltest.Kernel(b, h.Context(), "__kernel void bare("+strings.Join(parameters, ", ")+") {}", "bare")
 	return func() error { return h.Queue().Launch(kernel, cl.Range1D(1, 1), args, nil, nil) }
 }
 
-// BenchmarkCallOverhead times a warm call and a bare launch with about as many
-// arguments, in turns. A gate keeps the device idle, so that only the host's side counts.
+// BenchmarkCallOverhead times a warm call and a bare launch with the same arguments,
+// in turns. A gate keeps the device idle, so that only the host's side counts.
 func BenchmarkCallOverhead(b *testing.B) {
 	h := open(b)
 	traced := openOn(b, h.Queue(), blas.WithTrace(filepath.Join(b.TempDir(), "trace.json")))
 	a, c := mat[float32](b, h, 8, 8), mat[float32](b, h, 8, 8)
 	x, y := a.Row(0), c.Row(0)
 	for _, test := range []struct {
-		name       string
-		call, bare func() error
+		name string
+		call func(...blas.Option) error
 	}{
-		{"axpy", func() error { return blas.Axpy(h, 1, x, y) }, bareLaunch(b, h, 2, 7)},
-		{"gemm", func() error { return blas.Gemm(h, 1, a, a, 0, c) }, bareLaunch(b, h, 3, 14)},
-		{"traced-gemm", func() error { return blas.Gemm(traced, 1, a, a, 0, c) }, bareLaunch(b, h, 3, 14)},
+		{"axpy", func(o ...blas.Option) error { return blas.Axpy(h, 1, x, y, o...) }},
+		{"gemm", func(o ...blas.Option) error { return blas.Gemm(h, 1, a, a, 0, c, o...) }},
+		{"traced-gemm", func(o ...blas.Option) error { return blas.Gemm(traced, 1, a, a, 0, c, o...) }},
 	} {
 		b.Run(test.name, func(b *testing.B) {
-			cltest.Check(b, errors.Join(test.call(), test.bare(), h.Finish()))
+			var served blas.Choice
+			cltest.Check(b, test.call(blas.ServedBy(&served)))
+			call, launch := func() error { return test.call() }, bareLaunch(b, h, served)
 			var ours, bare []time.Duration
 			for b.Loop() {
-				ours, bare = append(ours, timeEnqueue(h, test.call)), append(bare, timeEnqueue(h, test.bare))
+				ours, bare = append(ours, timeEnqueue(h, call)), append(bare, timeEnqueue(h, launch))
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(bare), "cl-ns")

@@ -76,7 +76,10 @@ func Read(r io.Reader) (*Trace, error) {
 	if err := json.Unmarshal(data, &file); err != nil {
 		return nil, damaged(err)
 	}
-	if file.Version != formatVersion {
+	if file.Version < 1 {
+		return nil, damaged(errors.New("it has no format version"))
+	}
+	if file.Version > formatVersion {
 		return nil, fmt.Errorf("it has format version %d and this Blastune reads %d: upgrade Blastune", file.Version, formatVersion)
 	}
 	calls, err := readCalls(file.Calls)
