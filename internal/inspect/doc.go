@@ -1,0 +1,3 @@
+// Package inspect shows one variant: its launch plan, its source, and how it fares
+// under the tuner's own checks.
+package inspect

@@ -1,0 +1,115 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/blastune/blastune/internal/chart"
+	"github.com/blastune/blastune/internal/study"
+)
+
+var verdictTones = map[study.Verdict]string{study.Exhausted: "good", study.Levelled: "good", study.Improving: "warn", study.TooFew: "flat"}
+
+func (b *builder) budget() *section {
+	s := &section{ID: "budget", Short: "Budget", Question: "Was the budget enough?"}
+	g := b.caseGrid(fmt.Sprintf("When each search came within %.0f%% of its best", 100*study.Near),
+		"Trials", "Of the space", "Found at trial", "Found after", "Last trial after", "Verdict")
+	verdicts := map[study.Verdict]int{}
+	for _, c := range b.all {
+		course, ok := b.courses[c]
+		if !ok {
+			continue
+		}
+		verdicts[course.Verdict]++
+		covered := nothing
+		if course.Size > 0 {
+			covered = percent(min(float64(len(c.Variants))/course.Size, 1))
+		}
+		b.addCase(g, c, count(course.Trials), covered, count(course.Found.Trial), wallTime(course.Found.Elapsed), wallTime(course.Elapsed),
+			cell{Text: string(course.Verdict), Tone: verdictTones[course.Verdict]})
+	}
+	switch open := verdicts[study.Improving] + verdicts[study.TooFew]; {
+	case len(b.courses) == 0:
+		s.Answer = "There is no search to follow: no trial has a time."
+	case open == 0:
+		s.Answer = "Probably yes: every search tried all variants, or gained nothing in its last quarter."
+	default:
+		s.Answer = fmt.Sprintf("A longer search may gain more on %d of %s: %d still improving in the last quarter, %d with under %d trials.",
+			open, plural(len(b.courses), "problem"), verdicts[study.Improving], verdicts[study.TooFew], study.EnoughTrials)
+	}
+	var figures []figure
+	for _, d := range b.devices[:min(len(b.devices), mostFigures)] {
+		figures = append(figures, b.progressFigures(d)...)
+	}
+	s.add(block{Figures: figures[:min(len(figures), mostFigures)]}, block{Table: g})
+	return s
+}
+
+// clock gives the axis of a search, and a moment's place on it: wall time, or
+// the count of trials if the tuner kept no clock.
+func clock(elapsed float64) (chart.Axis, func(study.Moment) float64) {
+	name, unit := "s", time.Second
+	switch {
+	case elapsed == 0:
+		return chart.Axis{Label: "trials"}, func(m study.Moment) float64 { return float64(m.Trial) }
+	case elapsed > 3*time.Hour.Seconds():
+		name, unit = "h", time.Hour
+	case elapsed > 10*time.Minute.Seconds():
+		name, unit = "min", time.Minute
+	}
+	return chart.Axis{Label: "time since the run began (" + name + ")"}, func(m study.Moment) float64 { return m.Elapsed / unit.Seconds() }
+}
+
+// records gives the best time so far, held to the end of the search.
+func records(course study.Course) []study.Moment {
+	last := study.Moment{Trial: course.Trials, Elapsed: course.Elapsed, Seconds: course.Records[len(course.Records)-1].Seconds}
+	return append(slices.Clone(course.Records), last)
+}
+
+// progressFigures shows a device's searches, as many to a figure as colours allow.
+func (b *builder) progressFigures(d *study.Device) (figures []figure) {
+	cases := slices.DeleteFunc(slices.Clone(d.Cases), func(c *study.Case) bool { return b.courses[c].Trials == 0 })
+	if len(cases) == 0 {
+		return nil
+	}
+	parts := (len(cases) + chart.Colors - 1) / chart.Colors
+	for part := range slices.Chunk(cases, (len(cases)+parts-1)/parts) {
+		elapsed, clocked := 0.0, true
+		for _, c := range part {
+			elapsed, clocked = max(elapsed, b.courses[c].Elapsed), clocked && b.courses[c].Elapsed > 0
+		}
+		if !clocked {
+			elapsed = 0
+		}
+		x, place := clock(elapsed)
+		var series []chart.Series
+		for i, c := range part {
+			s, moments := chart.Series{Name: c.Name, Ink: i, Style: chart.Steps}, records(b.courses[c])
+			for _, m := range moments {
+				s.Points = append(s.Points, chart.Point{X: place(m), Y: 100 * moments[len(moments)-1].Seconds / m.Seconds})
+			}
+			series = append(series, s)
+		}
+		c := chart.XY(x, chart.Axis{Label: "speed (% of the final best)"}, series...)
+		figures = append(figures, newFigure(c, "Best so far", d.Label, "budget"+b.suffix(d)))
+	}
+	return figures
+}
+
+var timeAxis = chart.Axis{Label: "time of a call", Log: true, Format: chart.Metric("s")}
+
+// searchChart shows every trial of one search.
+func searchChart(course study.Course) *chart.Chart {
+	x, place := clock(course.Elapsed)
+	points := func(moments []study.Moment) []chart.Point {
+		list := make([]chart.Point, len(moments))
+		for i, m := range moments {
+			list[i] = chart.Point{X: place(m), Y: m.Seconds}
+		}
+		return list
+	}
+	return chart.XY(x, timeAxis,
+		chart.Series{Name: "a trial", Ink: chart.Grey, Style: chart.Cloud, Points: points(course.Timed)},
+		chart.Series{Name: "best so far", Style: chart.Steps, Points: points(records(course))})
+}

@@ -1,0 +1,82 @@
+package report
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/kernels"
+)
+
+// kernelCommand gives the "tune kernel" command for a variant, with the flags at its
+// end, or "" if none can reach it. The search may be nil.
+func kernelCommand(c *study.Case, s *study.Search, v kernels.Variant, flags ...string) string {
+	words := []string{"tune", "kernel"}
+	switch {
+	case s != nil && study.Foreign(s.Run):
+		return ""
+	case c.Costed():
+		words = append(words, problemWords(c.Problem)...)
+	case s == nil || len(specFlags(s.Run.Command)) == 0 || strings.HasPrefix(string(c.Problem.Op), "-"):
+		return ""
+	default:
+		words = append(append(words, string(c.Problem.Op)), specFlags(s.Run.Command)...)
+		if c.Problem.Shape.Rank() > 0 {
+			words = append(words, "--shape", c.Problem.Shape.String())
+		}
+	}
+	if s != nil {
+		words = append(words, "--device", strconv.Itoa(s.Run.DeviceIndex))
+	}
+	const longest = 4000
+	if line := shellLine(append(append(words, "--variant", v.String()), flags...)); len(line) <= longest {
+		return line
+	}
+	return ""
+}
+
+func problemWords(p kernels.Problem) []string {
+	var skew []string
+	if p.Skew != 0 {
+		skew, p.Skew = []string{"--skew", strconv.Itoa(p.Skew)}, 0
+	}
+	return append([]string{strings.NewReplacer("batch ", "batch=", " ", ":").Replace(p.String())}, skew...)
+}
+
+// specFlags picks the --spec flags from a command line.
+func specFlags(command []string) (flags []string) {
+	for i, word := range command {
+		if path, joined := strings.CutPrefix(word, "--spec="); joined {
+			flags = append(flags, "--spec", path)
+		} else if word == "--spec" && i+1 < len(command) {
+			flags = append(flags, word, command[i+1])
+		}
+	}
+	return flags
+}
+
+// runFlags repeats the conditions of a search.
+func runFlags(s *study.Search) []string {
+	flags := []string{"--run"}
+	if s.Run.ColdCache {
+		flags = append(flags, "--cold")
+	}
+	if s.Run.OutOfOrder {
+		flags = append(flags, "--out-of-order")
+	}
+	return flags
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:,+-][\w./:,+=-]*$`)
+
+// shellLine quotes words for a POSIX shell.
+func shellLine(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(strings.ReplaceAll(clip(word, len(word)), "\n", " "), "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,179 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/montanaflynn/stats"
+
+	"github.com/blastune/blastune/internal/chart"
+	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/kernels"
+)
+
+func (b *builder) limit() *section {
+	s := &section{ID: "limit", Short: "Limit", Question: "How near is the limit?"}
+	g := b.caseGrid("Share of the device's measured limits", "Speed", "Flops per byte", "Bound by", "Least time", "Best time", "Of the limit")
+	var shares []float64
+	for _, c := range timedRoutines(b.all) {
+		if floor, best := c.Device.Limits.Floor(c.Problem), c.Best().Median; study.Plausible(floor) {
+			bound := "arithmetic"
+			if c.Problem.Bytes()/c.Device.Limits.Bandwidth >= floor {
+				bound = "memory"
+			}
+			shares = append(shares, floor/best)
+			b.addCase(g, c, speed(c, best), number(fmt.Sprintf("%.2f", intensity(c)), intensity(c)), text(bound), seconds(floor), seconds(best), percent(floor/best))
+		}
+	}
+	var figures []figure
+	for _, d := range b.devices[:min(len(b.devices), mostFigures)] {
+		figures = append(figures, b.roofline(d)...)
+	}
+	s.add(block{Figures: append(figures, b.sizeFigures()...)}, block{Table: g})
+	median, _ := stats.Median(shares) // no shares is a case below
+	switch {
+	case len(timedRoutines(b.all)) == 0:
+		s.Answer = "This needs a timed BLAS routine: the flops and bytes of other kernels are not known."
+	case len(shares) == 0:
+		s.Answer = `No limit that applies here has been measured. "tune bench" measures them, and the roofline then gets its roofs.`
+	case len(shares) == 1:
+		s.Answer = fmt.Sprintf("The best variant reaches %.0f%% of what the device's memory and arithmetic allow.", 100*median)
+	default:
+		s.Answer = fmt.Sprintf("The best variants reach %.0f%% to %.0f%% of what the device's memory and arithmetic allow; the median is %.0f%%.",
+			100*slices.Min(shares), 100*slices.Max(shares), 100*median)
+	}
+	if len(shares) > 0 {
+		s.add(block{Note: "The limits are what small kernels reached in a benchmark. Data that fits a cache can pass 100%; small problems are bound by the launch instead."})
+	}
+	return s
+}
+
+func timedRoutines(cases []*study.Case) []*study.Case {
+	return slices.DeleteFunc(slices.Clone(cases), func(c *study.Case) bool { return !c.Costed() || c.Best().Median == 0 })
+}
+
+func intensity(c *study.Case) float64 { return c.Problem.Flops() / c.Problem.Bytes() }
+
+func routine(c *study.Case) string {
+	name := fmt.Sprint(c.Problem.Op, " ", c.Problem.Precision)
+	if c.Problem.Math != kernels.Strict {
+		name += " " + string(c.Problem.Math)
+	}
+	return name
+}
+
+// seriesSet collects points by the name of their series, in the order of first mention.
+type seriesSet []chart.Series
+
+func (set *seriesSet) add(name string, style chart.Style, p chart.Point) {
+	i := slices.IndexFunc(*set, func(s chart.Series) bool { return s.Name == name })
+	if i < 0 {
+		i, *set = len(*set), append(*set, chart.Series{Name: name, Ink: len(*set), Style: style})
+	}
+	(*set)[i].Points = append((*set)[i].Points, p)
+}
+
+func (b *builder) roofline(d *study.Device) []figure {
+	cases := slices.DeleteFunc(timedRoutines(d.Cases), func(c *study.Case) bool { return c.Problem.Flops() == 0 })
+	if len(cases) == 0 {
+		return nil
+	}
+	cases = cases[:min(len(cases), mostRows)]
+	points := rooflinePoints(cases, routine)
+	if len(points) > chart.Colors+3 {
+		points = rooflinePoints(cases, func(c *study.Case) string {
+			return fmt.Sprint("level ", c.Problem.Op.Level(), " ", c.Problem.Precision)
+		})
+	}
+	left, right := intensity(cases[0]), 0.0
+	for _, c := range cases {
+		left, right = min(left, intensity(c)), max(right, intensity(c))
+	}
+	var roofs []chart.Series
+	subtitle, bandwidth := d.Label, d.Limits.Bandwidth/1e9
+	for i, precision := range []kernels.Precision{kernels.F32, kernels.F64} {
+		used := slices.ContainsFunc(cases, func(c *study.Case) bool { return (c.Problem.Precision.Real() == kernels.F64) == (i == 1) })
+		if peak := d.Limits.Rate(precision) / 1e9; used && peak > 0 && bandwidth > 0 {
+			ridge := peak / bandwidth
+			from := min(left/2, ridge/8)
+			roofs = append(roofs, chart.Series{
+				Name: fmt.Sprintf("%s limit: %.0f GFLOP/s", precision, peak), Ink: chart.Grey, Style: []chart.Style{chart.Line, chart.Dashed}[i],
+				Points: []chart.Point{{X: from, Y: from * bandwidth}, {X: ridge, Y: peak}, {X: max(right*2, ridge*8), Y: peak}},
+			})
+			subtitle = fmt.Sprintf("%s; memory limit: %.0f GB/s", d.Label, bandwidth)
+		}
+	}
+	c := chart.XY(chart.Axis{Label: "arithmetic intensity (flops per byte)", Log: true}, chart.Axis{Label: "speed (GFLOP/s)", Log: true}, append(roofs, points...)...)
+	return []figure{newFigure(c, "Roofline", subtitle, "roofline"+b.suffix(d))}
+}
+
+func rooflinePoints(cases []*study.Case, name func(*study.Case) string) (set seriesSet) {
+	for _, c := range cases {
+		set.add(name(c), chart.Markers, chart.Point{X: intensity(c), Y: c.Problem.Flops() / c.Best().Median / 1e9})
+	}
+	return set
+}
+
+// sizeFigures has a figure for each routine with several sizes. Without any, it
+// has one for each of the first routines.
+func (b *builder) sizeFigures() (figures []figure) {
+	var names []string
+	groups := map[string][]*study.Case{}
+	for _, c := range timedRoutines(b.all) {
+		if groups[routine(c)] == nil {
+			names = append(names, routine(c))
+		}
+		groups[routine(c)] = append(groups[routine(c)], c)
+	}
+	varied := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !slices.ContainsFunc(groups[name], func(c *study.Case) bool { return work(c) != work(groups[name][0]) })
+	})
+	if len(varied) == 0 {
+		varied = names[:min(len(names), 2)]
+	}
+	for _, name := range varied[:min(len(varied), mostFigures)] {
+		figures = append(figures, b.sizeFigure(name, groups[name][:min(len(groups[name]), mostRows/10)]))
+	}
+	return figures
+}
+
+// sizeFigure compares devices if there are several, and else implementations.
+func (b *builder) sizeFigure(name string, cases []*study.Case) figure {
+	slices.SortStableFunc(cases, func(a, b *study.Case) int { return cmp.Compare(work(a), work(b)) })
+	several := slices.ContainsFunc(cases, func(c *study.Case) bool { return c.Device != cases[0].Device })
+	var set seriesSet
+	for _, c := range cases {
+		add := func(series string, s float64) {
+			if study.Plausible(s) {
+				set.add(series, chart.Joined, chart.Point{X: work(c), Y: rate(c, s)})
+			}
+		}
+		if several {
+			add(c.Device.Label, c.Best().Median)
+			continue
+		}
+		add("tuned", c.Tuned.Time.Median)
+		if c.Basis != study.BestTrial {
+			add("default", c.Baseline.Time.Median)
+		}
+		add("Blastune*", c.Benched.Seconds)
+		for _, p := range c.Peers {
+			if p.Impl != defaultPeer {
+				add(p.Impl+"*", p.Seconds)
+			}
+		}
+	}
+	subtitle := cases[0].Device.Label
+	if several {
+		subtitle = "The best variant on each device"
+	} else if slices.ContainsFunc(set, func(s chart.Series) bool { return strings.HasSuffix(s.Name, "*") }) {
+		subtitle += "; * whole calls, the others time in kernels"
+	}
+	x, y := chart.Axis{Label: "data moved in a call", Log: true, Format: chart.Metric("B")}, chart.Axis{Label: "speed (GB/s)"}
+	if cases[0].Problem.Op.Level() == 3 {
+		x.Label, x.Format, y.Label = "work in a call", chart.Metric("flop"), "speed (GFLOP/s)"
+	}
+	return newFigure(chart.XY(x, y, set...), "Speed against size: "+name, subtitle, "size", name)
+}
