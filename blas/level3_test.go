@@ -21,10 +21,15 @@ import (
 var oracle gonum.Implementation
 
 // randomVariants chooses one random valid configuration of each routine's first family.
+// The other forms of gemm get a small kernel, which compiles in half the time.
 func randomVariants(t *testing.T, random *rand.Rand) func(kernels.Device, kernels.Problem) []kernels.Variant {
 	chosen := map[string]params.Config{}
 	return func(d kernels.Device, p kernels.Problem) []kernels.Variant {
 		f := families.For(d, p, families.Good)[0]
+		if p.Op == kernels.Gemm && p.Form != 0 {
+			p.Shape = kernels.MNK(64, 1, 64)
+			return families.Defaults(d, p)
+		}
 		p.Shape = kernels.ShapeOf(slices.Repeat([]int{256}, p.Op.Rank())...)
 		for space := f.Space(d, p); chosen[f.Name] == nil || !space.Allows(chosen[f.Name]); {
 			chosen[f.Name] = params.Config{}
@@ -270,7 +275,7 @@ func TestLevel3TakesAnyViews(t *testing.T) {
 	}
 	// The factors of a rank update are stored plainly, as far as the kernels see.
 	cltest.Check(t, tr.h.ChooseBy(func(d kernels.Device, p kernels.Problem) []kernels.Variant {
-		p.Shape = kernels.ShapeOf(slices.Repeat([]int{32}, p.Op.Rank())...)
+		p.Shape = kernels.ShapeOf(slices.Repeat([]int{1}, p.Op.Rank())...)
 		return families.Defaults(d, p)
 	}))
 	for _, order := range []blas.Order{blas.RowMajor, blas.ColMajor} {

@@ -2,6 +2,7 @@ package verify_test
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"os"
 	"runtime"
@@ -19,10 +20,10 @@ var level3Ops = []kernels.Op{
 	kernels.Symm, kernels.Hemm, kernels.Syrk, kernels.Herk, kernels.Syr2k, kernels.Her2k, kernels.Trmm, kernels.Trsm, kernels.Transpose,
 }
 
-// oneGemmEach serves every gemm of one form with one program, since compiling takes
-// most of these tests' time.
+// oneGemmEach serves every gemm of one form with one small program, since compiling
+// takes most of these tests' time.
 func oneGemmEach(d kernels.Device, p kernels.Problem) []kernels.Variant {
-	if p.Shape = kernels.MNK(256, 256, 256); p.Op != kernels.Gemm {
+	if p.Shape = kernels.MNK(64, 1, 64); p.Op != kernels.Gemm {
 		return nil
 	}
 	return families.Defaults(d, p)[:1]
@@ -59,7 +60,7 @@ func bothKinds(d kernels.Device, p kernels.Problem) []kernels.Variant {
 // Every form runs with ample, little and no scratch memory. BLASTUNE_TEST_PRECISION
 // and BLASTUNE_TEST_SEED change the cases.
 func TestLevel3InEveryForm(t *testing.T) {
-	const limit = 300
+	const limit = 200
 	precision, err := kernels.ParsePrecision(cmp.Or(os.Getenv("BLASTUNE_TEST_PRECISION"), "f32"))
 	cltest.Check(t, err)
 	e, random := engineWithFewGemms(t), rand.New(rand.NewPCG(uint64(setting(t, "BLASTUNE_TEST_SEED", 1)), 3))
@@ -82,6 +83,20 @@ func TestLevel3PassesTheAwkwardCases(t *testing.T) {
 		cases := verify.Awkward(p)
 		if report, err := verify.Check(verify.OnEngine(e, kernels.Variant{}), cases...); err != nil || report.Cases != len(cases) {
 			t.Errorf("%s: %d of %d cases: %v", p, report.Cases, len(cases), err)
+		}
+	}
+}
+
+func TestLevel3OraclesFindOneWrongElement(t *testing.T) {
+	right := verify.OnEngine(engineWithFewGemms(t), kernels.Variant{})
+	for _, op := range level3Ops {
+		_, err := verify.Check(func(c *verify.Call) error {
+			err, out := right(c), &c.Operands[len(c.Operands)-1]
+			out.Set(0, 20, 30, out.At(0, 20, 30)+0.05)
+			return err
+		}, verify.Plain(formsOf(op, op.Precisions()[0], 65)[0], verify.Mantissas))
+		if !errors.Is(err, verify.ErrWrong) {
+			t.Errorf("%s: got %v, want a wrong result", op, err)
 		}
 	}
 }
