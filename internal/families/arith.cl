@@ -49,12 +49,15 @@ INLINE vec vmul(vec a, vec b) { return a{{.Pairs 1 1}} * VTIMES_I(b) + a{{.Pairs
 {{- end}}
 #define VSUM(v) ({{range $i := .Width}}{{if $i}} + {{end}}(v){{$.Lane $i}}{{end}})
 
+// add_scaled is beta·old + v. A complex product with 1 would turn an infinity into NaN.
+INLINE num add_scaled(num beta, num old, num v) { return {{if .Complex}}IS_ONE(beta) ? old + v : {{end}}madd(beta, old, v); }
+
 // update sets *p = alpha·sum + beta·*p, and does not read *p if beta is 0.
 INLINE void update(__global elem* p, num alpha, num sum, num beta) {
   num v = mul(alpha, sum);
 {{- if .Complex}}
   // A product with 1+0i would turn an infinity into NaN.
-  if (!IS_ZERO(beta)) v = IS_ONE(beta) ? v + LOAD(p) : madd(beta, LOAD(p), v);
+  if (!IS_ZERO(beta)) v = add_scaled(beta, LOAD(p), v);
 {{- else}}
   if (!IS_ZERO(beta)) v = madd(beta, LOAD(p), v);
 {{- end}}

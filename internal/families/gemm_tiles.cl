@@ -52,11 +52,11 @@ INLINE void write_tile(run* sums, num alpha, num beta, __global elem* c, long ld
     if (!IS_ZERO(beta)) EACH_RUN {
       run old;
       old.all = load_run(RUN_AT);
-      EACH_NUM sums[r].at[e] = madd(beta, old.at[e], sums[r].at[e]);
+      EACH_NUM sums[r].at[e] = add_scaled(beta, old.at[e], sums[r].at[e]);
     }
     EACH_RUN store_run(sums[r].all, RUN_AT);
   } else EACH_GROUP {
-    if (!IS_ZERO(beta)) EACH_RUN EACH_NUM if (INSIDE) sums[r].at[e] = madd(beta, LOAD(RUN_AT + e), sums[r].at[e]);
+    if (!IS_ZERO(beta)) EACH_RUN EACH_NUM if (INSIDE) sums[r].at[e] = add_scaled(beta, LOAD(RUN_AT + e), sums[r].at[e]);
     EACH_RUN EACH_NUM if (INSIDE) STORE(sums[r].at[e], RUN_AT + e);
   }
 }

@@ -17,13 +17,17 @@ for the problems behind the published figures.`
 // Headline names the suite of problems behind the published figures.
 const Headline = "headline"
 
+const everyForm = ":NN,NT,TN,TT"
+
 var (
 	gpuHeadline = []string{
-		"gemm:f32:4096x4096x4096,4097x4097x4097,1024x1024x1024,256x256x256,16x4096x4096,64x64x65536",
-		"gemm:f32:4096x4096x4096:split-tf32", "gemm:f64:4096x4096x4096", "axpy,dot:f32:134217728", "gemv:f32:8192x8192:N,T",
+		"gemm:f32:4096x4096x4096,4097x4097x4097,1024x1024x1024,256x256x256,16x4096x4096,64x64x65536" + everyForm,
+		"gemm:f32:4096x4096x4096:split-tf32" + everyForm, "gemm:f64:4096x4096x4096" + everyForm,
+		"axpy,dot:f32:134217728", "gemv:f32:8192x8192:N,T",
 	}
 	cpuHeadline = []string{
-		"gemm:f32:1536x1536x1536,1000x999x1001,16x2048x2048", "gemm:f64:1536x1536x1536", "axpy,dot:f32:16777216", "gemv:f32:4096x4096:N,T",
+		"gemm:f32:1536x1536x1536,1000x999x1001,16x2048x2048" + everyForm, "gemm:f64:1536x1536x1536" + everyForm,
+		"axpy,dot:f32:16777216", "gemv:f32:4096x4096:N,T",
 	}
 )
 
