@@ -41,8 +41,13 @@ func (k bandKernels) launchProduct(out *plan.Plan, r plan.Request, diagonal int,
 }
 
 func (k bandKernels) launchInPlace(out *plan.Plan, r plan.Request, kernel string, part interval) {
+	out.Launch(k.source(kernel), kernel, 1, k.group, inPlaceArgs(r, kernel, part)...)
+}
+
+// inPlaceArgs gives the arguments that IN_PLACE declares.
+func inPlaceArgs(r plan.Request, kernel string, part interval) []plan.Arg {
 	bounds := []plan.Arg{plan.Int(part.from), plan.Int(part.to), flag(actsAsLower(r.Form) == (kernel == "solve"))}
-	out.Launch(k.source(kernel), kernel, 1, k.group, slices.Concat(operatorArgs(r, diagonalOf(r.Problem)), bounds, vectorArgs(r, 1))...)
+	return slices.Concat(operatorArgs(r, diagonalOf(r.Problem)), bounds, vectorArgs(r, 1))
 }
 
 // actsAsLower reports whether a triangle is the lower one after any transposition.

@@ -38,8 +38,14 @@ var gemvColumns = Define(Spec[gemvColumnsParams]{
 		lanes := func(most int) int { return powerWithin(t.Shape.N()/w, 1, most) }
 		// Short columns leave nothing for the work-items of other rows.
 		wide := powerWithin(256*8/max(t.Shape.M(), 1), 32, 256)
+		best, next := gemvColumnsParams{256, lanes(wide), w, 8, 4}, gemvColumnsParams{512, lanes(8), w, 8, 2}
+		// If narrow blocks give most compute units a group, no second pass is needed.
+		if 4*t.Shape.N()/(8*w) >= 3*t.Device.ComputeUnits && t.Shape.M() >= 1024 {
+			best, next = next, best
+			best.Waves = 1
+		}
 		return []gemvColumnsParams{
-			{256, lanes(wide), w, 8, 4}, {512, lanes(8), w, 8, 2}, {1024, lanes(16), w, 4, 1}, {256, lanes(64), w, 4, 8},
+			best, next, {1024, lanes(16), w, 4, 1}, {256, lanes(64), w, 4, 8},
 			{128, lanes(128), w, 8, 8}, {256, lanes(32), w, 4, 32}, {64, lanes(16), w, 4, 16},
 		}
 	},

@@ -5,7 +5,7 @@ import "slices"
 var list = []*Family{
 	mapFamily, reduceFamily,
 	gemvRows, gemvColumns, gemvSweep,
-	mirrorTiles, bandTeams, bandStrips, solveTeams, solveStrips, outerTiles, outerRows,
+	mirrorTiles, bandTeams, bandStrips, solveRelay, solveTeams, solveStrips, outerTiles, outerRows,
 	cpuGemmFamily, wgmmaGemmFamily, mmaGemmFamily, tiledGemmFamily,
 	symmFamily, rankUpdateFamily, trsmFamily, tileTransposeFamily, blockTransposeFamily,
 }

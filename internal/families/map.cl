@@ -23,8 +23,21 @@
 {{- else}}
 #define APPLY(x, y, z) z = IS_ZERO(beta) ? vmul(SPLAT(alpha), vmul(x, y)) : vmadd(SPLAT(beta), z, vmul(SPLAT(alpha), vmul(x, y)))
 {{- end}}
+{{- if .Bypass}}
+// Stores past the caches spare the fetch of each line. They need aligned vectors, and
+// a fence before others may read them.
+#ifdef __clang__
+#undef ADJACENT_PUT
+#define ADJACENT_PUT(v, x, i) \
+  if (bypass && (size_t)(x + x##_at) % sizeof(vec) == 0) __builtin_nontemporal_store(v, (__global vec*)(x + x##_at + (i))); \
+  else VSTORE(v, x + x##_at + (i))
+#define DRAIN if (bypass) __sync_synchronize()
+#else
+#define DRAIN
+#endif
+{{- end}}
 
-__kernel GROUP_SIZE(GROUP) void map(WALK, SCALARS{{range .Vectors}}, VECTOR({{.Name}}){{end}}) {
+__kernel GROUP_SIZE(GROUP) void map(WALK, SCALARS{{range .Vectors}}, VECTOR({{.Name}}){{end}}{{if .Bypass}}, int bypass{{end}}) {
 {{- if eq .Op "axpyby"}}
   const num alpha = factor[factor_at];
   if (IS_ZERO(alpha)) return;
@@ -32,6 +45,8 @@ __kernel GROUP_SIZE(GROUP) void map(WALK, SCALARS{{range .Vectors}}, VECTOR({{.N
   if (IS_ONE(alpha)) return;
 {{- else if eq .Op "rotm"}}
   if (negate_h21) h21 = -h21;
+{{- else if and .Bypass (eq .Op "had")}}
+  bypass = bypass && IS_ZERO(beta);
 {{- end}}
 {{- range $k, $loop := .Stream.Loops}}
   {{if $k}}else {{else if and $.Stream.Adjacent $.Stream.Strided -}}
@@ -45,6 +60,9 @@ __kernel GROUP_SIZE(GROUP) void map(WALK, SCALARS{{range .Vectors}}, VECTOR({{.N
     {{$loop}}_PUT({{.Name}}{{$u}}, {{.Name}}, PLACE(t, {{$u}}));
 {{- end}}{{end}}{{end}}
   }
+{{- end}}
+{{- if .Bypass}}
+  DRAIN;
 {{- end}}
   EACH_LEFTOVER(i) {
 {{- range .Vectors}}

@@ -10,7 +10,7 @@ type mapParams struct {
 	VectorWidth int `values:"1,2,4,8,16"`
 	Unroll      int `values:"1,2,4,8"`
 	// Waves is the number of work-groups for each compute unit; 0 gives each tile its own.
-	Waves int `values:"0,1,2,4,8,16,32"`
+	Waves int `values:"0,1,2,4,8,16,32,256"`
 }
 
 // mapFamily serves the routines that compute each element on its own.
@@ -29,7 +29,7 @@ var mapFamily = Define(Spec[mapParams]{
 	Starts: func(t Target) []mapParams {
 		w := widest(t)
 		if t.Device.CPU {
-			return []mapParams{{1, w, 4, 4}, {1, w, 2, 1}, {1, w, 1, 16}}
+			return []mapParams{{1, w, 2, 256}, {1, w, 4, 4}, {1, w, 2, 1}}
 		}
 		return []mapParams{{256, w, 1, 0}, {128, w, 2, 0}, {512, w, 1, 0}, {256, w, 4, 0}, {256, w, 2, 16}, {smallestGroup(t), w, 2, 0}}
 	},
@@ -39,7 +39,12 @@ var mapFamily = Define(Spec[mapParams]{
 type mapSource struct {
 	Stream stream
 	Op     kernels.Op
+	// Bypass adds an argument that sends an unread output past a CPU's caches.
+	Bypass bool
 }
+
+// largeCache is the traffic, in bytes, past which an output is not worth caching.
+const largeCache = 32 << 20
 
 // Vectors lists the operands that are walked.
 func (s mapSource) Vectors() []kernels.Operand {
@@ -72,7 +77,7 @@ func mapScalars(r plan.Request) []plan.Arg {
 }
 
 func planMap(d kernels.Device, r plan.Request, p mapParams) (out plan.Plan, _ error) {
-	source, count, n := mapSource{Op: r.Op}, len(r.Operands()), r.Shape.N()
+	source, count, n := mapSource{Op: r.Op, Bypass: d.CPU && (r.Op == kernels.Copy || r.Op == kernels.Had)}, len(r.Operands()), r.Shape.N()
 	if n == 0 {
 		return out, nil
 	}
@@ -86,7 +91,9 @@ func planMap(d kernels.Device, r plan.Request, p mapParams) (out plan.Plan, _ er
 	for i := first; i < count; i++ {
 		args = append(args, vectorArgs(r, i)...)
 	}
-	source.Stream = s
+	if source.Stream = s; source.Bypass {
+		args = append(args, flag(r.Bytes() > largeCache))
+	}
 	out.Launch(sourceOf("map.cl", source), "map", groups, p.WorkGroup, args...)
 	return out, nil
 }

@@ -14,7 +14,7 @@ var symmetricUpdates = []kernels.Op{
 type outerRowsParams struct {
 	VectorWidth int `values:"1,2,4,8,16"`
 	// Waves is the number of work-items for each compute unit.
-	Waves int `values:"1,2,4,8,16"`
+	Waves int `values:"1,2,4,8,16,64,256"`
 }
 
 // outerRows adds one or two outer products to a matrix on a CPU.
@@ -22,7 +22,7 @@ var outerRows = Define(Spec[outerRowsParams]{
 	Name: "outer-rows", Version: 1, Op: kernels.Ger, Also: symmetricUpdates, Fit: forCPUs,
 	Needs:  []Rule[outerRowsParams]{vectorRule(func(p outerRowsParams) int { return p.VectorWidth })},
 	Wants:  []Rule[outerRowsParams]{widthRule(func(p outerRowsParams) int { return p.VectorWidth })},
-	Starts: func(t Target) []outerRowsParams { return []outerRowsParams{{widest(t), 4}, {widest(t), 16}} },
+	Starts: func(t Target) []outerRowsParams { return []outerRowsParams{{widest(t), 256}, {widest(t), 4}} },
 	Plan: func(d kernels.Device, r plan.Request, p outerRowsParams) (out plan.Plan, _ error) {
 		b := bandOf(r)
 		groups := groupsFor(d, b.rows*b.cols, r.Precision.Size(), p.Waves)

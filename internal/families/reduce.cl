@@ -1,4 +1,4 @@
-// {{.Op}}. Each work-item keeps UNROLL running states, folds them into a total, and
+// {{.Op}}. Each work-item keeps running states, folds them into a total, and
 // its group joins the totals in a tree. A lone group then writes the result;
 // several leave partial totals, which one group joins in order.
 {{template "stream.cl" .Stream}}
@@ -37,7 +37,7 @@ INLINE total join_partials(__global const {{if .OnePass}}volatile {{end}}total* 
 __kernel GROUP_SIZE(GROUP) void reduce(WALK, INPUT(x), INPUT(y), num scalar, ENDING
 {{- if .OnePass}}, __global int* ended, long ended_at{{end}}) {
   __local total shared[GROUP];
-{{- range $u := .Stream.Unroll}}
+{{- range $u := .States}}
   state s{{$u}} = start();
 {{- end}}
 {{- range $k, $loop := .Stream.Loops}}
@@ -46,13 +46,13 @@ __kernel GROUP_SIZE(GROUP) void reduce(WALK, INPUT(x), INPUT(y), num scalar, END
     const vec x{{$u}} = {{$loop}}_GET(x, PLACE(t, {{$u}})), y{{$u}} = {{$loop}}_GET(y, PLACE(t, {{$u}}));
 {{- end}}
 {{- range $u := $.Stream.Unroll}}
-    s{{$u}} = advance(s{{$u}}, x{{$u}}, VFLIP(y{{$u}}, conj), t);
+    s{{$.StateOf $u}} = advance(s{{$.StateOf $u}}, x{{$u}}, VFLIP(y{{$u}}, conj), t * UNROLL + {{$u}});
 {{- end}}
   }
 {{- end}}
   total t = NOTHING;
-{{- range $u := .Stream.Unroll}}
-  t = join(t, fold(s{{$u}}, PLACE(0L, {{$u}})));
+{{- range $u := .States}}
+  t = join(t, fold(s{{$u}}, PLACE(0L, 0)));
 {{- end}}
   EACH_LEFTOVER(i) t = join(t, fold(advance(start(), padded(*ITEM(x, i)), padded(FLIP(*ITEM(y, i), conj)), 0), i));
   if (get_global_id(0) == 0) t = join(t, OPENING);

@@ -42,10 +42,11 @@ var reduceFamily = Define(Spec[reduceParams]{
 	Starts: func(t Target) []reduceParams {
 		w, one := widest(t), int(flag(t.Device.PTX > 0))
 		if t.Device.CPU {
-			return []reduceParams{{1, w, 4, 4, 0, 0}, {1, w, 8, 1, 0, 0}, {1, w, 2, 16, 0, 0}}
+			return []reduceParams{{1, w, 4, 64, 0, 0}, {1, w, 8, 1, 0, 0}, {1, w, 2, 8, 0, 0}}
 		}
+		eightLoads := 8 / (len(t.Operands()) - 1)
 		return []reduceParams{
-			{256, w, 4, 16, 1, one}, {512, w, 2, 4, 1, one}, {256, w, 4, 4, 1, one}, {512, w, 4, 32, 0, one},
+			{256, w, eightLoads, 4, 1, one}, {512, w, eightLoads / 2, 2, 1, one}, {256, w, 4, 16, 1, one}, {512, w, 4, 32, 0, one},
 			{256, w, 2, 64, 1, 0}, {1024, w, 2, 2, 1, one}, {smallestGroup(t), w, 4, 16, 1, 0},
 		}
 	},
@@ -59,6 +60,18 @@ type reduceSource struct {
 	// FP64 is set if a sum of f32 products is kept in f64.
 	FP64 bool
 }
+
+// States is the number of a work-item's running states. One that is alone in its group
+// needs several to hide the latency of its sums.
+func (s reduceSource) States() int {
+	if s.Stream.WorkGroup == 1 {
+		return s.Stream.Unroll
+	}
+	return 1
+}
+
+// StateOf is the state that takes a tile's u-th vector.
+func (s reduceSource) StateOf(u int) int { return u % s.States() }
 
 // totalSize is the size of the type that totals.cl calls total.
 func totalSize(p kernels.Problem) int {
@@ -80,8 +93,8 @@ func planReduce(d kernels.Device, r plan.Request, p reduceParams) (out plan.Plan
 	inputs, n, size := len(r.Operands())-1, r.Shape.N(), totalSize(r.Problem)
 	s := streamFor(d, r.Precision, r.Layouts[:inputs], p.WorkGroup, p.VectorWidth, p.Unroll)
 	groups := groupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.Waves)
-	if r.Op == kernels.Iamax && n/s.tile() > math.MaxInt32 {
-		return out, fmt.Errorf("%w: iamax counts its tiles in 32 bits", plan.ErrUnsuited)
+	if r.Op == kernels.Iamax && n/s.tile()*s.Unroll > math.MaxInt32 {
+		return out, fmt.Errorf("%w: iamax counts its vectors in 32 bits", plan.ErrUnsuited)
 	}
 	result := r.Operand(inputs)
 	partials := result // a lone group writes none

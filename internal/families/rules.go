@@ -38,13 +38,13 @@ func smallestGroup(t Target) int {
 	return 64
 }
 
-// wavesRule leaves out more groups than a CPU needs to balance its load, and fewer
-// than another device needs to hide its latency.
+// wavesRule leaves out a group for each tile on a CPU, and fewer groups than another
+// device needs to hide its latency.
 func wavesRule[P comparable](uses func(P) (group, waves int)) Rule[P] {
 	return Rule[P]{"the groups fill the device", func(t Target, p P) bool {
 		group, waves := uses(p)
 		if t.Device.CPU {
-			return waves >= 1 && waves <= 16
+			return waves >= 1
 		}
 		return waves == 0 || group*waves >= min(512, 8*t.Device.MaxWorkGroup)
 	}}

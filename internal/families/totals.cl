@@ -1,6 +1,6 @@
 {{- $a := .Stream.Arith -}}
-// A state runs along the vectors, from start(), by advance() for each vector of a tile.
-// fold() turns it into a total, given the place of its vectors in tile 0. Totals
+// A state runs along the vectors, from start(), by advance() at each turn of its
+// group. fold() makes it a total, given the place of its vector at turn 0. Totals
 // join(), from NOTHING and once with OPENING, and the last gives the ANSWER.
 #define ALL_PARTS(v) ({{range $i := $a.Lanes}}{{if $i}} + {{end}}(v){{if gt $a.Lanes 1}}.s{{printf "%x" $i}}{{end}}{{end}})
 {{- if eq .Op "dot"}}
@@ -9,7 +9,7 @@ typedef vec state;
 typedef num total;
 typedef num answer;
 #define start() ((state)(0))
-#define advance(s, x, y, tile) vmadd(x, y, s)
+#define advance(s, x, y, turn) vmadd(x, y, s)
 #define fold(s, place) sum_of(s)
 #define ANSWER(t) FLIP(t, conj)
 INLINE num sum_of(vec v) { return VSUM(v); }
@@ -19,7 +19,7 @@ typedef vec state;
 typedef real total;
 typedef real answer;
 #define start() ((state)(0))
-#define advance(s, x, y, tile) ((s) + fabs(x))
+#define advance(s, x, y, turn) ((s) + fabs(x))
 #define ANSWER(t) (t)
 INLINE total fold(state s, long place) { return ALL_PARTS(s); }
 
@@ -29,7 +29,7 @@ typedef double{{$a.Suffix}} state;
 typedef double total;
 typedef {{if eq .Op "dsdot"}}double{{else}}float{{end}} answer;
 #define start() ((state)(0))
-#define advance(s, x, y, tile) (convert_double{{$a.Suffix}}(x) * convert_double{{$a.Suffix}}(y) + (s))
+#define advance(s, x, y, turn) (convert_double{{$a.Suffix}}(x) * convert_double{{$a.Suffix}}(y) + (s))
 #define ANSWER(t) ((answer)(t))
 INLINE total fold(state s, long place) { return ALL_PARTS(s); }
 {{- if eq .Op "sdsdot"}}
@@ -48,7 +48,7 @@ typedef float answer;
 #define join join_sums
 INLINE total join(total a, total b) { return (total)(a.x + b.x, a.y + b.y + LOST(a.x, b.x)); }
 INLINE state start(void) { return (state){(vec)(0), (vec)(0)}; }
-INLINE state advance(state s, vec x, vec y, long tile) {
+INLINE state advance(state s, vec x, vec y, long turn) {
   const vec p = x * y;
   return (state){s.sum + p, s.lost + (LOST(s.sum, p) + fma(x, y, -p))};
 }
@@ -71,7 +71,7 @@ typedef {{$a.Real}}4 total;
 typedef real answer;
 #define ANSWER(t) norm(t)
 INLINE state start(void) { return (state){(vec)(0), (vec)(0), (vec)(0)}; }
-INLINE state advance(state s, vec x, vec y, long tile) {
+INLINE state advance(state s, vec x, vec y, long turn) {
   const vec size = fabs(x), none = 0;
   const vec small = (size * EDGE < 1 ? x : none) * UP, large = (size > EDGE ? x : none) * DOWN;
   const vec middle = ((size * EDGE < 1) | (size > EDGE)) ? none : x;
@@ -93,7 +93,7 @@ INLINE real norm(total t) {
 // A total is the bits of a magnitude, which order as it does, and its index. NaN is
 // never larger than anything, so it wins only as the first element.
 {{- $int := "int"}}{{if $a.Double}}{{$int = "long"}}{{end}}
-typedef struct { vec best; {{$int}}{{$a.Suffix}} tile; } state;
+typedef struct { vec best; {{$int}}{{$a.Suffix}} turn; } state;
 typedef long2 total;
 typedef long answer;
 #define NOTHING ((total)(-1, -1))
@@ -103,14 +103,14 @@ typedef long answer;
 INLINE total join(total a, total b) { return b.x > a.x || (b.x == a.x && b.y < a.y) ? b : a; }
 INLINE vec magnitudes(vec x) { return fabs(x){{if $a.Complex}} + fabs(x){{$a.Pairs 1 0}}{{end}}; }
 INLINE state start(void) { return (state){(vec)(-1), ({{$int}}{{$a.Suffix}})(0)}; }
-INLINE state advance(state s, vec x, vec y, long tile) {
+INLINE state advance(state s, vec x, vec y, long turn) {
   const vec size = magnitudes(x);
-  return (state){size > s.best ? size : s.best, size > s.best ? ({{$int}}{{$a.Suffix}})(({{$int}})tile) : s.tile};
+  return (state){size > s.best ? size : s.best, size > s.best ? ({{$int}}{{$a.Suffix}})(({{$int}})turn) : s.turn};
 }
 INLINE total fold(state s, long place) {
   total t = NOTHING;
 {{- range $i := $a.Width}}{{$part := $a.Lane $i}}{{if $a.Complex}}{{$part = print $part ".x"}}{{end}}
-  t = join(t, (total)((long)as_{{$int}}(s.best{{$part}}), (long)s.tile{{$part}} * TILE + place + {{$i}}));
+  t = join(t, (total)((long)as_{{$int}}(s.best{{$part}}), (long)s.turn{{$part}} * (GROUP * VW) + place + {{$i}}));
 {{- end}}
   return t;
 }

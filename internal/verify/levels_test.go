@@ -107,3 +107,14 @@ func TestSdsdotKeepsItsDigitsWithoutDoublePrecision(t *testing.T) {
 		t.Error("dsdot is not refused")
 	}
 }
+
+// A CPU writes outputs this large past its caches, if they are aligned.
+func TestLargeUnreadOutputsAreRight(t *testing.T) {
+	e := newEngine(t, cltest.Queue(t, 0))
+	for offset, op := range []kernels.Op{kernels.Had, kernels.Copy} {
+		c := verify.Plain(formsOf(op, kernels.C128, 1<<20+3)[0], verify.Integers)
+		c.Beta, c.Layouts[1].Offset = 0, offset
+		_, err := verify.Check(verify.OnEngine(e, kernels.Variant{}), c)
+		cltest.Check(t, err)
+	}
+}

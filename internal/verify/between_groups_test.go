@@ -1,0 +1,64 @@
+package verify_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/kernels"
+)
+
+// withoutPTX restates a kernel's few lines of assembly for PoCL, whose work-groups run to
+// their end on threads, and so may wait for each other too.
+func withoutPTX(text string) families.Literal {
+	const standIns = `#define WITHOUT_PTX
+#define acquire(p) atomic_add(p, 0)
+#define FENCE() __sync_synchronize()
+#define NAP(nanoseconds)
+#define SHUFFLE(to, from, k) if (id == k) word = from; barrier(CLK_LOCAL_MEM_FENCE); to = word; barrier(CLK_LOCAL_MEM_FENCE)
+`
+	// PoCL is slow to compile an unrolled loop of barriers.
+	edits := strings.NewReplacer(`asm volatile("membar.gl;" ::: "memory")`, "FENCE()", "#pragma unroll 8", "")
+	return families.Literal(standIns + edits.Replace(text))
+}
+
+func TestKernelsWhoseGroupsCooperateAreRightOnPoCL(t *testing.T) {
+	device, _ := cltest.PoCL(t)
+	e := newEngine(t, cltest.QueueOn(t, cltest.Own(cl.NewContext(device))(t), 0, 0))
+	d := e.Device()
+	d.CPU, d.PTX = false, 80
+	run := verify.OnDevice(e.Queue(), func(c *engine.Call) error {
+		steps, err := families.Plan(d, e.Request(c), families.Defaults(d, c.Problem)[0])
+		cltest.Check(t, err)
+		if len(steps.Steps) > 1 {
+			t.Fatalf("%s takes %d launches", c.Problem, len(steps.Steps))
+		}
+		for i, step := range steps.Steps {
+			launch, _ := step.(plan.Launch)
+			text, err := launch.Source.Text()
+			cltest.Check(t, err)
+			launch.Source = withoutPTX(text)
+			steps.Steps[i] = launch
+		}
+		prepared, err := e.PreparePlan(steps)
+		cltest.Check(t, err)
+		return e.Run(prepared, c, engine.Sync{})
+	})
+	random := rand.New(rand.NewPCG(1, 0))
+	cases := verify.Screening(formsOf(kernels.Iamax, kernels.C64, 1)[0])
+	for _, op := range []kernels.Op{kernels.Trsv, kernels.Tbsv, kernels.Tpsv} {
+		problems := formsOf(op, kernels.C64, 1)
+		for _, p := range problems {
+			cases = append(cases, verify.Random(p, 150, random))
+		}
+		cases = append(cases, verify.Awkward(pick(random, problems))...)
+	}
+	_, err := verify.Check(run, cases...)
+	cltest.Check(t, err)
+}
