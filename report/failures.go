@@ -15,7 +15,7 @@ var causeNames = map[results.Status]string{
 
 func (b *builder) failures() *section {
 	s := &section{ID: "failures", Short: "Failures", Question: "What failed?"}
-	g := &grid{Caption: "Trials by their end", Heads: []string{"Device", "Trials"}}
+	g := &grid{Caption: "Failed trials by cause", Heads: []string{"Device", "Trials"}}
 	for _, cause := range study.Causes() {
 		g.Heads = append(g.Heads, strings.ToUpper(causeNames[cause][:1])+causeNames[cause][1:])
 	}

@@ -45,7 +45,8 @@ func (b *builder) limit() *section {
 			100*slices.Min(shares), 100*slices.Max(shares), 100*median)
 	}
 	if len(shares) > 0 {
-		s.add(block{Note: "The limits are what small kernels reached in a benchmark. Data that fits a cache can pass 100%; small problems are bound by the launch instead."})
+		s.add(block{Note: "The limits are what small kernels reached in a benchmark, and are too low if the device was busy then. " +
+			"Data that fits a cache can pass 100%. Small problems are bound by the launch instead."})
 	}
 	return s
 }
@@ -175,5 +176,6 @@ func (b *builder) sizeFigure(name string, cases []*study.Case) figure {
 	if cases[0].Problem.Op.Level() == 3 {
 		x.Label, x.Format, y.Label = "work in a call", chart.Metric("flop"), "speed (GFLOP/s)"
 	}
+	y.Log = several
 	return newFigure(chart.XY(x, y, set...), "Speed against size: "+name, subtitle, "size", name)
 }

@@ -53,7 +53,7 @@ func (b *builder) peerGrid() *grid {
 	for _, c := range b.all {
 		for _, p := range c.Peers {
 			_, origin, _ := strings.Cut(p.Ours.Variant, "(")
-			said, remark := verdict(speedup(p), p.Speedup.Tie), strings.TrimSuffix(origin, ")")
+			said, remark := verdict(speedup(p), p.Speedup.Tie), strings.TrimSuffix(strings.TrimSuffix(origin, ")"), ", tuned at "+c.Problem.Shape.String())
 			if p.Ours.Failure != "" {
 				said, remark = cell{Text: "failed", Tone: "bad"}, p.Ours.Failure
 			} else if p.Failure != "" {

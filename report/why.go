@@ -1,9 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"slices"
 	"strings"
 
@@ -68,7 +68,7 @@ func (b *builder) explain(c *study.Case, detailed bool) (blocks []block, hint st
 	add := func(kind, title, detail string, drawn *chart.Chart) {
 		figures = append(figures, newFigure(drawn, title, c.Name+"; "+detail, kind, c.Name+b.suffix(c.Device)))
 	}
-	note := fmt.Sprintf("Parameters are ranked from %d timed variants of the winner's family that differ; there are %d.", study.FewestToRank, a.Timed)
+	note := fmt.Sprintf("Ranking the parameters takes %d timed variants of the winner's family, and there are %d.", study.FewestToRank, a.Timed)
 	if ranked {
 		note = parameterCharts(c, a, add)
 	}
@@ -138,7 +138,12 @@ func baselineName(c *study.Case) string {
 func winnerGrid(c *study.Case, runnersUp bool) *grid {
 	g, describe := &grid{Heads: []string{"Variant", "Time", "Parameters"}}, c.Search.Describer()
 	row := func(role string, m results.Measured) {
-		g.add(cell{Text: role}, timing(m.Time), long(strings.TrimSpace(m.Variant.Family+" "+describe(m.Variant))))
+		v, winner, lead := m.Variant, c.Tuned.Variant, m.Variant.Family
+		if v.Family == winner.Family && !maps.Equal(v.Config, winner.Config) {
+			v.Config, lead = maps.Clone(v.Config), "as the winner, but"
+			maps.DeleteFunc(v.Config, func(name string, value int) bool { return winner.Config[name] == value })
+		}
+		g.add(cell{Text: role}, timing(m.Time), long(strings.TrimSpace(lead+" "+describe(v))))
 	}
 	row("winner", c.Tuned)
 	if c.Baseline.Variant.Family != "" && !c.Kept() {
@@ -157,7 +162,7 @@ func winnerGrid(c *study.Case, runnersUp bool) *grid {
 // A journal's word is no reason to open a user's file, so that gets a command.
 func source(c *study.Case) block {
 	if c.Search != nil && study.Foreign(c.Search.Run) {
-		return block{Note: "The file from " + clip(cmp.Or(c.Search.Run.Tool, "another tuner"), longestName) + " holds no source."}
+		return block{Note: "Another tuner's results hold no source."}
 	}
 	v := c.Tuned.Variant
 	if f, ok := families.Lookup(v.Family); ok && c.Costed() && f.Version != v.Version {

@@ -52,6 +52,7 @@ func Heat(x, y Side, cells [][]float64) *Chart {
 		c.legend = append(c.legend, key{"all failed", func(c draw.Canvas, at vg.Point) { cross(c, at) }})
 	}
 	c.legend = append(c.legend, key{"blank: not tried", func(draw.Canvas, vg.Point) {}})
+	c.plot.X.Tick.Label.Font.Size = smallSize - 1
 	categories(&c.plot.X, x.Labels, 310/vg.Length(len(x.Labels)))
 	categories(&c.plot.Y, y.Labels, 70)
 	c.plot.X.Label.Text = fit(x.Name, c.plot.X.Label.TextStyle, 300)

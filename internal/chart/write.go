@@ -39,15 +39,33 @@ func (c *Chart) Write(w io.Writer, format string) (err error) {
 
 // SVG gives the chart as one element, which serves as a file and inside a page.
 func (c *Chart) SVG() string {
-	canvas := vgsvg.New(c.size())
+	canvas := &measuring{Canvas: vgsvg.New(c.size())}
 	c.draw(draw.New(canvas))
-	var out strings.Builder
-	_, _ = canvas.WriteTo(&out) // a Builder takes all
-	_, element, _ := strings.Cut(out.String(), "<svg ")
-	// The font is named once, with stand-ins of the same widths. Drawn text cannot
-	// match, since its quotes are escaped.
-	const eachText = `style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`
-	return `<svg font-family="Liberation Sans,Arial,Helvetica,sans-serif" ` + strings.ReplaceAll(element, eachText, `style="`)
+	var drawn, out strings.Builder
+	_, _ = canvas.WriteTo(&drawn) // a Builder takes all
+	_, element, _ := strings.Cut(drawn.String(), "<svg ")
+	// The font is named once, and each text is given its width, so that the layout holds
+	// with any stand-in. Drawn text cannot match, since it is escaped.
+	const eachFont = `style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`
+	out.WriteString(`<svg font-family="Liberation Sans,Arial,Helvetica,sans-serif" `)
+	for i, part := range strings.Split(strings.ReplaceAll(element, eachFont, `style="`), "<text ") {
+		if i > 0 {
+			fmt.Fprintf(&out, `<text textLength="%.1f" lengthAdjust="spacingAndGlyphs" `, canvas.widths[i-1])
+		}
+		out.WriteString(part)
+	}
+	return out.String()
+}
+
+// measuring keeps the width of each text that it draws.
+type measuring struct {
+	*vgsvg.Canvas
+	widths []vg.Length
+}
+
+func (m *measuring) FillString(face font.Face, at vg.Point, s string) {
+	m.widths = append(m.widths, face.Width(s))
+	m.Canvas.FillString(face, at, s)
 }
 
 // western hands text to the PDF canvas in the code page of its embedded fonts.

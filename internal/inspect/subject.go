@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastune/blastune/internal/custom"
 	"github.com/blastune/blastune/internal/families"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/measure"
@@ -80,7 +81,7 @@ func Kernel(d kernels.Device, known *profiles.Set, loaded []*spec.Kernel, name s
 	if len(named) != 1 {
 		return Subject{}, fmt.Errorf("%d of the specified kernels match the name %q: give one kernel, such as %s, at one shape", len(named), name, loaded[0].Problem().Op)
 	}
-	s, err := named[0].Subject(d)
+	s, err := custom.Ready(named[0], d)
 	if err != nil {
 		return Subject{}, err
 	}

@@ -164,11 +164,11 @@ const AllFailed = -1
 // Grid crosses two factors. Of one with many values, neighbours share a cell,
 // which has the label of the first.
 func (a Anatomy) Grid(x, y Factor) Grid {
-	const most = 12
-	if len(y.Labels) > most && len(x.Labels) < len(y.Labels) {
+	const mostColumns, mostRows = 16, 12
+	if len(y.Labels) > mostRows && len(x.Labels) < len(y.Labels) {
 		x, y = y, x
 	}
-	g := Grid{X: x.coarsened(most), Y: y.coarsened(most)}
+	g := Grid{X: x.coarsened(mostColumns), Y: y.coarsened(mostRows)}
 	for range g.Y.Labels {
 		g.Cells = append(g.Cells, make([]float64, len(g.X.Labels)))
 	}
@@ -185,7 +185,7 @@ func (f Factor) coarsened(most int) Factor {
 	if each == 1 {
 		return f
 	}
-	coarse := Factor{Name: f.Name + ", from", levels: make([]int32, len(f.levels))}
+	coarse := Factor{Name: f.Name + ", in ranges from", levels: make([]int32, len(f.levels))}
 	for group := range slices.Chunk(f.Labels, each) {
 		coarse.Labels = append(coarse.Labels, group[0])
 	}

@@ -27,6 +27,9 @@ type Inputs struct {
 	Profiles []*profiles.Profile
 	// Notes tells of files that were left out.
 	Notes []string
+
+	// files holds the name of each run's file.
+	files map[*results.Run]string
 }
 
 // maxFolder bounds the bytes that are read from one folder, newest files first.
@@ -36,7 +39,7 @@ const maxFolder = 128 << 20
 // results. No paths stand for the user's own folder. A file that was named must be
 // readable; in a folder, one that is not gets a note.
 func Load(paths ...string) (*Inputs, error) {
-	in := &Inputs{}
+	in := &Inputs{files: map[*results.Run]string{}}
 	if len(paths) == 0 {
 		dir, err := home.Results()
 		if err != nil {
@@ -116,7 +119,9 @@ func (in *Inputs) addFile(path string) error {
 	}
 	runs, err := foreign.Load(path)
 	if err == nil {
-		in.Runs = append(in.Runs, runs...)
+		for _, run := range runs {
+			in.Runs, in.files[run] = append(in.Runs, run), filepath.Base(path)
+		}
 	} else if p, notProfile := loadIfRegular(path); notProfile == nil {
 		// A program may have put the keys of a profile in another order.
 		in.Profiles, err = append(in.Profiles, p), nil

@@ -46,7 +46,11 @@ func (in *Inputs) Devices(filter string) []*Device {
 	for _, run := range slices.SortedStableFunc(slices.Values(in.Runs), func(a, b *results.Run) int { return a.Started.Compare(b.Started) }) {
 		if key := fmt.Sprint(run.ID, len(run.Trials), run.Device.Identity); run.ID == "" || !seen[key] {
 			seen[key] = true
-			g.device(run.Device).addRun(run)
+			device := run.Device
+			if device.Name == "" && in.files[run] != "" {
+				device.Name = "device of " + in.files[run]
+			}
+			g.device(device).addRun(run)
 		}
 	}
 	for _, b := range slices.SortedStableFunc(slices.Values(in.Benches), func(a, b *record.Run) int { return a.Started.Compare(b.Started) }) {

@@ -1,0 +1,239 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/xml"
+	"errors"
+	"image/png"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/params"
+	"github.com/blastune/blastune/results"
+)
+
+func TestPageAnswersTheSixQuestionsInOrder(t *testing.T) {
+	wantInOrder(t, page(t, benchmarked(madeUpRun(gpu("Big"), problems(12), 90), "peer")),
+		"What did I gain?", "Against peer: 4 faster, 4 tied, 4 slower", "Gain over the default", "Blastune against its peers", `badge flat">tie`,
+		"How near is the limit?", "Roofline", "f32 limit: 20000 GFLOP/s", "Speed against size: gemm f32",
+		"Was the budget enough?", "Best so far", "time since the run began (s)",
+		"Why this variant?", "Importance of each parameter", "Work-group size against unrolling", "The two parameters that matter most",
+		"Spread of all variants", "Source and launch plan", "global size", "kernel void",
+		"What failed?", "60 of 1,080 trials failed", ">constraint<", "tune kernel gemm:f32:256x256x256 --device 0 --variant", "--run",
+		">build<", ">wrong result<", ">crash<", ">time-out<",
+		"Under what conditions?", "Made up", "tune run", "blastune test", "in order", "1.2%")
+}
+
+func TestDevicesStandSideBySide(t *testing.T) {
+	slow, fast := madeUpRun(gpu("Slow"), problems(1), 3), madeUpRun(gpu("Fast"), problems(1), 3)
+	slow.Outcomes[0].Tuned.Time, fast.Outcomes[0].Tuned.Time = around(3e-3), around(1e-3)
+	var out strings.Builder
+	check(t, New(slow, fast).WriteMarkdown(&out))
+	wantInOrder(t, out.String(), "| Problem | Slow | Fast |", "| gemm f32 256x256x256 | 3.00 ms (3.00×) | 1.00 ms (1.00×) |")
+	wantInOrder(t, page(t, New(slow, fast)), `class="columns"`, "<h3>Slow</h3>", "<h3>Fast</h3>")
+}
+
+func TestFewResultsGiveASensiblePage(t *testing.T) {
+	unfinished := func(trials int) *results.Run {
+		run := madeUpRun(gpu("Small"), problems(1), 1)
+		run.Trials, run.Outcomes, run.End = run.Trials[:trials], nil, nil
+		return run
+	}
+	invalid := unfinished(1)
+	invalid.Trials[0].Status, invalid.Trials[0].Message = results.Wrong, "element 3 differs"
+	for name, c := range map[string]struct {
+		report *Report
+		want   []string
+	}{
+		"one trial":      {New(unfinished(1)), []string{"nothing to compare yet", "Best trial", "too few trials", "Spread of all variants", "has not finished"}},
+		"no valid trial": {New(invalid), []string{"no variant ran right", "no trial has a time", "no winner", "1 of 1 trial failed", "element 3 differs"}},
+		"no trial":       {New(unfinished(0)), []string{"no variant was tried", "hold no trials"}},
+		"no run":         {New(), []string{"nothing to compare yet", "no winner"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := page(t, c.report)
+			wantInOrder(t, got, c.want...)
+			if bad := regexp.MustCompile(`NaN|Inf\b|%!`).FindString(got); bad != "" {
+				t.Errorf("the page shows %q", bad)
+			}
+		})
+	}
+}
+
+// named is the run of a user's kernel in which everything has the given name.
+func named(name string) *results.Run {
+	p := kernels.Problem{Op: kernels.Op(name)}
+	run := &results.Run{
+		Header: results.Header{ID: name, Tool: "blastune " + name, Device: gpu(name), Strategy: name, Command: []string{"tune", "run", "--spec", name}},
+		Spaces: []results.Space{{Problem: p, Family: name, Params: []params.Param{{Name: name, Values: []int{0, 1}, Labels: []string{name, "b"}}}}},
+		End:    &results.End{Warnings: []string{name}},
+	}
+	for i := range 12 {
+		v := kernels.Variant{Family: name, Config: params.Config{name: i % 2, "Unroll": i}}
+		run.Trials = append(run.Trials, results.Trial{Problem: p, Variant: v, Status: results.OK, Time: around(float64(1+i%2) / 1e3)})
+	}
+	run.Trials[11].Status, run.Trials[11].Message = results.Build, name
+	return run
+}
+
+const scriptName = "<script>alert(1)</script>"
+
+func TestNamesStayText(t *testing.T) {
+	for _, name := range []string{scriptName, "=1+1", "../../up \x1b[2J", "a'; echo $(id) `id` | [x](y)"} {
+		r := New(named(name), madeUpRun(gpu("Other"), problems(1), 1))
+		if got := page(t, r); strings.Count(got, "<script") != 1 || strings.Contains(got, "\x1b") {
+			t.Errorf("%q became markup in the page", name)
+		}
+		var markdown strings.Builder
+		check(t, r.WriteMarkdown(&markdown))
+		prose := regexp.MustCompile("(?m)^```sh\n.*\n```$").ReplaceAllString(markdown.String(), "")
+		if bad := regexp.MustCompile("<|\x1b|[^\\\\][`\\[]").FindString(prose); bad != "" {
+			t.Errorf("%q left %q in the Markdown", name, bad)
+		}
+		wantPlainPlots(t, r, strings.ReplaceAll(name, "\x1b", " "))
+		for _, table := range []Table{Problems, Trials} {
+			for _, row := range rowsOf(t, r, table) {
+				if i := slices.IndexFunc(row, func(c string) bool { return strings.IndexAny(c, "=+-@") == 0 }); i >= 0 {
+					t.Errorf("cell %q of the %s is a formula", row[i], table)
+				}
+			}
+		}
+	}
+	if got := rowsOf(t, New(named("=1+1")), Problems)[1][0]; got != "'=1+1" {
+		t.Errorf("the device is %q", got)
+	}
+}
+
+func wantPlainPlots(t *testing.T, r *Report, name string) {
+	t.Helper()
+	dir := t.TempDir()
+	paths, err := r.SavePlots(dir, "svg")
+	check(t, err)
+	drawn := false
+	for _, path := range paths {
+		if filepath.Dir(path) != dir || !regexp.MustCompile(`^[a-z][a-z0-9-]*\.svg$`).MatchString(filepath.Base(path)) {
+			t.Errorf("a plot is at %q", path)
+		}
+		data, err := os.ReadFile(path)
+		check(t, err)
+		for decoder := xml.NewDecoder(bytes.NewReader(data)); ; {
+			token, err := decoder.Token()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			check(t, err)
+			if e, ok := token.(xml.StartElement); ok && !slices.Contains([]string{"svg", "g", "path", "text"}, e.Name.Local) {
+				t.Errorf("%s has an element %s", path, e.Name.Local)
+			}
+			if text, ok := token.(xml.CharData); ok && string(text) == name {
+				drawn = true
+			}
+		}
+	}
+	if !drawn {
+		t.Errorf("no plot shows %q", name)
+	}
+}
+
+func rowsOf(t *testing.T, r *Report, table Table) [][]string {
+	t.Helper()
+	var out bytes.Buffer
+	check(t, r.WriteCSV(&out, table))
+	rows, err := csv.NewReader(&out).ReadAll() // it refuses rows of unequal length
+	check(t, err)
+	return rows
+}
+
+func TestCSVHoldsTheFigures(t *testing.T) {
+	run := madeUpRun(gpu("Big"), problems(1), 20)
+	run.Outcomes[0].Default.Time, run.Outcomes[0].Tuned.Time = around(4e-3), around(2e-3)
+	run.Outcomes[0].Gain = results.Gain{Ratio: 2, Low: 1.9, High: 2.1}
+	r := benchmarked(run, "peer")
+	wantInOrder(t, strings.Join(rowsOf(t, r, Problems)[1], ","), "Big,1.0,gemm f32 256x256x256,gemm,f32,256x256x256,final round,0.004,0.002,0.00198,0.00202,2,1.9,2.1,false,16.777216,")
+	wantInOrder(t, strings.Join(rowsOf(t, r, Peers)[1], ","), ",peer,0.0016,", ",0.002,", ",0.8,0.784,0.816,false,")
+	if rows := rowsOf(t, r, Trials); len(rows) != 21 || !slices.Contains(rows[17], "made-up failure") {
+		t.Errorf("got %d rows of trials, the 17th being %q", len(rows), rows[17])
+	}
+}
+
+func TestShellGetsTheWordsBack(t *testing.T) {
+	words := []string{scriptName, "=1+1", "it's $(echo x) `echo y`; *", "", "~", "A=1 B=2"}
+	out, err := exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+shellLine(words)).Output()
+	check(t, err)
+	if want := strings.Join(words, "\n") + "\n"; string(out) != want {
+		t.Errorf("got %q, want %q", out, want)
+	}
+}
+
+func TestCommandsNameEveryProblem(t *testing.T) {
+	d := gpu("Big")
+	all, err := (&selection.Flags{}).Problems(d, selection.Defaults{AllForms: true})
+	check(t, err)
+	gemm := problems(1)[0]
+	batched, split := gemm, gemm
+	batched.Batch, split.Math = 7, kernels.SplitTF32
+	for _, p := range append(all, batched, split) {
+		words := problemWords(p)
+		got, err := (&selection.Flags{}).Expand(words[:1], d, selection.Defaults{})
+		if err != nil || len(got) != 1 || got[0] != p {
+			t.Fatalf("%s is written %q, which reads as %v, %v", p, words, got, err)
+		}
+	}
+}
+
+func TestPlotsInEveryFormat(t *testing.T) {
+	paths, err := New(madeUpRun(gpu("µ-GPU 図"), problems(1), 20)).SavePlots(t.TempDir(), "png", "pdf")
+	check(t, err)
+	if len(paths) != 2*9 {
+		t.Errorf("got %q", paths)
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		check(t, err)
+		if _, err := png.Decode(bytes.NewReader(data)); err != nil && !(strings.HasSuffix(path, ".pdf") && bytes.HasPrefix(data, []byte("%PDF-"))) {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+func TestPageStaysSmallWithManyProblems(t *testing.T) {
+	got := page(t, New(madeUpRun(gpu("Big"), problems(200), 40)))
+	if len(got) > 10<<20 || strings.Count(got, `<details id="why-`) != 200 {
+		t.Errorf("%d bytes hold %d problems", len(got), strings.Count(got, `<details id="why-`))
+	}
+	wantInOrder(t, got, "To keep the page small")
+}
+
+func TestLibrariesDoNotImportPlotting(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../blas", "../tuner").Output()
+	check(t, err)
+	if !bytes.Contains(out, []byte("/tuner\n")) || bytes.Contains(out, []byte("gonum.org/v1/plot")) {
+		t.Errorf("their dependencies are:\n%s", out)
+	}
+}
+
+// FuzzJournal draws whatever reads as a journal.
+func FuzzJournal(f *testing.F) {
+	for _, run := range []*results.Run{named(scriptName), madeUpRun(gpu("Big"), problems(1), 9)} {
+		var journal bytes.Buffer
+		check(f, results.Write(&journal, run))
+		f.Add(journal.Bytes())
+		for _, odd := range []string{"-1", "0", "1e-300", "1e300"} {
+			f.Add(regexp.MustCompile(`"(median|low|ratio|elapsed)":[\d.e-]+`).ReplaceAll(journal.Bytes(), []byte(`"$1":`+odd)))
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if journal, err := results.Read(bytes.NewReader(data)); err == nil && strings.Count(page(t, New(journal.Runs...)), "<script") != 1 {
+			t.Error("text became markup")
+		}
+	})
+}
