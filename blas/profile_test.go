@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/internal/cltest"
@@ -122,6 +123,26 @@ func TestBinariesAreCachedAndRebuilt(t *testing.T) {
 	check(os.Truncate(path, built.Size()/2))
 	if _, rebuilt := start(); os.SameFile(built, rebuilt) || rebuilt.Size() <= built.Size()/2 {
 		t.Error("a damaged binary was not built again")
+	}
+}
+
+// A binary is fetched while calls run, and makes the driver compile if its own cache is cold.
+func TestBinariesAreSavedWhileCallsRun(t *testing.T) {
+	if !cltest.InChild(t) {
+		cltest.Rerun(t, "POCL_CACHE_DIR="+t.TempDir())
+		return
+	}
+	dir := t.TempDir()
+	_, index := cltest.PoCL(t)
+	h := closing(blas.Open(index, blas.WithCacheDir(dir)))(t)
+	a, c := mat[float32](t, h, 768, 768), mat[float32](t, h, 768, 768)
+	for deadline := time.Now().Add(time.Minute); len(must(os.ReadDir(dir))) == 0; cltest.Check(t, h.Finish()) {
+		if time.Now().After(deadline) {
+			t.Fatal("no binary was saved")
+		}
+		for range 20 {
+			cltest.Check(t, blas.Gemm(h, 1, a, a, 0, c))
+		}
 	}
 }
 

@@ -45,6 +45,11 @@ func (e *Engine) programOf(source plan.Source) (*program, error) {
 // quiet turns warnings off, since some drivers print them into the application's stderr.
 const quiet = "-w"
 
+// anyGroupSize drops the declared size of work-groups, which PoCL learns at the launch
+// anyway. With it, PoCL 3.1 takes the code that it makes for a binary for that of a
+// kernel that is running, and aborts.
+const anyGroupSize = "#define reqd_work_group_size(x, y, z)\n#line 1\n"
+
 // compile takes a program from the disk cache, or builds it.
 func (e *Engine) compile(source plan.Source) (*program, error) {
 	text, err := source.Text()
@@ -54,6 +59,8 @@ func (e *Engine) compile(source plan.Source) (*program, error) {
 	var options string
 	if o, ok := source.(plan.Optioner); ok {
 		options = o.Options()
+	} else if e.device.CPU {
+		text = anyGroupSize + text
 	}
 	context, device := e.queue.Context(), e.queue.Device()
 	p := &program{kernels: map[string]*cl.Kernel{}}
