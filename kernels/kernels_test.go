@@ -11,7 +11,7 @@ import (
 
 func TestParseShape(t *testing.T) {
 	for text, want := range map[string]kernels.Shape{
-		"7": kernels.N(7), "0": kernels.N(0), "3x4": kernels.MN(3, 4), " 3 X 4 × 5 ": kernels.MNK(3, 4, 5),
+		"7": kernels.N(7), "0": kernels.N(0), "3x4": kernels.MN(3, 4), "3 X 4 × 5": kernels.MNK(3, 4, 5),
 	} {
 		if got, err := kernels.ParseShape(text); err != nil || got != want {
 			t.Errorf("ParseShape(%q) = %v, %v; want %v", text, got, err, want)

@@ -56,11 +56,11 @@ func (a arith) Lane(i int) string {
 // Pairs is the swizzle that rebuilds every complex element from the given parts:
 // 1, 0 swaps them, and 0, 0 doubles the real one.
 func (a arith) Pairs(first, second int) string {
-	swizzle := ".s"
+	swizzle := []byte(".s")
 	for i := range a.Width {
-		swizzle += fmt.Sprintf("%x%x", 2*i+first, 2*i+second)
+		swizzle = fmt.Appendf(swizzle, "%x%x", 2*i+first, 2*i+second)
 	}
-	return swizzle
+	return string(swizzle)
 }
 
 // partsOf counts the reals in an element.
