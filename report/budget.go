@@ -34,9 +34,18 @@ func (b *builder) budget() *section {
 		s.Answer = "There is no search to follow: no trial has a time."
 	case open == 0:
 		s.Answer = "Probably yes: every search tried all variants, or gained nothing in its last quarter."
+	case len(b.courses) == 1 && verdicts[study.Improving] == 1:
+		s.Answer = "Perhaps not: the search still improved in its last quarter."
+	case len(b.courses) == 1:
+		s.Answer = fmt.Sprintf("It is too early to tell: the search had fewer than %d trials.", study.EnoughTrials)
 	default:
-		s.Answer = fmt.Sprintf("A longer search may gain more on %d of %s: %d still improving in the last quarter, %d with under %d trials.",
-			open, plural(len(b.courses), "problem"), verdicts[study.Improving], verdicts[study.TooFew], study.EnoughTrials)
+		s.Answer = fmt.Sprintf("A larger budget may gain more on %d of %s.", open, plural(len(b.courses), "problem"))
+		if n := verdicts[study.Improving]; n > 0 {
+			s.Answer += fmt.Sprintf(" %d still improved in the last quarter of the search.", n)
+		}
+		if n := verdicts[study.TooFew]; n > 0 {
+			s.Answer += fmt.Sprintf(" %d had fewer than %d trials.", n, study.EnoughTrials)
+		}
 	}
 	var figures []figure
 	for _, d := range b.devices[:min(len(b.devices), mostFigures)] {

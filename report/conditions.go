@@ -47,7 +47,7 @@ func (b *builder) conditions() *section {
 }
 
 func runRow(d *study.Device, r *results.Run) []cell {
-	search, queue, cache, took, noise := nothing, nothing, nothing, wallTime(r.Elapsed()), nothing
+	search, queue, cache, took, noise := nothing, nothing, nothing, wallTime(study.Elapsed(r)), nothing
 	if !study.Foreign(r) {
 		search, queue, cache = text(r.Strategy), text(plural(max(r.Queues, 1), "queue")), caches(r.ColdCache)
 		search.Aside, queue.Aside = fmt.Sprint("seed ", r.Seed), "in order"

@@ -68,7 +68,7 @@ func exampleFold(title string, examples []example) block {
 	if len(examples) == 0 {
 		return block{}
 	}
-	hint := thousands(len(examples))
+	hint := plural(len(examples), "example")
 	if len(examples) > mostExamples {
 		examples, hint = examples[:mostExamples], fmt.Sprintf("the first %d of %s", mostExamples, hint)
 	}

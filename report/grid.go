@@ -203,6 +203,8 @@ func verdict(g results.Gain, tie bool) cell {
 		return nothing
 	case tie:
 		return cell{Text: "tie", Tone: "flat"}
+	case g.Low == g.High:
+		return cell{Text: "no interval", Tone: "flat"}
 	case g.Ratio > 1:
 		return cell{Text: "faster", Tone: "good"}
 	}

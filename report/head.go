@@ -79,7 +79,7 @@ func (b *builder) facts() (facts []fact) {
 	}
 	for _, d := range b.devices {
 		for _, r := range d.Runs {
-			elapsed += r.Elapsed()
+			elapsed += study.Elapsed(r)
 		}
 	}
 	label := "trials"

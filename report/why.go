@@ -64,6 +64,9 @@ func (b *builder) explain(c *study.Case, detailed bool) (blocks []block, hint st
 	if !detailed {
 		return part.Blocks, hint
 	}
+	if timed := c.Timed(); c.Basis == study.FinalRound && len(timed) > 0 && timed[0].Variant.String() != c.Tuned.Variant.String() {
+		part.add(block{Note: "The search's fastest variant did not win. Finalists are timed again side by side, and the choice changes only for a significant gain."})
+	}
 	var figures []figure
 	add := func(kind, title, detail string, drawn *chart.Chart) {
 		figures = append(figures, newFigure(drawn, title, c.Name+"; "+detail, kind, c.Name+b.suffix(c.Device)))

@@ -29,7 +29,7 @@ type Row struct {
 // hollow. The axis also holds the ratios of others, so that charts can share it.
 func Ratios(label string, series []string, rows, others []Row) *Chart {
 	const lane, gap = 10, 8
-	lanes, xs := 1, span{0.8, 1.25, true}
+	lanes, xs := 1, span{0.95, 1.15, true}
 	labels, used := make([]string, len(rows)), make([]bool, len(series))
 	for i, row := range rows {
 		lanes, labels[len(rows)-1-i] = max(lanes, len(row.Ratios)), row.Label
@@ -46,6 +46,9 @@ func Ratios(label string, series []string, rows, others []Row) *Chart {
 		a.verticalRules()
 		a.StrokeLine2(pen(muted, 1), a.x(1), a.Min.Y, a.x(1), a.Max.Y)
 		for i, row := range rows {
+			if y := a.y(float64(i) + 0.5); lanes > 1 {
+				a.StrokeLine2(pen(rule, 0.7), a.Min.X, y, a.Max.X, y)
+			}
 			top := a.y(float64(len(rows)-1-i)) + vg.Length(len(row.Ratios)-1)*lane/2
 			for k, r := range row.Ratios {
 				r.paint(a, top-vg.Length(k)*lane)

@@ -19,7 +19,7 @@ const (
 	Markers Style = iota
 	// Joined also joins them.
 	Joined
-	// Steps holds each value until the next, and marks the last.
+	// Steps holds each value until the next, and marks where it reaches the last.
 	Steps
 	// Line has no markers.
 	Line
@@ -74,7 +74,7 @@ func (s Series) paint(c draw.Canvas, at []vg.Point) {
 	case Steps:
 		if len(at) > 0 {
 			c.StrokeLines(line, stairs(at))
-			marker(c, at[len(at)-1], s.Ink, false)
+			marker(c, at[slices.IndexFunc(at, func(p vg.Point) bool { return p.Y == at[len(at)-1].Y })], s.Ink, false)
 		}
 	case Line:
 		c.StrokeLines(line, at)

@@ -22,7 +22,7 @@ const (
 	// Near is how close to the best time counts as having found it.
 	Near = 0.02
 	// EnoughTrials is the fewest from which a levelling off is believed.
-	EnoughTrials = 20
+	EnoughTrials = 50
 	// lateShare is the part of a search after which a gain suggests that more were to come.
 	lateShare = 0.75
 )
@@ -54,17 +54,13 @@ func (c *Case) Course() (Course, bool) {
 	if c.Search == nil {
 		return Course{}, false
 	}
-	faulty := map[string]bool{}
-	for _, t := range c.Variants[len(c.Timed()):] {
-		faulty[t.Variant.String()] = true
-	}
 	course := Course{Trials: len(c.Search.Trials)}
 	for i, t := range c.Search.Trials {
-		if Plausible(t.Elapsed) {
+		if c.Search.clocked && Plausible(t.Elapsed) {
 			course.Elapsed = max(course.Elapsed, t.Elapsed)
 		}
 		m := Moment{i + 1, course.Elapsed, Seconds(t)}
-		if m.Seconds == 0 || len(faulty) > 0 && faulty[t.Variant.String()] {
+		if m.Seconds == 0 || !c.sound[i] {
 			continue
 		}
 		if n := len(course.Records); n == 0 || m.Seconds < course.Records[n-1].Seconds {

@@ -37,6 +37,8 @@ type Case struct {
 	Peers   []Peer
 
 	entry *profiles.Entry
+	// sound says of each of Search's trials whether its variant has a time in the end.
+	sound []bool
 }
 
 // Search is what one run did for one problem.
@@ -45,6 +47,8 @@ type Search struct {
 	Spaces  []*results.Space
 	Trials  []*results.Trial
 	Outcome *results.Outcome
+
+	clocked bool
 }
 
 const mostPeers = 16
@@ -147,6 +151,7 @@ func (c *Case) pool() {
 		return
 	}
 	versions, index := map[string]int{}, map[string]int{}
+	var places []int
 	for _, s := range c.Search.Spaces {
 		versions[s.Family] = s.Version
 	}
@@ -162,7 +167,13 @@ func (c *Case) pool() {
 			} else if c.Variants[i].Status != results.Wrong {
 				c.Variants[i] = t
 			}
+			if s == c.Search {
+				places = append(places, index[key])
+			}
 		}
+	}
+	for _, i := range places {
+		c.sound = append(c.sound, Seconds(c.Variants[i]) > 0)
 	}
 	const last = 1e300
 	slices.SortStableFunc(c.Variants, func(a, b *results.Trial) int { return cmp.Compare(cmp.Or(Seconds(a), last), cmp.Or(Seconds(b), last)) })

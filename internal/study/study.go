@@ -103,16 +103,25 @@ func (d *Device) caseOf(key caseKey) *Case {
 // Foreign reports whether another tuner made the run.
 func Foreign(run *results.Run) bool { return !strings.HasPrefix(run.Tool, "blastune") }
 
+// Elapsed is a run's wall time, or 0 if it is not known. Another tuner's is the sum of
+// its trials' parts, which means little without the compiles.
+func Elapsed(run *results.Run) float64 {
+	if Foreign(run) && !slices.ContainsFunc(run.Trials, func(t results.Trial) bool { return t.Compile > 0 }) {
+		return 0
+	}
+	return run.Elapsed()
+}
+
 func (d *Device) addRun(run *results.Run) {
 	d.Runs = append(d.Runs, run)
-	parts := map[kernels.Problem]*Search{}
+	parts, clocked := map[kernels.Problem]*Search{}, Elapsed(run) > 0
 	part := func(p kernels.Problem) *Search {
 		if parts[p] == nil {
 			key := caseKey{problem: p}
 			if Foreign(run) {
 				key.foreign = run
 			}
-			parts[p] = &Search{Run: run}
+			parts[p] = &Search{Run: run, clocked: clocked}
 			c := d.caseOf(key)
 			c.Searches = append(c.Searches, parts[p])
 		}

@@ -68,7 +68,7 @@ func TestImportanceAndHeatMap(t *testing.T) {
 }
 
 func TestVerdicts(t *testing.T) {
-	flat := slices.Repeat([]float64{2}, 30)
+	flat := slices.Repeat([]float64{2}, 60)
 	whole := search(1, 2, 1)
 	whole.Spaces[0].Params, whole.Spaces[0].Examined = []params.Param{{Name: "GROUP_X", Values: []int{8, 16, 32}}}, 3
 	whole.Spaces[0].Rejections = []results.Rejection{{Count: 1}}
