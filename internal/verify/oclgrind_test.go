@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -29,30 +30,51 @@ func underOclgrind(t *testing.T, more ...string) (output, log string) {
 var trackUninitialised = []string{"OCLGRIND_UNINITIALIZED=1", "OCLGRIND_BUILD_OPTIONS=-w -cl-opt-disable -Dalways_inline=noinline"}
 
 func TestRandomVariantsAreCleanUnderOclgrind(t *testing.T) {
-	t.Run("accesses", func(t *testing.T) { simulate(t, math.MaxInt, anyVariant, 2, []int{1: 3000, 2: 80, 3: 40}) })
+	t.Run("accesses", func(t *testing.T) {
+		simulate(t, anyVariant, effort{[]int{1: 5000, 2: 140, 3: 140}, 50000})
+	})
 	t.Run("initialisation", func(t *testing.T) {
-		simulate(t, 6, hasNoSwizzles, 1, []int{1: 500, 2: 40, 3: 20}, append(trackUninitialised, "OCLGRIND_DATA_RACES=0")...)
+		simulate(t, keepsVectorsWhole, effort{[]int{1: 500, 2: 40, 3: 40}, 5000}, append(trackUninitialised, "OCLGRIND_DATA_RACES=0")...)
 	})
 }
 
-var swizzle = regexp.MustCompile(`\.(s[0-9a-f]{2,}|even|odd|lo|hi)\b`)
+// narrowing matches the swizzles that take a part of a vector: a half, or a complex
+// element. Those that only reorder lanes begin with s00, s10 or s11.
+var narrowing = regexp.MustCompile(`\.(s13|s[2468ace][0-9a-f]|(even|odd|lo|hi)\b)`)
 
-// hasNoSwizzles leaves out what crashes Oclgrind when it tracks initialisation:
-// picking several lanes of a vector, as all complex arithmetic does.
-func hasNoSwizzles(v drawn) bool {
+// keepsVectorsWhole leaves out what crashes Oclgrind when it tracks initialisation.
+func keepsVectorsWhole(v drawn) bool {
 	p, err := families.Plan(v.device, plan.Dense(v.Problem), v.variant)
-	return err == nil && !v.Precision.IsComplex() && !slices.ContainsFunc(p.Steps, func(s plan.Step) bool {
+	return err == nil && !slices.ContainsFunc(p.Steps, func(s plan.Step) bool {
 		launch, ok := s.(plan.Launch)
 		if !ok {
 			return false
 		}
 		text, _ := launch.Source.Text() // compiling reports the error
-		return swizzle.MatchString(text)
+		return narrowing.MatchString(text)
 	})
 }
 
-// simulate gives each variant some cases, with sizes up to the limit of its BLAS level.
-func simulate(t *testing.T, variants int, usable func(drawn) bool, casesEach int, limits []int, env ...string) {
+// effort bounds the cases that a simulator gets.
+type effort struct {
+	longest []int // by BLAS level
+	flops   float64
+}
+
+// draw gives a case that is long enough in M or N to span tiles, and thin otherwise.
+func (e effort) draw(v drawn) verify.Case {
+	longest := e.longest[v.Op.Level()]
+	for {
+		c := verify.Random(v.Problem, longest, v.random)
+		c.Unguarded = true
+		if max(c.Shape.M(), c.Shape.N()) > longest/4 && c.Flops() <= e.flops && (c.Op.Rank() < 3 || c.Shape.K() <= longest/3) {
+			return c
+		}
+	}
+}
+
+// simulate gives each variant one case.
+func simulate(t *testing.T, usable func(drawn) bool, cases effort, env ...string) {
 	if !cltest.InChild(t) {
 		output, log := underOclgrind(t, env...)
 		if t.Log(output); log != "" {
@@ -62,20 +84,25 @@ func simulate(t *testing.T, variants int, usable func(drawn) bool, casesEach int
 	}
 	runtime.LockOSThread() // Oclgrind keeps its shadow memory by thread
 	e := newEngine(t, cltest.Queue(t, 0))
-	eachVariant(t, e, variants, usable, func(v drawn) error {
-		var cases []verify.Case
-		for range casesEach {
-			c := verify.Random(v.Problem, limits[v.Op.Level()], v.random)
-			c.Unguarded = true
-			cases = append(cases, c)
-		}
-		_, err := verify.Check(verify.OnEngine(e, v.variant), cases...)
+	eachVariant(t, e, math.MaxInt, usable, func(v drawn) error {
+		return simulateOne(verify.OnEngine(e, v.variant), func() verify.Case { return cases.draw(v) })
+	})
+}
+
+// simulateOne runs the first case that the variant does not decline.
+func simulateOne(run verify.Executor, next func() verify.Case) error {
+	for range 100 {
+		c := next()
+		report, err := verify.Check(run, c)
 		// The log does not name the variant, so stop at the first that writes to it.
 		if log, _ := os.ReadFile(os.Getenv("OCLGRIND_LOG")); len(log) > 0 {
-			return fmt.Errorf("in one of %q Oclgrind found:\n%s", cases, log)
+			return fmt.Errorf("in %s Oclgrind found:\n%s", c, log)
 		}
-		return err
-	})
+		if err != nil || report.Cases > 0 {
+			return err
+		}
+	}
+	return errors.New("the variant declined every case")
 }
 
 func TestOclgrindFindsFaults(t *testing.T) {
