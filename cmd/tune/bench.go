@@ -38,8 +38,7 @@ installed. All get the same data and clock, take turns, and have their results c
   tune bench --op gemm --sweep 64..2048 --format go
   tune bench --op gemm --against clblast --clblast-params clblast_xgemm_1_32.json
   tune bench --op gemm --against none --profile seed1.json --profile seed2.json`,
-		ValidArgs: []string{selection.Headline},
-		Args:      cobra.ArbitraryArgs,
+		ValidArgsFunction: completeProblems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.request.Specs = args
 			return f.run(cmd)
@@ -67,7 +66,6 @@ installed. All get the same data and clock, take turns, and have their results c
 	completeWords(cmd, "cache", "warm", "cold")
 	completeWords(cmd, "sweep", "64..4096", "256..2048+256")
 	completeWords(cmd, "time", "200ms", "1s", "10s")
-	completeWords(cmd, "calls")
 	return cmd
 }
 

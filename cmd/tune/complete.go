@@ -6,21 +6,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/kernels"
 )
 
 // completeSelection adds shell completion to those of selection's flags that cmd has.
 func completeSelection(cmd *cobra.Command) {
-	ops := []string{"level1", "level2", "level3", "all"}
-	for _, op := range kernels.Ops() {
-		ops = append(ops, string(op))
-	}
-	completeWords(cmd, "op", ops...)
+	completeList(cmd, "op", routineWords)
 	completeWords(cmd, "precision", "f16", "f32", "f64", "c64", "c128", "all")
 	completeWords(cmd, "trans", "NN", "NT", "TN", "TT", "all")
 	completeWords(cmd, "math", kernels.Strict.String(), kernels.SplitTF32.String())
-	completeWords(cmd, "shape")
-	completeWords(cmd, "batch")
 	completeList(cmd, "device", func() []string {
 		words := []string{"all"}
 		devices, _ := listDevices() // without a driver there is nothing more to offer
@@ -31,21 +26,37 @@ func completeSelection(cmd *cobra.Command) {
 	})
 }
 
+func routineWords() []string {
+	words := []string{"level1", "level2", "level3", "all"}
+	for _, op := range kernels.Ops() {
+		words = append(words, string(op))
+	}
+	return words
+}
+
+// completeProblems offers the words that a PROBLEM can start with.
+func completeProblems(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return offers(append(routineWords(), selection.Headline), typed)
+}
+
 // completeWords offers fixed words for a flag, if cmd has it.
 func completeWords(cmd *cobra.Command, flag string, words ...string) {
 	completeList(cmd, flag, func() []string { return words })
 }
 
-// completeList completes the last item of a list with commas.
 func completeList(cmd *cobra.Command, flag string, words func() []string) {
 	// The only errors are a flag that is missing and one that has a completion.
 	_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		var offers []string
-		for _, word := range words() {
-			if offer := typed[:strings.LastIndex(typed, ",")+1] + word; strings.HasPrefix(offer, typed) {
-				offers = append(offers, offer)
-			}
-		}
-		return offers, cobra.ShellCompDirectiveNoFileComp
+		return offers(words(), typed)
 	})
+}
+
+// offers completes the last item of a list with commas.
+func offers(words []string, typed string) (list []string, _ cobra.ShellCompDirective) {
+	for _, word := range words {
+		if offer := typed[:strings.LastIndex(typed, ",")+1] + word; strings.HasPrefix(offer, typed) {
+			list = append(list, offer)
+		}
+	}
+	return list, cobra.ShellCompDirectiveNoFileComp
 }

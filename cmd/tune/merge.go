@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -26,9 +25,7 @@ entries for one problem, the faster stays. If any file is bad, nothing is merged
 			if err != nil {
 				return err
 			}
-			for _, warning := range input.Warnings {
-				fmt.Fprintln(cmd.ErrOrStderr(), "warning:", table.Plain(warning))
-			}
+			printWarnings(cmd, input.Warnings)
 			devices, err := input.Write(out)
 			if err != nil {
 				return err

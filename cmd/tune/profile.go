@@ -18,7 +18,7 @@ func profileCommand() *cobra.Command {
 		Short:   "List, show, explain, export and import profiles",
 		Example: "  tune profile list\n  tune profile explain --op gemm --shape 500x500x500",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:    showHelp,
 	}
 	cmd.AddCommand(profileListCommand(), profileShowCommand(), profileExplainCommand(), profileExportCommand(), profileImportCommand())
 	return cmd
@@ -27,11 +27,10 @@ func profileCommand() *cobra.Command {
 func profileListCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:               "list",
-		Short:             "List the profiles in lookup order, with the devices that they serve",
-		Example:           "  tune profile list\n  tune profile list --json",
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:     "list",
+		Short:   "List the profiles in lookup order, with the devices that they serve",
+		Example: "  tune profile list\n  tune profile list --json",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			summaries, warnings, err := catalog.List()
 			if err != nil {
@@ -99,15 +98,17 @@ func profileExplainCommand() *cobra.Command {
 		asJSON bool
 	)
 	cmd := &cobra.Command{
-		Use:               "explain --op ROUTINE",
+		Use:               "explain [PROBLEM]...",
 		Short:             "Say which entry serves a call, from where, and why",
-		Example:           "  tune profile explain --op gemm --precision f32 --shape 500x500x500 --trans NT",
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Example:           "  tune profile explain --op gemm --precision f32 --shape 500x500x500 --trans NT\n  tune profile explain dot:f64:1000000",
+		ValidArgsFunction: completeProblems,
+		RunE: func(cmd *cobra.Command, specs []string) error {
+			if len(specs)+len(flags.Ops) == 0 {
+				return usage(errors.New("name the call: give --op, or a problem such as gemm:f32:512x512x512"))
+			}
 			var explanations []catalog.Explanation
 			err := onDevices(cmd, &flags, files, func(d *catalog.Device) error {
-				problems, err := flags.Problems(d.Device(), selection.Tuning)
+				problems, err := flags.Expand(specs, d.Device(), selection.Tuning)
 				for _, p := range problems {
 					e, err := d.Explain(p)
 					if err != nil {
@@ -126,7 +127,6 @@ func profileExplainCommand() *cobra.Command {
 	flags.Register(cmd.Flags())
 	registerProfileFiles(cmd, &files)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cobra.CheckErr(cmd.MarkFlagRequired("op"))
 	completeSelection(cmd)
 	return cmd
 }
@@ -137,11 +137,10 @@ func profileExportCommand() *cobra.Command {
 		out   string
 	)
 	cmd := &cobra.Command{
-		Use:               "export",
-		Short:             "Write your profile of a device, for another machine or to embed in a program",
-		Example:           "  tune profile export --device 0 --out profiles/h100.json\n  tune profile export > tuned.json",
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Use:     "export",
+		Short:   "Write your profile of a device, for another machine or to embed in a program",
+		Example: "  tune profile export --device 0 --out profiles/h100.json\n  tune profile export > tuned.json",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			devices, err := selectDevices(&flags)
 			if err != nil {
@@ -214,7 +213,7 @@ func completeProfileFiles(*cobra.Command, []string, string) ([]string, cobra.She
 
 func warnOfProfiles(cmd *cobra.Command, warnings []error) {
 	for _, warning := range warnings {
-		fmt.Fprintf(cmd.ErrOrStderr(), "tune: warning: %s\n", table.Plain(warning.Error()))
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", table.Plain(warning.Error()))
 	}
 }
 

@@ -54,7 +54,7 @@ best time found: a mean over the repeats, and over the spaces if there are sever
 	flags.IntVar(&options.Batch, "batch", 1, "configurations to propose before their times are known")
 	flags.StringVar(&filter, "space", "", "only the spaces whose names hold these `words`")
 	flags.BoolVar(&asJSON, "json", false, "print JSON")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("strategy", cobra.FixedCompletions(search.Names(), cobra.ShellCompDirectiveNoFileComp)))
+	completeWords(cmd, "strategy", search.Names()...)
 	return cmd
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,8 @@ import (
 	"github.com/blastune/blastune/internal/table"
 	"github.com/blastune/blastune/internal/version"
 )
+
+func init() { cobra.EnableCommandSorting = false }
 
 // commands lists the commands in the order of the help text.
 func commands() []*cobra.Command {
@@ -57,8 +60,7 @@ func usage(err error) error {
 	return usageError{err}
 }
 
-// execute runs a command line and returns its exit status.
-func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func newRoot(stdout, stderr io.Writer) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "tune",
 		Short:         "Blastune finds the fastest OpenCL BLAS kernels for your device",
@@ -67,14 +69,27 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(commands()...)
-	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	root.AddCommand(commands()...)
+	addBuiltIns(root)
+	teachManners(root)
+	return root
+}
+
+func checkUsage(cmd *cobra.Command, args []string) error {
+	return cmp.Or(refuseBlanks(cmd, args), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+}
+
+// execute runs a command line and returns its exit status.
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := newRoot(stdout, stderr)
+	root.SetArgs(append([]string{}, args...))
+
 	// Whatever cobra refuses before a command starts is wrong usage.
 	started := false
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
+		err := checkUsage(cmd, args)
 		started = err == nil
 		return err
 	}
@@ -83,10 +98,11 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case err == nil:
 		return exitDone
 	case !started:
-		fmt.Fprintf(stderr, "tune: %v\nSee \"%s --help\".\n", err, cmd.CommandPath())
-		return exitUsage
+		err = usage(fmt.Errorf("%w\nSee \"%s --help\"", err, cmd.CommandPath()))
+	case errors.Is(err, context.Canceled):
+		err = errors.New("interrupted")
 	}
-	// An error may quote a file or a compiler.
+	// An error may quote an argument, a file or a compiler.
 	prefix := "tune: "
 	for line := range strings.SplitSeq(err.Error(), "\n") {
 		fmt.Fprintln(stderr, prefix+table.Plain(line))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,8 +43,7 @@ gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command g
   tune run --device all --op level3 --budget 10m
   tune run --workload trace.json
   tune run --spec stencil.json --shape 4096x4096`,
-		ValidArgs: []string{selection.Headline},
-		Args:      cobra.ArbitraryArgs,
+		ValidArgsFunction: completeProblems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.problems = args
 			return f.run(cmd)
@@ -63,9 +63,9 @@ gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command g
 	set.IntVar(&o.Queues, "queues", 1, "`number` of queues to time each variant on")
 	set.BoolVar(&o.OutOfOrder, "out-of-order", false, "time on out-of-order queues")
 	set.StringVar(&f.shard, "shard", "", "tune share `i/n` of the problems, for \"tune merge\" to join")
-	set.DurationVar(&o.Timeout, "timeout", 0, "`time` after which a compile or launch counts as hung (default: by the problem's size)")
+	set.DurationVar(&o.Timeout, "timeout", 0, "`time` after which a launch counts as hung (default: by the problem's size)")
 	set.BoolVar(&f.json, "json", false, "print JSON")
-	for _, flag := range []string{"op", "precision", "shape", "trans", "math", "batch"} {
+	for _, flag := range problemFlags {
 		cmd.MarkFlagsMutuallyExclusive("workload", flag)
 	}
 	for _, flag := range []string{"op", "precision", "trans", "math", "batch", "workload"} {
@@ -122,13 +122,10 @@ func (f *runFlags) parseOptions() (err error) {
 
 func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
 	var template tuner.Target
-	if cmd.Flags().Changed("workload") {
-		w, err := workload.Load(f.workload)
+	if f.workload != "" {
+		w, err := loadWorkload(cmd, f.workload)
 		if err != nil {
 			return nil, err
-		}
-		for _, note := range w.Notes {
-			fmt.Fprintln(cmd.ErrOrStderr(), table.Plain(f.workload+": "+note))
 		}
 		template = tuner.Target{Problems: w.Problems, Calls: w.Calls}
 	}
@@ -152,12 +149,23 @@ func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
 	return targets, nil
 }
 
+func loadWorkload(cmd *cobra.Command, path string) (*workload.Workload, error) {
+	w, err := workload.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range w.Notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), table.Plain(path+": "+note))
+	}
+	return w, nil
+}
+
 func (f *runFlags) print(cmd *cobra.Command, runs []tuner.Result) error {
 	if f.json {
 		return printJSON(cmd, summary.Of(runs))
 	}
 	err := summary.Write(cmd.OutOrStdout(), cmd.ErrOrStderr(), summary.Of(runs))
-	if len(runs) > 0 && runs[0].End != nil {
+	if slices.ContainsFunc(runs, func(r tuner.Result) bool { return r.End != nil }) {
 		fmt.Fprintln(cmd.OutOrStdout(), `For plots and details, run "tune report".`)
 	}
 	return err

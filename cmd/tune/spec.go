@@ -22,7 +22,7 @@ func specCommand() *cobra.Command {
 "tune run --spec FILE" tunes it.`,
 		Example: "  tune spec check stencil.json\n  tune spec best stencil.json --json",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:    showHelp,
 	}
 	for _, sub := range []*cobra.Command{specCheckCommand(), specBestCommand(), specSourceCommand()} {
 		sub.Args = cobra.ExactArgs(1)

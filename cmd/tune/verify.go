@@ -34,9 +34,8 @@ with most parts. The flags that are given also select among the entries.
   tune verify --op all
   tune verify gemm:f64:512x512x512:NN,NT dot:1000000
   tune verify --op gemm --precision f32 --shape 4096x4096x4096 --trans all --json`,
-		ValidArgs: []string{selection.Headline},
-		Args:      cobra.ArbitraryArgs,
-		RunE:      flags.run,
+		ValidArgsFunction: completeProblems,
+		RunE:              flags.run,
 	}
 	flags.Register(cmd.Flags())
 	registerProfileFiles(cmd, &flags.profiles)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,9 +10,7 @@ import (
 
 	"github.com/blastune/blastune/internal/catalog"
 	"github.com/blastune/blastune/internal/selection"
-	"github.com/blastune/blastune/internal/table"
 	"github.com/blastune/blastune/internal/warm"
-	"github.com/blastune/blastune/internal/workload"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -25,15 +24,16 @@ type warmFlags struct {
 func warmCommand() *cobra.Command {
 	var flags warmFlags
 	cmd := &cobra.Command{
-		Use:   "warm",
+		Use:   "warm [PROBLEM]...",
 		Short: "Compile programs into the cache, so that applications start at once",
 		Long: `Compile programs into the cache, so that applications start at once.
 
-It takes the problems that the flags or a workload name. Without any, it takes
-those of the device's profiles, or else those that "tune run" would tune.`,
-		Example:           "  tune warm --device 0\n  tune warm --workload trace.json\n  tune warm --op gemm --precision f64 --trans all",
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
+It takes the problems that are named, or those of a workload. Without any, it takes
+those of the device's profiles, or else those that "tune run" would tune.
+
+` + selection.SpecHelp,
+		Example:           "  tune warm --device 0\n  tune warm --workload trace.json\n  tune warm --op gemm --precision f64 --trans all\n  tune warm gemm:64x512x784:NT",
+		ValidArgsFunction: completeProblems,
 		RunE:              flags.run,
 	}
 	flags.Register(cmd.Flags())
@@ -49,14 +49,17 @@ those of the device's profiles, or else those that "tune run" would tune.`,
 
 var problemFlags = []string{"op", "precision", "shape", "trans", "math", "batch"}
 
-func (f *warmFlags) run(cmd *cobra.Command, _ []string) error {
+func (f *warmFlags) run(cmd *cobra.Command, specs []string) error {
+	if len(specs) > 0 && f.workload != "" {
+		return usage(errors.New("problems cannot be named beside --workload: warm them in separate runs"))
+	}
 	dir, err := warm.CacheDir()
 	if err != nil {
 		return err
 	}
 	results := []warm.Result{}
 	err = onDevices(cmd, &f.Flags, f.profiles, func(d *catalog.Device) error {
-		problems, err := f.problems(cmd, d)
+		problems, err := f.problems(cmd, d, specs)
 		if err != nil {
 			return err
 		}
@@ -74,19 +77,16 @@ func (f *warmFlags) run(cmd *cobra.Command, _ []string) error {
 	return cmp.Or(warm.Write(cmd.OutOrStdout(), results), warm.Err(results))
 }
 
-func (f *warmFlags) problems(cmd *cobra.Command, d *catalog.Device) ([]kernels.Problem, error) {
+func (f *warmFlags) problems(cmd *cobra.Command, d *catalog.Device, specs []string) ([]kernels.Problem, error) {
 	if f.workload != "" {
-		w, err := workload.Load(f.workload)
+		w, err := loadWorkload(cmd, f.workload)
 		if err != nil {
 			return nil, err
 		}
-		for _, note := range w.Notes {
-			fmt.Fprintln(cmd.ErrOrStderr(), table.Plain(f.workload+": "+note))
-		}
 		return w.Problems, nil
 	}
-	if slices.ContainsFunc(problemFlags, cmd.Flags().Changed) {
-		problems, err := f.Problems(d.Device(), selection.Tuning)
+	if len(specs) > 0 || slices.ContainsFunc(problemFlags, cmd.Flags().Changed) {
+		problems, err := f.Expand(specs, d.Device(), selection.Tuning)
 		return problems, usage(err)
 	}
 	if problems := warm.Tuned(d); len(problems) > 0 {

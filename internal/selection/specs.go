@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -100,7 +101,11 @@ func specsFor(typed []string, d kernels.Device) []string {
 // any order. It also reads a problem as it is printed.
 func parseSpec(spec string, flags Flags) (Flags, error) {
 	spec = strings.ReplaceAll(strings.ToLower(spec), "batch ", "batch=")
-	for i, word := range strings.FieldsFunc(spec, func(r rune) bool { return r == ':' || unicode.IsSpace(r) }) {
+	words := strings.FieldsFunc(spec, func(r rune) bool { return r == ':' || unicode.IsSpace(r) })
+	if spec != "" && len(words) == 0 {
+		return flags, errors.New("it names no routine: write a problem such as gemm:f32:512x512x512")
+	}
+	for i, word := range words {
 		list := strings.Split(word, ",")
 		count, isBatch := strings.CutPrefix(word, "batch=")
 		_, notPrecision := kernels.ParsePrecision(list[0])
