@@ -77,12 +77,24 @@ func (l *link) fetch(p custom.Part) ([]byte, error) {
 }
 
 // supply answers a fetch. The jobs of a request share their cases.
-func (c *client) supply(r request, p custom.Part) error {
-	content, err := r.Jobs[0].Custom.Content(p)
-	if err == nil {
-		c.process.send(request{Action: doAnswer, Content: content})
+// A user's reference cannot be stopped, so it is left to itself when ctx ends.
+func (c *client) supply(ctx context.Context, r request, p custom.Part) error {
+	var content []byte
+	made := make(chan error, 1)
+	go func() {
+		var err error
+		content, err = r.Jobs[0].Custom.Content(p)
+		made <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case err := <-made:
+		if err == nil {
+			c.process.send(request{Action: doAnswer, Content: content})
+		}
+		return err
 	}
-	return err
 }
 
 // blame keeps a reference that hangs or crashes from counting against the variant.

@@ -109,7 +109,7 @@ func (c *client) exchange(ctx context.Context, r request) (reply, error) {
 		case err != nil:
 			return reply{}, blame(ctx, now, err)
 		case m.Fetch != nil:
-			if err := c.supply(r, *m.Fetch); err != nil {
+			if err := c.supply(ctx, r, *m.Fetch); err != nil {
 				return reply{}, err
 			}
 		case m.Stage != nil:

@@ -116,6 +116,15 @@ func TestFindsASpaceThatDrawsMiss(t *testing.T) {
 	}
 }
 
+func TestExhaustiveGetsPastARefusedStretch(t *testing.T) {
+	s := cube(15, 10)
+	first := s.Params[0]
+	s.Constraints = []params.Constraint{{Name: "not the first", Holds: func(c params.Config) bool { return c[first.Name] != first.Values[0] }}}
+	if asked := newStrategy(t, "exhaustive", s, search.Options{}).Ask(1); len(asked) != 1 || s.Check(asked[0]) != nil {
+		t.Errorf("got %v", asked)
+	}
+}
+
 func TestModelLearnsFromFailures(t *testing.T) {
 	s := cube(5, 10)
 	fails := func(c params.Config) bool { return c["P0"] > 4 }

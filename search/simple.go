@@ -3,6 +3,7 @@ package search
 import "slices"
 
 // exhaustive walks the space in the order of [params.Space.All], or of Options.Among.
+// A stretch of refused points could take hours to cross, so there it samples.
 type exhaustive struct {
 	cursor  point
 	wrapped bool
@@ -21,9 +22,12 @@ func (e *exhaustive) propose(h *history) point {
 	if e.cursor == nil {
 		e.cursor = make(point, len(h.space.Params))
 	}
-	for ; !e.wrapped; e.wrapped = !h.advance(e.cursor) {
+	for misses := 0; !e.wrapped; e.wrapped = !h.advance(e.cursor) {
 		if h.open(e.cursor) {
 			return slices.Clone(e.cursor)
+		}
+		if misses++; misses > listLimit {
+			return h.sample()
 		}
 	}
 	return nil

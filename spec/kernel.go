@@ -10,11 +10,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/blastune/blastune/internal/custom"
 	"github.com/blastune/blastune/kernels"
 )
 
 // Kernel is a checked [Spec] at one shape. It is safe from many goroutines.
 type Kernel struct {
+	subjects
 	spec        Spec
 	shape       kernels.Shape
 	scope       *scope
@@ -127,7 +129,7 @@ func (k *Kernel) compileReference() (err error) {
 // At gives the kernel at another shape, with as many sizes as its Spec.
 func (k *Kernel) At(shape kernels.Shape) (*Kernel, error) {
 	other := *k
-	other.shape = shape
+	other.shape, other.subjects = shape, custom.SourceOf(other.subject)
 	if err := errors.Join(k.checkShape("sizes", shape), k.scope.blame("checks", atMost(maxChecks, len(k.spec.Checks)))); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/custom"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/spec"
@@ -69,7 +70,7 @@ var roomy = kernels.Device{MaxWorkGroup: 256, LocalMemory: 1 << 15, GlobalMemory
 // meaning lists all that a tuning would see of a kernel.
 func meaning(t *testing.T, k *spec.Kernel) []string {
 	t.Helper()
-	s := must(k.Subject(roomy))(t)
+	s := must(custom.Ready(k, roomy))(t)
 	lines := []string{fmt.Sprint(s.Problem, s.Default.Config, s.Verified)}
 	for c := range s.Space.All() {
 		job := s.Job(c)
@@ -214,7 +215,7 @@ func TestLabelsDefinesAndDeviceLimits(t *testing.T) {
 
 func TestHashesFollowTheirSubjects(t *testing.T) {
 	identify := func(files fstest.MapFS) (string, int) {
-		s := must(must(compile(files))(t).Subject(roomy))(t)
+		s := must(custom.Ready(must(compile(files))(t), roomy))(t)
 		return s.SourceHash, s.Default.Version
 	}
 	files := folder(t, fixture(t, "v1.json"))

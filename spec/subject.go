@@ -10,8 +10,11 @@ import (
 	"github.com/blastune/blastune/params"
 )
 
-// Subject readies the kernel for package tuner. It is of no use elsewhere.
-func (k *Kernel) Subject(d kernels.Device) (*custom.Subject, error) {
+// subjects lets [custom.Ready] call [Kernel.subject].
+type subjects = custom.Source
+
+// subject readies the kernel for package tuner.
+func (k *Kernel) subject(d kernels.Device) (*custom.Subject, error) {
 	standard, err := k.standard(d)
 	if err != nil {
 		return nil, err

@@ -127,6 +127,21 @@ func TestBadReferenceEndsTheRun(t *testing.T) {
 	}
 }
 
+func TestASlowReferenceDoesNotHoldUpAnInterrupt(t *testing.T) {
+	_, index := cpu(t)
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	s := twice("[0]")
+	s.Reference.Host = func(kernels.Shape, spec.Buffers) error {
+		interrupt()
+		<-t.Context().Done()
+		return nil
+	}
+	if _, err := tune(ctx, everything, index, must(s.Compile())(t)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestUnverifiedResultsAreLabelled(t *testing.T) {
 	device, index := cpu(t)
 	s := twice("[4]")

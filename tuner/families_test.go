@@ -44,6 +44,8 @@ const (
 	// Lengths from ladderLength to twice that have one fastest variant among 36.
 	ladderLength    = 2000
 	compositeLength = 2 * ladderLength
+	// The one variant at endlessLength passes at other lengths, and never ends at its own.
+	endlessLength = 3 * ladderLength
 )
 
 func axpyOf(n int) kernels.Problem {
@@ -158,6 +160,9 @@ func registerTestFamilies() {
 	})
 	register("upstart", rivalsLength, rivalsLength, either{}, func(r plan.Request, p either) (plan.Plan, error) {
 		return dawdle(r, 16-15*p.Second, sound)
+	})
+	register("endless", endlessLength, endlessLength, single{}, func(r plan.Request, _ single) (plan.Plan, error) {
+		return dawdle(r, 0, map[int]int{endlessLength: hangs}[r.Shape.N()])
 	})
 	register("halves", compositeLength, compositeLength, single{}, planHalves)
 }

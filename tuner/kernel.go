@@ -14,7 +14,7 @@ import (
 // admitKernels readies the target's own kernels for the device, each once.
 func (r *run) admitKernels() error {
 	for _, k := range r.target.Kernels {
-		s, err := k.Subject(r.device.Device)
+		s, err := custom.Ready(k, r.device.Device)
 		if err != nil {
 			return err
 		}

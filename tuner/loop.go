@@ -69,14 +69,12 @@ func (r *run) take(ctx context.Context, s step) error {
 	if s.task.stage == settled {
 		return nil
 	}
-	if start, end, limited := r.limits(s); limited {
-		if start <= 0 {
-			return sessionError{context.DeadlineExceeded}
-		}
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, end)
-		defer cancel()
+	start, end := r.limits(s)
+	if start <= 0 {
+		return sessionError{context.DeadlineExceeded}
 	}
+	ctx, cancel := context.WithTimeout(ctx, end)
+	defer cancel()
 	if s.attempt == nil {
 		return r.settle(ctx, s.task)
 	}
@@ -87,17 +85,27 @@ func (r *run) take(ctx context.Context, s step) error {
 }
 
 // limits says how soon a step must start and end, so that trials leave the final
-// rounds their time. However short the budget, one task is tuned.
-func (r *run) limits(s step) (start, end time.Duration, limited bool) {
+// rounds their time. Until one task is tuned, a short budget stretches.
+func (r *run) limits(s step) (start, end time.Duration) {
 	end = r.left() + r.grace
+	stretched := max(end, r.stretch-time.Since(r.start))
+	tuned := func(o results.Outcome) bool { return o.Failure == "" }
 	switch {
+	case s.attempt == nil && slices.ContainsFunc(r.journal.Run().Outcomes, tuned):
+		return end, end
 	case s.attempt == nil:
-		return end, end, slices.ContainsFunc(r.journal.Run().Outcomes, func(o results.Outcome) bool { return o.Failure == "" })
+		return stretched, stretched
 	case !s.firstTry:
 		end -= duration(r.owed()) + r.grace/2
-		return end - r.grace/4, end, true
+		return end - r.grace/4, end
+	case s.task == r.tasks[0]:
+		end = stretched
 	case s.task.best() == nil:
 		end -= duration(r.owed())
 	}
-	return end, end, s.task != r.tasks[0]
+	// A final round takes longer than a first try, so what is this slow would only starve the others.
+	if s.task.best() == nil && len(r.tasks) > 1 {
+		return end, min(end, stretched/2)
+	}
+	return end, end
 }

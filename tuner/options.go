@@ -20,7 +20,8 @@ const maxQueues = 64
 // Options configure a run. The zero value is ready to use.
 type Options struct {
 	// Budget is the wall time for all devices together; 0 stands for [DefaultBudget].
-	// Final rounds can overrun it by a tenth, or by 10 s if that is more.
+	// Final rounds can overrun it by a tenth, or by 10 s if that is more. A budget
+	// under a minute stretches to 70 s if no problem can be tuned sooner.
 	Budget time.Duration
 	// WholeBudget keeps searching after improvements have ceased.
 	WholeBudget bool
@@ -36,7 +37,7 @@ type Options struct {
 	Queues     int
 	OutOfOrder bool
 	Shard      Shard
-	// Timeout is how long one compile or launch may take; 0 derives it from the problem.
+	// Timeout is how long one launch may take; 0 derives it from the problem.
 	Timeout time.Duration
 	// Worker is the path of a tune binary of the same version, for a program that
 	// does not call [WorkerMain].

@@ -20,15 +20,17 @@ type load struct {
 
 func (l load) cost() float64 { return cmp.Or(l.calls, 1) * roughSeconds(l.Problem) }
 
+func byCost(a, b load) int { return cmp.Compare(b.cost(), a.cost()) }
+
 // breakDown lists each problem to tune once. A routine that is built on others
 // gives way to those, unless it has parameters of its own.
-func (r *run) breakDown() []load {
+func (r *run) breakDown(wholes []load) []load {
 	var loads tally
-	for _, p := range selection.Distinct(r.target.Problems) {
-		calls := r.target.Calls[p]
+	for _, whole := range wholes {
+		p, calls := whole.Problem, whole.calls
 		parts := mainParts(partsOf(r.device.Device, p, 1))
 		if len(parts) == 0 {
-			loads.add(load{Problem: p, calls: calls})
+			loads.add(whole)
 			continue
 		}
 		names := make([]string, len(parts))
@@ -79,7 +81,7 @@ func defaultPlan(d kernels.Device, p kernels.Problem) plan.Plan {
 // to a kept one's will be served by that one's entry, so it adds to its calls.
 func mainParts(parts []load) []load {
 	const most, near = 3, 1.5
-	slices.SortStableFunc(parts, func(a, b load) int { return cmp.Compare(b.cost(), a.cost()) })
+	slices.SortStableFunc(parts, byCost)
 	var kept []load
 	for _, part := range parts {
 		if i := slices.IndexFunc(kept, func(k load) bool { return distance(k.Problem, part.Problem) <= near }); i >= 0 {
@@ -88,7 +90,7 @@ func mainParts(parts []load) []load {
 			kept = append(kept, part)
 		}
 	}
-	slices.SortStableFunc(kept, func(a, b load) int { return cmp.Compare(b.cost(), a.cost()) })
+	slices.SortStableFunc(kept, byCost)
 	return kept[:min(len(kept), most)]
 }
 

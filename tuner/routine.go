@@ -1,11 +1,11 @@
 package tuner
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/measure"
 	"github.com/blastune/blastune/profiles"
@@ -14,12 +14,11 @@ import (
 // routines makes subjects of the target's problems, the costliest first: they get
 // the first tries, and shards that take turns at them get like amounts of work.
 func (r *run) routines() []subject {
-	loads := r.breakDown()
-	slices.SortStableFunc(loads, func(a, b load) int { return cmp.Compare(b.cost(), a.cost()) })
-	if len(loads) > maxWorkload && r.target.Calls != nil {
-		r.note("the workload has %d problems: tuning the %d that take the most time", len(loads), maxWorkload)
-		loads = loads[:maxWorkload]
+	var loads []load
+	for _, p := range selection.Distinct(r.target.Problems) {
+		loads = append(loads, load{Problem: p, calls: r.target.Calls[p]})
 	}
+	loads = r.costliest(r.breakDown(r.costliest(loads, "problems")), "problems with their parts")
 	everywhere := &profiles.Set{}
 	if !r.Fresh {
 		everywhere, _ = profiles.All() // only a source that is passed in can fail
@@ -32,7 +31,16 @@ func (r *run) routines() []subject {
 	return subjects
 }
 
-const maxWorkload = 100
+// costliest sorts loads, and cuts a workload's down to a number that can be tuned.
+func (r *run) costliest(loads []load, what string) []load {
+	const most = 100
+	slices.SortStableFunc(loads, byCost)
+	if len(loads) <= most || r.target.Calls == nil {
+		return loads
+	}
+	r.note("the workload has %d %s: tuning the %d that take the most time", len(loads), what, most)
+	return loads[:most]
+}
 
 // roughSeconds guesses a problem's time, well enough to put problems in order.
 func roughSeconds(p kernels.Problem) float64 {

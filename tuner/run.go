@@ -17,16 +17,20 @@ import (
 // minGrace is the least time by which final rounds may overrun the budget.
 const minGrace = 10 * time.Second
 
+// longestStretch is how long a shorter budget may last for one problem to be tuned.
+// Tests shorten it.
+var longestStretch = time.Minute + minGrace
+
 // A run tunes one device.
 type run struct {
 	Options
 	target  Target
 	device  selection.Device
 	kernels []*custom.Subject
-	// budget and grace are this device's shares.
-	budget, grace time.Duration
-	compilers     int
-	err           error
+	// budget, grace and stretch are this device's shares.
+	budget, grace, stretch time.Duration
+	compilers              int
+	err                    error
 
 	// start lies as far back as the run has lasted, resumed commands included.
 	start    time.Time
@@ -125,7 +129,7 @@ func (r *run) addTasks(subjects []subject) error {
 	return nil
 }
 
-// finish closes the run. It fails if a problem could not be solved at all.
+// finish closes the run. It fails if a problem could not be solved, or none in time.
 func (r *run) finish() error {
 	for _, t := range r.tasks {
 		if t.stage != settled {
@@ -147,7 +151,9 @@ func (r *run) finish() error {
 			failures = errors.Join(failures, fmt.Errorf("%s: %s", o.Problem, o.Failure))
 		}
 	}
-	if late > 0 {
+	if late == len(r.tasks) {
+		failures = errors.New("the budget was too short to tune anything: raise it, or use smaller shapes")
+	} else if late > 0 {
 		end.Warnings = append(end.Warnings, fmt.Sprintf("the budget was too short for %d of %d problems: raise it, or tune fewer", late, len(r.tasks)))
 	}
 	end.Elapsed = r.elapsed()

@@ -147,3 +147,24 @@ func FuzzParseShard(f *testing.F) {
 		}
 	})
 }
+
+func TestASlowFirstTryLeavesTheOtherProblemsHalfTheTime(t *testing.T) {
+	first, second := &task{}, &task{}
+	r := &run{tasks: []*task{first, second}, budget: time.Hour, grace: minGrace, stretch: longestStretch, start: time.Now()}
+	if _, end := r.limits(step{first, &attempt{}, true}); end > (time.Hour+minGrace)/2 || end < time.Hour/3 {
+		t.Errorf("it may take %v", end)
+	}
+}
+
+func TestAHugeWorkloadIsCutBeforeItIsPlanned(t *testing.T) {
+	var notes []string
+	r := &run{target: Target{Calls: map[kernels.Problem]float64{}}}
+	r.Progress = func(p Progress) { notes = append(notes, p.Note) }
+	var loads []load
+	for i := range 1000 {
+		loads = append(loads, load{Problem: axpyOf(100), calls: float64(i + 1)})
+	}
+	if kept := r.costliest(loads, "problems"); len(kept) != 100 || kept[99].calls != 901 || len(notes) != 1 {
+		t.Errorf("%d are kept, with the notes %q", len(kept), notes)
+	}
+}

@@ -45,6 +45,7 @@ func Tune(ctx context.Context, o Options, targets ...Target) ([]Result, error) {
 		for _, r := range turn {
 			r.budget = r.Budget / time.Duration(len(turns))
 			r.grace = max(r.Budget/10, minGrace) / time.Duration(len(turns))
+			r.stretch = longestStretch / time.Duration(len(turns))
 			if len(turn) > 1 {
 				r.compilers = max(runtime.GOMAXPROCS(0)/len(turn)-1, 1)
 			}

@@ -112,11 +112,22 @@ func TestATinyBudgetTunesWhatItCanAndSaysSo(t *testing.T) {
 		lengths[i] = ladderLength + i
 	}
 	run := r.tune(Options{Budget: time.Millisecond}, lengths...)
-	if run.Outcomes[0].Failure != "" || len(run.Outcomes) != len(lengths) {
-		t.Errorf("%d outcomes, the first failing with %q", len(run.Outcomes), run.Outcomes[0].Failure)
+	if run.End.Profile == "" || len(run.Outcomes) != len(lengths) {
+		t.Errorf("%d outcomes, and the profile %q", len(run.Outcomes), run.End.Profile)
 	}
 	if !strings.Contains(fmt.Sprint(run.End.Warnings), "the budget was too short") {
 		t.Errorf("warnings: %q", run.End.Warnings)
+	}
+}
+
+func TestAProblemThatOutlastsTheBudgetIsCutOff(t *testing.T) {
+	r := newRig(t)
+	defer func(usual time.Duration) { longestStretch = usual }(longestStretch)
+	longestStretch = 0
+	all, err := r.try(r.Context(), Options{Budget: time.Millisecond, Timeout: time.Hour}, r.target(endlessLength))
+	wantError(t, err, "the budget was too short to tune anything")
+	if all[0].End == nil || all[0].End.Profile != "" {
+		t.Errorf("the run ends with %+v", all[0].End)
 	}
 }
 

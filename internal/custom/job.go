@@ -21,6 +21,22 @@ type Subject struct {
 	Job func(params.Config) *Job
 }
 
+// Source makes subjects. A public type embeds it, under an unexported name, to
+// offer them to this module alone.
+type Source struct {
+	ready func(kernels.Device) (*Subject, error)
+}
+
+// SourceOf wraps the function that readies a kernel for a device.
+func SourceOf(ready func(kernels.Device) (*Subject, error)) Source { return Source{ready} }
+
+func (s Source) source() Source { return s }
+
+// Ready gives the subject of a kernel that embeds a [Source].
+func Ready(kernel interface{ source() Source }, d kernels.Device) (*Subject, error) {
+	return kernel.source().ready(d)
+}
+
 // Job is one variant with the cases that it must pass.
 type Job struct {
 	// Timed is at the size that is tuned, and Second is the same on other random data.
