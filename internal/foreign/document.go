@@ -132,7 +132,7 @@ func (d *document) end() error {
 
 func (d *document) add(t trial, values object) error {
 	if len(d.trials) == maxTrials {
-		return fmt.Errorf("more trials than the limit of %d: split the file", maxTrials)
+		return errManyTrials
 	}
 	if err := d.table.add(values); err != nil {
 		return fmt.Errorf("trial %d: %w", len(d.trials)+1, err)

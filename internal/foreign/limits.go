@@ -34,6 +34,8 @@ func checkFile(f *os.File) error {
 		return errors.New("it is a folder: name a file in it")
 	case info.Size() > maxBytes:
 		return errTooLarge
+	case info.Mode().IsRegular(): // a pipe can be read only once
+		return survey(f)
 	}
 	return nil
 }

@@ -38,12 +38,20 @@ func Load(path string) ([]*results.Run, error) {
 	return runs, nil
 }
 
-func read(r io.Reader) ([]*results.Run, error) {
+// textOf gives a file's content, unpacked and in UTF-8.
+func textOf(r io.Reader) (*bufio.Reader, error) {
 	plain, err := decompress(r)
+	if err != nil {
+		return nil, err
+	}
+	return bufio.NewReader(transform.NewReader(plain, unicode.BOMOverride(transform.Nop))), nil
+}
+
+func read(r io.Reader) ([]*results.Run, error) {
+	content, err := textOf(r)
 	if err != nil {
 		return nil, explain(err)
 	}
-	content := bufio.NewReader(transform.NewReader(plain, unicode.BOMOverride(transform.Nop)))
 	start, _ := content.Peek(64)
 	if !bytes.Contains(start, []byte(`"blastune-journal"`)) {
 		run, err := readDocument(content)

@@ -123,6 +123,7 @@ func TestErrorsNameFileAndCause(t *testing.T) {
 		{`{"a":"` + strings.Repeat("x", 3*maxValue), "limit of 4 MiB"},
 		{"{" + strings.Repeat(" ", 3*maxValue), "limit of 4 MiB"},
 		{zipped("{" + strings.Repeat(`"a":"`+strings.Repeat("x", 1<<20)+`",`, 12)), "200 times its size"},
+		{`{"a": "\"[", "results": [` + strings.Repeat("{},", maxTrials+1), "more trials than the limit"},
 		{`{"results": [` + manyValues.String(), "more values than the limit"},
 	} {
 		path := filepath.Join(t.TempDir(), "input.json")
