@@ -1,4 +1,12 @@
 {{template "arith.cl" .}}
+{{- if and (not .Aligned) (gt .Lanes 1)}}
+#ifdef __clang__
+// PoCL's vstore writes a vector in halves.
+typedef vec __attribute__((aligned(sizeof(real)))) loose_vec;
+#undef VSTORE
+#define VSTORE(v, p) (*(__global loose_vec*)(p) = (v))
+#endif
+{{- end}}
 #define VECTOR(x) __global elem* x, long x##_at, long x##_inc
 #define INPUT(x) __global const elem* restrict x, long x##_at, long x##_inc
 #define ITEM(x, i) (x + x##_at + (i) * x##_inc)
