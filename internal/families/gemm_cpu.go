@@ -106,9 +106,9 @@ func cpuGemmStarts(t Target) (starts []cpuGemm) {
 	}
 	const fewRows = 48
 	if t.Shape.M() <= fewRows {
-		// Packing B is most of the work, and long rows of it stream best.
+		// Packing B is most of the work, so each core gets columns of its own. Long rows stream best.
 		tiles[0], tiles[1] = tiles[1], tiles[0]
-		base.BlockK, base.BlockN = 64, 4*base.BlockN
+		base.BlockK, base.BlockN = 64, shrink(4*base.BlockN, t.Shape.N()*max(t.Batch, 1)/t.Device.ComputeUnits, 32)
 		if t.Form.Has(kernels.TransB) {
 			base.BlockK, base.BlockN = 512, 64
 		}
@@ -219,7 +219,7 @@ func planCPUGemm(d kernels.Device, r plan.Request, p cpuGemm) (steps plan.Plan, 
 		ConjA: r.Form.Has(kernels.ConjA), ConjB: r.Form.Has(kernels.ConjB),
 		Vectors: p.Vectors, Unroll: p.Unroll, Prefetch: p.Prefetch, Room: localBlocks(d) / r.Precision.Scalar().Size(),
 	})
-	args := append(gemmArgs(r), packedA, packedB, plan.Int(batch), plan.Int(blockK), plan.Int(blockPanels))
+	args := append(callOf(r).args(), packedA, packedB, plan.Int(batch), plan.Int(blockK), plan.Int(blockPanels))
 	// Waking a core costs about as much as this many operations.
 	const leastJob = 1 << 18
 	jobs := int(max(1, min(float64(p.Jobs*d.ComputeUnits), r.Flops()/leastJob)))

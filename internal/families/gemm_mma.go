@@ -65,12 +65,13 @@ var mmaGemmFamily = Define(Spec[mmaGemm]{
 	),
 	Starts: mmaStarts,
 	Plan: func(d kernels.Device, r plan.Request, p mmaGemm) (plan.Plan, error) {
-		async, err := p.asyncSource(r, p.WarpM, p.WarpN, p.Stages)
+		call := realigned(r)
+		async, err := p.asyncSource(call.Request, p.WarpM, p.WarpN, p.Stages)
 		if err != nil {
 			return plan.Plan{}, err
 		}
 		s := mmaSource{asyncSource: async, StepK: p.StepK, Prefetch: p.Prefetch == 1, Split: r.Math == kernels.SplitTF32}
-		return p.plan(d, r, sourceOf("gemm_mma.cl", s), s.tileSource), nil
+		return p.plan(d, call, sourceOf("gemm_mma.cl", s), s.tileSource), nil
 	},
 })
 

@@ -39,8 +39,8 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 		switch {
 		case mmaFit(t) == Unable:
 			return onCPU(t, Fallback, Best)
-		// Tensor cores are at least twice as fast at these, if the rows are aligned.
-		case t.Precision.Real() == kernels.F64, t.Precision == kernels.F16 && copyAlign(plan.Dense(t.Problem)) >= 4:
+		// Tensor cores are at least twice as fast at these.
+		case t.Precision.Real() == kernels.F64, t.Precision == kernels.F16 && copyAlign(realigned(plan.Dense(t.Problem)).Request) >= 4:
 			return Fallback
 		}
 		return Good
@@ -99,7 +99,7 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 		}
 		s.LanesM = min(32/s.LanesN, p.TileM/p.ItemM)
 		s.Capped = p.Registers > 0
-		return p.plan(d, r, cappedProgram{sourceOf("gemm_tiled.cl", s), p.Registers}, s.tileSource), nil
+		return p.plan(d, callOf(r), cappedProgram{sourceOf("gemm_tiled.cl", s), p.Registers}, s.tileSource), nil
 	},
 })
 

@@ -210,10 +210,11 @@ const gatherEach = 4
 func (tileSource) GatherEach() int { return gatherEach }
 
 // plan launches a program that is built on gemm_tiles.cl.
-func (p tiling) plan(d kernels.Device, r plan.Request, program plan.Source, tiles tileSource) (steps plan.Plan) {
+func (p tiling) plan(d kernels.Device, c gemmCall, program plan.Source, tiles tileSource) plan.Plan {
+	r, steps := c.Request, c.steps
 	s, area, size := p.schedule(Target{d, r.Problem}), p.TileM*p.TileN, r.Precision.Scalar().Size()
 	partial := r.Operand(2) // never used
-	if plan.ScratchFor(s.slots()*area, size) > r.Scratch {
+	if plan.ScratchFor(s.slots()*area, size) > r.Scratch-steps.Scratch {
 		s = schedule{whole: s.whole + s.rest}
 	} else if s.sharers > 0 {
 		partial = steps.Reserve(s.slots()*area, size)
@@ -222,7 +223,7 @@ func (p tiling) plan(d kernels.Device, r plan.Request, program plan.Source, tile
 	if matrixAlign(r.Layouts[2], r.Precision.Size()) >= min(tiles.Run*r.Precision.Size(), plan.MaxAlign) {
 		alignedRuns = 1
 	}
-	args := append(gemmArgs(r), partial, plan.Int(min(p.Band, ceilDiv(r.Shape.M(), p.TileM))),
+	args := append(c.args(), partial, plan.Int(min(p.Band, ceilDiv(r.Shape.M(), p.TileM))),
 		plan.Int(s.whole), plan.Int(s.rest), plan.Int(s.span), plan.Int(s.share))
 	steps.Launch(program, "gemm", s.whole+s.sharers, tiles.Threads, append(slices.Clip(args), alignedRuns)...)
 	if s.sharers > 0 {

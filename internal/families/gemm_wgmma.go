@@ -47,13 +47,14 @@ var wgmmaGemmFamily = Define(Spec[wgmmaGemm]{
 		return scheduled(t, designs, func(p *wgmmaGemm) *tiling { return &p.tiling })
 	},
 	Plan: func(d kernels.Device, r plan.Request, p wgmmaGemm) (plan.Plan, error) {
-		async, err := p.asyncSource(r, 16, p.TileN, p.Stages)
+		call := realigned(r)
+		async, err := p.asyncSource(call.Request, 16, p.TileN, p.Stages)
 		if err != nil {
 			return plan.Plan{}, err
 		}
 		async.Room = p.room(r.Problem)
 		program := wgmmaProgram{sourceOf("gemm_wgmma.cl", wgmmaSource{async, p.Pending})}
-		return p.plan(d, r, program, async.tileSource), nil
+		return p.plan(d, call, program, async.tileSource), nil
 	},
 })
 
