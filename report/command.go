@@ -18,10 +18,10 @@ func kernelCommand(c *study.Case, s *study.Search, v kernels.Variant, flags ...s
 		return ""
 	case c.Costed():
 		words = append(words, problemWords(c.Problem)...)
-	case s == nil || len(specFlags(s.Run.Command)) == 0 || strings.HasPrefix(string(c.Problem.Op), "-"):
+	case s == nil || len(flagsNamed("--spec", s.Run.Command)) == 0 || strings.HasPrefix(string(c.Problem.Op), "-"):
 		return ""
 	default:
-		words = append(append(words, string(c.Problem.Op)), specFlags(s.Run.Command)...)
+		words = append(append(words, string(c.Problem.Op)), flagsNamed("--spec", s.Run.Command)...)
 		if c.Problem.Shape.Rank() > 0 {
 			words = append(words, "--shape", c.Problem.Shape.String())
 		}
@@ -44,12 +44,12 @@ func problemWords(p kernels.Problem) []string {
 	return append([]string{strings.NewReplacer("batch ", "batch=", " ", ":").Replace(p.String())}, skew...)
 }
 
-// specFlags picks the --spec flags from a command line.
-func specFlags(command []string) (flags []string) {
+// flagsNamed picks a flag, with its values, from a command line.
+func flagsNamed(name string, command []string) (flags []string) {
 	for i, word := range command {
-		if path, joined := strings.CutPrefix(word, "--spec="); joined {
-			flags = append(flags, "--spec", path)
-		} else if word == "--spec" && i+1 < len(command) {
+		if value, joined := strings.CutPrefix(word, name+"="); joined {
+			flags = append(flags, name, value)
+		} else if word == name && i+1 < len(command) {
 			flags = append(flags, word, command[i+1])
 		}
 	}
@@ -58,7 +58,7 @@ func specFlags(command []string) (flags []string) {
 
 // runFlags repeats the conditions of a search.
 func runFlags(s *study.Search) []string {
-	flags := []string{"--run"}
+	flags := append([]string{"--run"}, flagsNamed("--timeout", s.Run.Command)...)
 	if s.Run.ColdCache {
 		flags = append(flags, "--cold")
 	}

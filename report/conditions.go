@@ -31,7 +31,7 @@ func (b *builder) conditions() *section {
 	}
 	s.Answer = "This page was written by Blastune " + version.String() + "."
 	if len(warnings.Rows) > 0 {
-		s.Answer = fmt.Sprintf("Mind the %s below. %s", plural(len(warnings.Rows)+warnings.Omitted, "warning"), s.Answer)
+		s.Answer = fmt.Sprintf("The runs gave %s. %s", plural(len(warnings.Rows)+warnings.Omitted, "warning"), s.Answer)
 	}
 	s.add(block{Table: devices})
 	for _, g := range []*grid{warnings, runs, benches} {

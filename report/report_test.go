@@ -199,7 +199,7 @@ func TestPlotsInEveryFormat(t *testing.T) {
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		check(t, err)
-		if _, err := png.Decode(bytes.NewReader(data)); err != nil && !(strings.HasSuffix(path, ".pdf") && bytes.HasPrefix(data, []byte("%PDF-"))) {
+		if _, err := png.Decode(bytes.NewReader(data)); (err == nil) != strings.HasSuffix(path, ".png") || err != nil && !bytes.HasPrefix(data, []byte("%PDF-")) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}

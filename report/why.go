@@ -71,7 +71,7 @@ func (b *builder) explain(c *study.Case, detailed bool) (blocks []block, hint st
 	add := func(kind, title, detail string, drawn *chart.Chart) {
 		figures = append(figures, newFigure(drawn, title, c.Name+"; "+detail, kind, c.Name+b.suffix(c.Device)))
 	}
-	note := fmt.Sprintf("Ranking the parameters takes %d timed variants of the winner's family, and there are %d.", study.FewestToRank, a.Timed)
+	note := fmt.Sprintf("Ranking the parameters takes %d timed variants of the winner's family, and it has %d.", study.FewestToRank, a.Timed)
 	if ranked {
 		note = parameterCharts(c, a, add)
 	}
@@ -122,13 +122,23 @@ func spreadChart(c *study.Case) *chart.Chart {
 		}
 		samples[i].Values = append(samples[i].Values, study.Seconds(t))
 	}
-	marks := []chart.Mark{{Name: "winner", Value: c.Tuned.Time.Median}}
+	marks := []chart.Mark{{Name: "winner", Value: searchTime(c, c.Tuned)}}
 	if c.Kept() {
 		marks[0].Name = "winner, the default"
 	} else if study.Plausible(c.Baseline.Time.Median) {
-		marks = append(marks, chart.Mark{Name: baselineName(c), Value: c.Baseline.Time.Median})
+		marks = append(marks, chart.Mark{Name: baselineName(c), Value: searchTime(c, c.Baseline)})
 	}
 	return chart.Histogram(timeAxis, "variants", samples, marks...)
+}
+
+// searchTime places a finalist among the other variants, which had no second timing.
+func searchTime(c *study.Case, m results.Measured) float64 {
+	for _, t := range c.Timed() {
+		if t.Variant.Family == m.Variant.Family && maps.Equal(t.Variant.Config, m.Variant.Config) {
+			return study.Seconds(t)
+		}
+	}
+	return m.Time.Median
 }
 
 func baselineName(c *study.Case) string {

@@ -76,6 +76,9 @@ func TestCompare(t *testing.T) {
 	} {
 		tune(t, "compare", before, c.after, "--fail-slower", "5%").want(t, c.status, c.pattern)
 	}
+	damaged := filepath.Join(t.TempDir(), "damaged.json")
+	cltest.Check(t, os.WriteFile(damaged, []byte(`{"version": 1, "device": {"name": "GPU"}, "entries": [{"seconds": "n/a"}]}`), 0o600))
+	tune(t, "export", damaged).want(t, exitDone, `warning: left out 1 of the 1 entries`)
 	tune(t, "compare", before, profile, "--json").want(t, exitDone, `"verdict": "slower"`)
 	tune(t, "compare", before, profile, "--fail-slower", "5").want(t, exitUsage, `as in 5%`)
 	tune(t, "compare", before, profile, "--only", "gemm").want(t, exitFailed, `no timed problem in common`)

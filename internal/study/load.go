@@ -100,7 +100,7 @@ func (in *Inputs) addFolder(dir string) error {
 	return nil
 }
 
-var profileStart = regexp.MustCompile(`^\s*\{\s*"version":\s*\d+,\s*"device":\s*\{`)
+var profileStart = regexp.MustCompile(`^\s*\{\s*"version":[^,]*,\s*"device":\s*\{`)
 
 func (in *Inputs) addFile(path string) error {
 	switch start := startOf(path); {
@@ -113,7 +113,7 @@ func (in *Inputs) addFile(path string) error {
 	case profileStart.Match(start):
 		p, err := profiles.Load(path)
 		if err == nil {
-			in.Profiles = append(in.Profiles, p)
+			in.addProfile(path, p)
 		}
 		return err
 	}
@@ -124,9 +124,20 @@ func (in *Inputs) addFile(path string) error {
 		}
 	} else if p, notProfile := loadIfRegular(path); notProfile == nil {
 		// A program may have put the keys of a profile in another order.
-		in.Profiles, err = append(in.Profiles, p), nil
+		in.addProfile(path, p)
+		return nil
 	}
 	return err
+}
+
+func (in *Inputs) addProfile(path string, p *profiles.Profile) {
+	entries := len(p.Entries) + p.Unreadable()
+	p.Entries = slices.DeleteFunc(p.Entries, func(e profiles.Entry) bool {
+		return !Plausible(e.Seconds) || e.SourceHash == "" && e.Validate() != nil
+	})
+	if in.Profiles = append(in.Profiles, p); len(p.Entries) < entries {
+		in.Notes = append(in.Notes, fmt.Sprintf("left out %d of the %d entries of %s: they name no known problem, or have no time", entries-len(p.Entries), entries, path))
+	}
 }
 
 var errNotRegular = errors.New("not a regular file")
