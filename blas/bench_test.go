@@ -2,10 +2,8 @@ package blas_test
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -16,28 +14,38 @@ import (
 	"github.com/blastune/blastune/internal/plan"
 )
 
-// bareLaunch enqueues, through package cl, an empty kernel with the arguments of the
-// one launch that served a call.
+// bareLaunch enqueues, through package cl, the kernel that served a call in float32,
+// with arguments like the call's.
 func bareLaunch(b *testing.B, h *blas.Handle, served blas.Choice) func() error {
 	steps := must(families.Plan(h.Device(), plan.Dense(served.Problem), served.Variant)).Steps
 	launch, ok := steps[0].(plan.Launch)
 	if !ok || len(steps) != 1 {
 		b.Fatalf("%v is not one launch", served)
 	}
-	var parameters []string
 	var args []cl.Arg
 	buffers := map[plan.Slot]*cl.Buffer{}
-	for i, arg := range launch.Args {
-		if ref, ok := arg.(plan.Ref); ok {
-			if buffers[ref.Slot] == nil {
-				buffers[ref.Slot] = vec[float32](b, h, 0).Buffer()
+	for _, arg := range launch.Args {
+		switch arg := arg.(type) {
+		case plan.Int:
+			args = append(args, cl.ScalarArg(int32(arg)))
+		case plan.Long:
+			args = append(args, cl.ScalarArg(int64(arg)))
+		case plan.Scalar:
+			args = append(args, cl.ScalarArg[float32](1))
+		case plan.Ref:
+			if buffers[arg.Slot] == nil {
+				buffers[arg.Slot] = mat[float32](b, h, 8, 8).Buffer()
 			}
-			parameters, args = append(parameters, fmt.Sprintf("__global float* p%d", i)), append(args, cl.BufferArg(buffers[ref.Slot]))
+			args = append(args, cl.BufferArg(buffers[arg.Slot]), cl.ScalarArg[int64](0))
 		}
-		parameters, args = append(parameters, fmt.Sprintf("long n%d", i)), append(args, cl.ScalarArg(int64(i)))
 	}
-	kernel := cltest.Kernel(b, h.Context(), "__kernel void bare("+strings.Join(parameters, ", ")+") {}", "bare")
-	return func() error { return h.Queue().Launch(kernel, cl.Range1D(1, 1), args, nil, nil) }
+	size := cl.Range{Dims: 3}
+	for i := range size.Dims {
+		size.Local[i] = max(launch.Local[i], 1)
+		size.Global[i] = size.Local[i] * max(launch.Groups[i], 1)
+	}
+	kernel := cltest.Kernel(b, h.Context(), must(launch.Source.Text()), launch.Kernel)
+	return func() error { return h.Queue().Launch(kernel, size, args, nil, nil) }
 }
 
 // BenchmarkCallOverhead times a warm call and a bare launch with the same arguments,
@@ -45,15 +53,15 @@ func bareLaunch(b *testing.B, h *blas.Handle, served blas.Choice) func() error {
 func BenchmarkCallOverhead(b *testing.B) {
 	h := open(b)
 	traced := openOn(b, h.Queue(), blas.WithTrace(filepath.Join(b.TempDir(), "trace.json")))
-	a, c := mat[float32](b, h, 8, 8), mat[float32](b, h, 8, 8)
+	a, other, c := mat[float32](b, h, 8, 8), mat[float32](b, h, 8, 8), mat[float32](b, h, 8, 8)
 	x, y := a.Row(0), c.Row(0)
 	for _, test := range []struct {
 		name string
 		call func(...blas.Option) error
 	}{
 		{"axpy", func(o ...blas.Option) error { return blas.Axpy(h, 1, x, y, o...) }},
-		{"gemm", func(o ...blas.Option) error { return blas.Gemm(h, 1, a, a, 0, c, o...) }},
-		{"traced-gemm", func(o ...blas.Option) error { return blas.Gemm(traced, 1, a, a, 0, c, o...) }},
+		{"gemm", func(o ...blas.Option) error { return blas.Gemm(h, 1, a, other, 0, c, o...) }},
+		{"traced-gemm", func(o ...blas.Option) error { return blas.Gemm(traced, 1, a, other, 0, c, o...) }},
 	} {
 		b.Run(test.name, func(b *testing.B) {
 			var served blas.Choice
@@ -71,7 +79,7 @@ func BenchmarkCallOverhead(b *testing.B) {
 }
 
 func timeEnqueue(h *blas.Handle, call func() error) time.Duration {
-	const count = 32
+	const count = 128
 	held := must(h.Context().NewUserEvent())
 	check(h.Queue().Marker([]*cl.Event{held}, nil))
 	start := time.Now()

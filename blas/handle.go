@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/engine"
@@ -30,10 +31,10 @@ type session struct {
 	context  uintptr
 	profiles *profiles.Set
 	tuning   tuning
+	closed   atomic.Bool
 	trace    *trace.Counter
 
-	mu     sync.Mutex
-	closed bool
+	mu sync.Mutex
 	// waits and args are reused, so that a call allocates nothing.
 	waits   []*cl.Event
 	args    []cl.Arg
@@ -154,7 +155,7 @@ func (h *Handle) check() error {
 	switch {
 	case h.isZero():
 		return errNoHandle
-	case h.engine.Queue().Handle() == 0:
+	case h.closed.Load():
 		return engine.ErrClosed
 	}
 	return nil
@@ -171,10 +172,9 @@ func (h *Handle) Close() error {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.closed {
+	if h.closed.Swap(true) {
 		return nil
 	}
-	h.closed = true
 	err := errors.Join(h.engine.Close(), h.trace.Flush())
 	for _, s := range h.spare {
 		err = errors.Join(err, s.buffer.Release())

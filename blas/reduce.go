@@ -36,7 +36,7 @@ func (h *Handle) takeResult() (*storage, error) {
 func (h *Handle) returnResult(s *storage) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.closed {
+	if h.closed.Load() {
 		_ = s.buffer.Release() // the call has its result already
 		return
 	}

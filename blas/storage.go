@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"sync"
+	"sync/atomic"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/engine"
@@ -13,8 +14,9 @@ import (
 
 // storage is the buffer behind a vector or matrix and all its views.
 type storage struct {
-	buffer  *cl.Buffer
-	context uintptr
+	buffer   *cl.Buffer
+	context  uintptr
+	released atomic.Bool
 	// root is the cl_mem that holds the bytes, from origin on: a sub-buffer's parent.
 	root   uintptr
 	origin int

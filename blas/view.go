@@ -40,7 +40,7 @@ func (v *view) check() error {
 		return v.err
 	case v.store == nil:
 		return errNoView
-	case v.store.buffer.Handle() == 0:
+	case v.store.released.Load():
 		return ErrReleased
 	}
 	return nil
@@ -52,6 +52,7 @@ func (v view) Release() error {
 	if !v.owner {
 		return nil
 	}
+	v.store.released.Store(true)
 	return within("release", v.store.buffer.Release())
 }
 

@@ -32,17 +32,18 @@ type Engine struct {
 	cache  binaryCache
 	saving sync.WaitGroup
 
-	mu       sync.Mutex
-	closed   bool
-	programs map[plan.Source]*program
-	chosen   map[plan.Request]*Prepared
-	scratch  scratch
+	mu        sync.Mutex
+	closed    bool
+	programs  map[plan.Source]*program
+	chosen    map[plan.Request]*Prepared
+	latest    *Prepared
+	latestFor plan.Request
+	scratch   scratch
 	// On an out-of-order queue, each command waits for last and replaces it.
 	chained bool
 	last    cl.Event
-	// waits and args are reused, so that a call allocates nothing.
+	// waits is reused, so that a call allocates nothing.
 	waits []*cl.Event
-	args  []cl.Arg
 }
 
 // New makes an engine that takes its own reference to the queue.
@@ -94,7 +95,7 @@ func (e *Engine) Close() error {
 	for _, p := range e.programs {
 		err = errors.Join(err, p.release())
 	}
-	e.programs, e.chosen = nil, nil
+	e.programs, e.chosen, e.latest = nil, nil, nil
 	return errors.Join(err, e.scratch.release(), e.last.Release(), e.queue.Release())
 }
 

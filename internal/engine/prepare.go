@@ -32,6 +32,7 @@ type launch struct {
 	kernel  *cl.Kernel
 	size    cl.Range
 	args    []plan.Arg
+	binding
 }
 
 // maxChosen bounds the cache of plans. Programs stay compiled when it is emptied.
@@ -77,7 +78,12 @@ func (e *Engine) admit(r plan.Request) error {
 }
 
 func (e *Engine) chooseFor(r plan.Request) (*Prepared, error) {
+	// Comparing with the last request is cheaper than hashing.
+	if e.latest != nil && r == e.latestFor {
+		return e.latest, nil
+	}
 	if p, ok := e.chosen[r]; ok {
+		e.latest, e.latestFor = p, r
 		return p, nil
 	}
 	if err := e.admit(r); err != nil {
@@ -151,7 +157,7 @@ func (e *Engine) compilePlan(r plan.Request, steps plan.Plan) (*Prepared, error)
 }
 
 func (e *Engine) addLaunch(p *Prepared, step plan.Launch) (err error) {
-	l := launch{args: step.Args}
+	l := launch{args: step.Args, binding: bindingOf(step.Args)}
 	groupSize := 1
 	for dim, groups := range step.Groups {
 		if groups > math.MaxInt32 {
@@ -206,7 +212,7 @@ func (e *Engine) addSubCall(p *Prepared, outer plan.Request, reserved int, call 
 		for i, arg := range l.args {
 			args[i] = restate(arg, call, reserved)
 		}
-		l.args = args
+		l.args, l.binding = args, bindingOf(args)
 		p.launches = append(p.launches, l)
 	}
 	return nil

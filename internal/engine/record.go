@@ -48,9 +48,11 @@ func (r *Recorder) Run(p *Prepared, c *Call) error {
 	if err := r.provide(p); err != nil {
 		return err
 	}
+	r.engine.mu.Lock()
+	defer r.engine.mu.Unlock()
 	for i := range p.launches {
 		l := &p.launches[i]
-		if err := r.Launch(l.kernel, l.size, l.bind(nil, c, r.own)); err != nil {
+		if err := r.Launch(l.kernel, l.size, l.bind(c, r.own)); err != nil {
 			return err
 		}
 	}

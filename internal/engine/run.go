@@ -1,12 +1,6 @@
 package engine
 
-import (
-	"math/cmplx"
-
-	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/plan"
-	"github.com/blastune/blastune/kernels"
-)
+import "github.com/blastune/blastune/cl"
 
 // Sync ties a run to other commands. Every field may be nil.
 type Sync struct {
@@ -63,9 +57,8 @@ func (e *Engine) run(p *Prepared, c *Call, s Sync) error {
 		if len(s.Each) == len(p.launches) {
 			first, done = &s.Each[i], nil
 		}
-		e.args = l.bind(e.args[:0], c, own)
 		event := e.slotFor(first, done)
-		if err := e.queue.Launch(l.kernel, l.size, e.args, e.after(wait), event); err != nil {
+		if err := e.queue.Launch(l.kernel, l.size, l.bind(c, own), e.after(wait), event); err != nil {
 			return err
 		}
 		if err := share(event, first, done); err != nil {
@@ -87,49 +80,4 @@ func (e *Engine) runNothing(s Sync) error {
 		return err
 	}
 	return share(event, s.First, s.Done)
-}
-
-// bind appends the launch's kernel arguments for a call.
-func (l *launch) bind(args []cl.Arg, c *Call, own ownBuffers) []cl.Arg {
-	for _, arg := range l.args {
-		switch arg := arg.(type) {
-		case plan.Int:
-			args = append(args, cl.ScalarArg(int32(arg)))
-		case plan.Long:
-			args = append(args, cl.ScalarArg(int64(arg)))
-		case plan.Scalar:
-			args = append(args, scalarArg(arg, c))
-		case plan.Ref:
-			buffer, bytes := own.scratch, arg.Bytes
-			if arg.Slot == plan.CounterSlot {
-				buffer = own.counter
-			} else if arg.Slot < plan.ScratchSlot {
-				o := &c.Operands[arg.Slot]
-				buffer, bytes = o.Buffer, bytes+o.Offset*o.Size
-			}
-			args = append(args, cl.BufferArg(buffer), cl.ScalarArg(int64(bytes/arg.Size)))
-		}
-	}
-	return args
-}
-
-// scalarArg gives a scalar its value and its type.
-func scalarArg(s plan.Scalar, c *Call) cl.Arg {
-	v := s.Value
-	if s.Index >= 0 {
-		v = c.Scalars[s.Index]
-	}
-	if s.Conj {
-		v = cmplx.Conj(v)
-	}
-	switch s.Precision {
-	case kernels.F64:
-		return cl.ScalarArg(real(v))
-	case kernels.C64:
-		return cl.ScalarArg(complex64(v))
-	case kernels.C128:
-		return cl.ScalarArg(v)
-	default:
-		return cl.ScalarArg(float32(real(v)))
-	}
 }

@@ -27,6 +27,7 @@ type Counter struct {
 	mu      sync.Mutex
 	index   map[kernels.Problem]int
 	calls   []Call // with the counts since the last write
+	latest  int
 	dropped int64
 	pending bool
 }
@@ -57,8 +58,8 @@ func (c *Counter) Count(p *kernels.Problem) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if i, ok := c.index[*p]; ok {
-		c.calls[i].Count++
+	if c.find(p) {
+		c.calls[c.latest].Count++
 	} else if len(c.calls) < maxCalls {
 		c.index[*p] = len(c.calls)
 		c.calls = append(c.calls, Call{*p, 1})
@@ -69,6 +70,15 @@ func (c *Counter) Count(p *kernels.Problem) {
 		c.pending = true
 		c.timer.Reset(flushDelay)
 	}
+}
+
+// find makes latest the index of a known problem. Comparing with the last one is
+// cheaper than hashing.
+func (c *Counter) find(p *kernels.Problem) (known bool) {
+	if known = len(c.calls) > 0 && c.calls[c.latest].Problem == *p; !known {
+		c.latest, known = c.index[*p]
+	}
+	return known
 }
 
 // Flush adds the new counts to the file.
