@@ -62,6 +62,7 @@ func TestFewResultsGiveASensiblePage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got := page(t, c.report)
 			wantInOrder(t, got, c.want...)
+			got = regexp.MustCompile(`(?s)<pre.*?</pre>`).ReplaceAllString(got, "") // a kernel's comments may speak of NaN
 			if bad := regexp.MustCompile(`NaN|Inf\b|%!`).FindString(got); bad != "" {
 				t.Errorf("the page shows %q", bad)
 			}
