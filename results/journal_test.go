@@ -72,12 +72,23 @@ func TestWhatIsNoJournalIsRefusedWithTheCause(t *testing.T) {
 		"does not start":        strings.NewReader(`{"cache": {}}`),
 		"truncated":             strings.NewReader(text[:60]),
 		"line 3 is damaged":     strings.NewReader(strings.Replace(text, `{"trial"`, `{trial`, 1)),
+		"line 1 is damaged":     strings.NewReader(strings.Replace(text, `"version":1`, `"version":"1"`, 1)),
+		"more objects":          strings.NewReader(text + `{"space":{"params":[` + strings.Repeat("{},", maxObjects)),
 		"newer Blastune":        strings.NewReader(strings.Replace(text, `"version":1`, `"version":2`, 1)),
 		"longer than the limit": strings.NewReader(strings.Repeat("x", maxLine+1)),
 	} {
 		if _, err := Read(input); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAnEditorsMarkAndLineEndsChangeNothing(t *testing.T) {
+	clean, err := Read(bytes.NewReader(fixture(t)))
+	check(t, err)
+	saved, err := Read(strings.NewReader("\ufeff" + strings.ReplaceAll(string(fixture(t)), "\n", "\r\n")))
+	if check(t, err); !reflect.DeepEqual(saved.Runs, clean.Runs) {
+		t.Errorf("read %+v", saved.Runs[0])
 	}
 }
 

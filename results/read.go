@@ -31,8 +31,8 @@ type Journal struct {
 	whole int64
 }
 
-// Read reads a journal of up to 1 GiB, in lines of up to 16 MiB. It holds at
-// least one run.
+// Read reads a journal of up to 1 GiB, in lines of up to 16 MiB and 131,072
+// objects. It holds at least one run.
 func Read(r io.Reader) (*Journal, error) { return read(r, false) }
 
 // ReadFile reads the journal at path. Its errors name the file.
@@ -114,8 +114,12 @@ func linesWithEnds(data []byte, atEOF bool) (advance int, token []byte, err erro
 }
 
 func (j *Journal) add(text []byte, number int) error {
+	if crowded(text) {
+		return fmt.Errorf("line %d: %w", number, errCrowdedLine)
+	}
 	var l line
-	err := json.Unmarshal(text, &l)
+	err := json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &l)
+	headed := len(j.Runs) > 0 || err != nil && bytes.Contains(text, []byte(formatName))
 	ended := bytes.HasSuffix(text, []byte("\n"))
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
@@ -123,10 +127,12 @@ func (j *Journal) add(text []byte, number int) error {
 		return fmt.Errorf("the journal has format version %d and this program reads up to %d: use a newer Blastune", l.Version, Version)
 	case err == nil && l.Format == formatName && l.Run != nil:
 		j.Runs = append(j.Runs, &Run{Header: *l.Run})
-	case len(j.Runs) == 0 && !ended && bytes.Contains(text, []byte(formatName)):
+	case !headed:
+		return fmt.Errorf("%w: it does not start with a run's header", ErrNotJournal)
+	case len(j.Runs) == 0 && !ended:
 		return errors.New("the journal is truncated inside its first line: copy it again")
 	case len(j.Runs) == 0:
-		return fmt.Errorf("%w: it does not start with a run's header", ErrNotJournal)
+		return fmt.Errorf("the header in line %d is damaged (%w): repair it, or copy the journal again", number, err)
 	case err != nil && !ended:
 		j.Torn = true
 		return nil

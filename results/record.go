@@ -1,6 +1,7 @@
 package results
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,11 +42,21 @@ func (l line) encode() ([]byte, error) {
 	data, err := json.Marshal(l)
 	if err == nil && len(data) >= maxLine {
 		err = errLongLine
+	} else if err == nil && crowded(data) {
+		err = errCrowdedLine
 	}
 	return append(data, '\n'), err
 }
 
-var errLongLine = fmt.Errorf("a record is longer than the limit of %d MiB", maxLine>>20)
+// maxObjects keeps a line of empty objects from decoding to a hundred times its size.
+const maxObjects = 1 << 17
+
+func crowded(text []byte) bool { return bytes.Count(text, []byte("{")) > maxObjects }
+
+var (
+	errLongLine    = fmt.Errorf("a record is longer than the limit of %d MiB", maxLine>>20)
+	errCrowdedLine = fmt.Errorf("a record holds more objects than the limit of %d", maxObjects)
+)
 
 // ErrNotJournal marks a file that is empty or of another format.
 var ErrNotJournal = errors.New("not a Blastune journal")

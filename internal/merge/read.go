@@ -64,7 +64,7 @@ func filesOf(path string) (files []string, err error) {
 }
 
 func (in *Input) add(path string) error {
-	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
 		return fmt.Errorf("%s: the file is empty: copy it again, or leave it out", path)
 	}
 	journal, err := results.ReadFile(path)
