@@ -25,7 +25,9 @@ func byCost(a, b load) int { return cmp.Compare(b.cost(), a.cost()) }
 // breakDown lists each problem to tune once. A routine that is built on others
 // gives way to those, unless it has parameters of its own.
 func (r *run) breakDown(wholes []load) []load {
+	const mostNotes = 10
 	var loads tally
+	built := 0
 	for _, whole := range wholes {
 		p, calls := whole.Problem, whole.calls
 		parts := mainParts(partsOf(r.device.Device, p, 1))
@@ -43,7 +45,12 @@ func (r *run) breakDown(wholes []load) []load {
 			how = "too"
 			loads.add(load{p, calls, true})
 		}
-		r.note("%s is built on %s: tuning that %s", p, strings.Join(names, " and "), how)
+		if built++; built <= mostNotes {
+			r.note("%s is built on %s: tuning that %s", p, strings.Join(names, " and "), how)
+		}
+	}
+	if built > mostNotes {
+		r.note("%d more problems are tuned through their parts", built-mostNotes)
 	}
 	return loads.list
 }

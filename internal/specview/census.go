@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/blastune/blastune/internal/census"
 	"github.com/blastune/blastune/internal/table"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/spec"
@@ -39,28 +39,12 @@ func Count(s *spec.Spec) (Census, error) {
 		return Census{}, err
 	}
 	c := Census{Parameters: space.Params, Combinations: space.Size(), Estimated: space.Size() > listed, Constraints: []Constraint{}}
-	examined := sampled
-	if !c.Estimated {
-		examined = int(space.Size())
+	counts := census.Take(space, listed, sampled)
+	scale := func(count int) float64 { return math.Round(float64(count) * c.Combinations / float64(counts.Examined)) }
+	for _, r := range counts.Rejections {
+		c.Constraints = append(c.Constraints, Constraint{r.Constraint, scale(r.Count)})
 	}
-	// The last count is of those that break nothing.
-	counts := make([]float64, len(space.Constraints)+1)
-	random, config := rand.New(rand.NewPCG(1, 1)), params.Config{}
-	for i := range examined {
-		for _, p := range space.Params {
-			if c.Estimated {
-				i = random.IntN(len(p.Values))
-			}
-			config[p.Name], i = p.Values[i%len(p.Values)], i/len(p.Values)
-		}
-		broken := slices.IndexFunc(space.Constraints, func(k params.Constraint) bool { return !k.Holds(config) })
-		counts[(broken+len(counts))%len(counts)]++
-	}
-	scale := c.Combinations / float64(examined)
-	for i, k := range space.Constraints {
-		c.Constraints = append(c.Constraints, Constraint{k.Name, math.Round(scale * counts[i])})
-	}
-	c.Variants = math.Round(scale * counts[len(counts)-1])
+	c.Variants = scale(counts.Valid)
 	return c, nil
 }
 
