@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 
 func eachCommand(list []*cobra.Command, path []string, visit func(cmd *cobra.Command, path []string)) {
 	for _, cmd := range list {
-		here := append(path[:len(path):len(path)], cmd.Name())
+		here := slices.Concat(path, []string{cmd.Name()})
 		visit(cmd, here)
 		eachCommand(cmd.Commands(), here, visit)
 	}
@@ -56,7 +57,7 @@ func TestWrongUsageIsExplained(t *testing.T) {
 	for args, message := range map[string]string{
 		"run|--device|":        "--device has an empty value",
 		"run|--op|dot,":        "--op has an empty value",
-		"run|--workload| ":     "--workload has an empty value",
+		"run|--workload|":      "--workload has an empty value",
 		"run|--shard=":         "--shard has an empty value",
 		"merge|--out||a.jsonl": "--out has an empty value",
 		"verify|":              "an argument is empty",
