@@ -83,7 +83,7 @@ func (c Contents) Write(w io.Writer) error {
 			gain = fmt.Sprintf("%.2f×", e.DefaultSeconds/e.Seconds)
 		}
 		rows = append(rows, []string{
-			e.Problem.String(), table.Seconds(e.Seconds), speed(e.Entry), gain, e.Variant.String() + remarks(e.Stale, e.Skipped),
+			e.String(), table.Seconds(e.Seconds), speed(e.Entry), gain, e.Variant.String() + remarks(e.Stale, e.Skipped),
 		})
 	}
 	fmt.Fprintln(w)

@@ -58,12 +58,13 @@ func (c *Counter) Count(p *kernels.Problem) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.find(p) {
+	switch {
+	case c.find(p):
 		c.calls[c.latest].Count++
-	} else if len(c.calls) < maxCalls {
+	case len(c.calls) < maxCalls:
 		c.index[*p] = len(c.calls)
 		c.calls = append(c.calls, Call{*p, 1})
-	} else {
+	default:
 		c.dropped++
 	}
 	if !c.pending {
