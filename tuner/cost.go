@@ -39,7 +39,14 @@ func (r *run) trialCost(t *task) float64 {
 
 // finalCost is the expected wall time of a task's final round and verification.
 func (r *run) finalCost(t *task) float64 {
-	return r.overheadOf(t.key.Op).or(r.overheadOf("").or(r.guess(1, 0.5))) + r.roundCost(t)
+	overhead := r.overheadOf(t.key.Op).or(r.overheadOf("").or(r.guess(1, 0.5)))
+	if !r.device.CPU {
+		// The smallest problems are settled first, and say little of the largest, whose
+		// results the host must read back and check.
+		const perByte, perFlop = 5e-10, 8e-12
+		overhead = max(overhead, 0.3+min(perByte*t.key.Bytes()+perFlop*t.key.Flops(), 2))
+	}
+	return overhead + r.roundCost(t)
 }
 
 // roundCost is the time that a task's finalists and its default get to be timed in.

@@ -15,7 +15,7 @@ import (
 )
 
 func randomProblem(op kernels.Op, random *rand.Rand) kernels.Problem {
-	choices := []int{1, 2, 5, 16, 33, 100, 256, 1000, 4097}
+	choices := []int{0, 1, 2, 5, 16, 33, 100, 256, 1000, 4097}
 	for {
 		sizes := make([]int, op.Rank())
 		for i := range sizes {

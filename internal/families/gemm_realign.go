@@ -20,7 +20,7 @@ func realigned(r plan.Request) gemmCall {
 		reuse = 512
 	}
 	c := callOf(r)
-	if copyAlign(r) >= 4 && min(r.Shape.M(), r.Shape.N()) < reuse {
+	if r.Flops() == 0 || copyAlign(r) >= 4 && min(r.Shape.M(), r.Shape.N()) < reuse {
 		return c
 	}
 	source := sourceOf("gemm_realign.cl", realignSource{map[int]string{2: "ushort", 4: "uint", 8: "ulong"}[size], group, each})

@@ -23,6 +23,11 @@ type gemvPass struct {
 func (g gemvPass) plan(d kernels.Device, r plan.Request) (out plan.Plan) {
 	outputs, size := r.Operands()[2].Rows, r.Precision.Size()
 	count := slicesWithin(r, g.groups/g.blocks, outputs*size)
+	// A GPU's work-group reads this many bytes in the time that a second pass would add.
+	const secondPass = 512 << 10
+	if !d.CPU && g.depth*g.block*size <= secondPass {
+		count = 1
+	}
 	span := ceilDiv(ceilDiv(g.depth, count), g.grain) * g.grain
 	count = ceilDiv(g.depth, span)
 	partials := r.Operand(2) // a lone slice writes none

@@ -39,8 +39,8 @@ var gemvColumns = Define(Spec[gemvColumnsParams]{
 		// Short columns leave nothing for the work-items of other rows.
 		wide := powerWithin(256*8/max(t.Shape.M(), 1), 32, 256)
 		best, next := gemvColumnsParams{256, lanes(wide), w, 8, 4}, gemvColumnsParams{512, lanes(8), w, 8, 2}
-		// If narrow blocks give most compute units a group, no second pass is needed.
-		if 4*t.Shape.N()/(8*w) >= 3*t.Device.ComputeUnits && t.Shape.M() >= 1024 {
+		// If narrow blocks are short, or give most compute units a group, no second pass is needed.
+		if t.Shape.M() >= 512 && (t.Shape.M() <= 4096 || 4*t.Shape.N()/(8*w) >= 3*t.Device.ComputeUnits) {
 			best, next = next, best
 			best.Waves = 1
 		}
