@@ -63,6 +63,22 @@ func TestHermitianDiagonalsAreReal(t *testing.T) {
 	expect(t, readMat(t, c), 3)
 }
 
+func TestRealBetaScalesEachPartAlone(t *testing.T) {
+	h := open(t)
+	a := mat[complex64](t, h, 2, 1, 1+2i, 3i)
+	for _, scratch := range []blas.Option{{}, blas.WithScratchLimit(0)} {
+		c := mat(t, h, 2, 2, complex(infinity, 0), 0, complex(infinity, 1), complex(1, nan))
+		cltest.Check(t, blas.Herk(h, blas.Lower, 1, a, 2, c, scratch))
+		expect(t, readMat(t, c), complex(infinity, 0), 0, complex(infinity, 5), 11)
+		cltest.Check(t, c.Write([]complex64{1, 0, complex(1, -infinity), complex(1, nan)}))
+		cltest.Check(t, blas.Her2k(h, blas.Lower, 1, a, a, 2, c, scratch))
+		expect(t, readMat(t, c), 12, 0, complex(14, -infinity), 20)
+		cltest.Check(t, c.Write([]complex64{complex(1, nan), 0, 0, complex(1, infinity)}))
+		cltest.Check(t, blas.Herk(h, blas.Lower, 1, a, 1, c, scratch))
+		expect(t, readMat(t, c), 6, 0, 6+3i, 10)
+	}
+}
+
 // In a lower triangle, rows before the poisoned one do not depend on it, nor do other columns.
 func TestNothingLeaksThroughTheZeroTriangle(t *testing.T) {
 	const n, cols, bad = 150, 40, 77

@@ -50,20 +50,21 @@ func planRankUpdate(d kernels.Device, r plan.Request, p rankUpdate) (steps plan.
 			return steps, nil
 		}
 	}
-	realDiagonal := func() {
-		if groups, local := elementGroups(d, order); hermitian {
-			steps.Launch(rankUpdateSource(r), "real_diagonal", groups, local, append(c.strided(), plan.Int(order))...)
-		}
-	}
-	// Gemm would let a NaN in an imaginary part of the diagonal reach the real one.
-	realDiagonal()
 	product.c, product.beta, product.triangle = c, r.Scalar(1), r.Form&(kernels.Upper|kernels.Lower)
+	if hermitian {
+		// Gemm's complex beta would let an infinity or NaN in one part of an element reach the other.
+		addToTriangle(&steps, d, r, c, 0)
+		product.beta = r.Constant(1)
+	}
 	product.addTo(&steps, r.Precision)
 	if inputs == 2 {
 		product.a, product.b, product.alpha.Conj, product.beta = b, a.turned(hermitian), hermitian, r.Constant(1)
 		product.addTo(&steps, r.Precision)
 	}
-	realDiagonal()
+	if hermitian {
+		groups, local := elementGroups(d, order)
+		steps.Launch(rankUpdateSource(r), "real_diagonal", groups, local, append(c.strided(), plan.Int(order))...)
+	}
 	return steps, nil
 }
 
