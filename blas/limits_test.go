@@ -20,6 +20,22 @@ func TestDeviceWithoutDoubles(t *testing.T) {
 	axpyChoice(t, h, 10)
 }
 
+func TestARepeatedMatrixTakesItsMemoryOnce(t *testing.T) {
+	const n = 2048
+	h := open(t)
+	count := h.Device().MaxBuffer/(4*n*n) + 1
+	rows, out := mat[float32](t, h, 1, n).Repeat(count), vec(t, h, slices.Repeat([]float32{1}, count*n)...)
+	// An alpha of 0 spares the products.
+	cltest.Check(t, blas.GemmBatched(h, 0, rows, mat[float32](t, h, n, n).Repeat(count), 2, out.Batch(blas.RowMajor, count, 1, n, n, n)))
+	expect(t, readVec(t, out), slices.Repeat([]float32{2}, count*n)...)
+}
+
+func TestSizesPastTheLimitAreUnsupported(t *testing.T) {
+	h := open(t)
+	tall := mat[float32](t, h, 1<<31, 0)
+	refused(t, blas.Gemm(h, 1, tall, mat[float32](t, h, 0, 0), 0, tall), blas.ErrUnsupported, "a matrix has at most")
+}
+
 func TestScratchStaysUnderItsLimit(t *testing.T) {
 	const m, n, k = 16, 16, 4096 // deep enough to be split, or packed
 	random := rand.New(rand.NewPCG(7, 8))

@@ -72,7 +72,13 @@ func (e *Engine) admit(r plan.Request) error {
 		return ErrClosed
 	}
 	if err := r.Validate(); err != nil {
-		return err
+		return fmt.Errorf("the call is %w: %w", kernels.ErrUnsupported, err)
+	}
+	// Matrices that overlap, such as a repeated one, do not take memory each.
+	for i, o := range r.Operands() {
+		if r.Layouts[i].BatchStride < o.Rows*o.Cols {
+			r.Batch = 0
+		}
 	}
 	return e.device.Supports(r.Problem)
 }
