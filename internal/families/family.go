@@ -31,6 +31,13 @@ type Target struct {
 	kernels.Problem
 }
 
+// targetOf bounds the number of compute units, which families divide by. A device's
+// description may come from a file.
+func targetOf(d kernels.Device, p kernels.Problem) Target {
+	d.ComputeUnits = min(max(d.ComputeUnits, 1), 1<<20)
+	return Target{d, p}
+}
+
 // Family is one algorithm. Make one with [Define].
 type Family struct {
 	Name string
@@ -53,13 +60,13 @@ func (f *Family) Fit(d kernels.Device, p kernels.Problem) Fit {
 	if p.Op != f.Op && !slices.Contains(f.Also, p.Op) {
 		return Unable
 	}
-	return f.fit(Target{d, p})
+	return f.fit(targetOf(d, p))
 }
 
 // Space holds the variants that are worth trying for the problem: those that run
 // on the device, less those that waste it at this shape.
 func (f *Family) Space(d kernels.Device, p kernels.Problem) params.Space {
-	return params.Space{Params: f.params, Constraints: f.rules(Target{d, p}, true)}
+	return params.Space{Params: f.params, Constraints: f.rules(targetOf(d, p), true)}
 }
 
 // Check reports why a configuration cannot run on the device at the problem's
@@ -68,7 +75,7 @@ func (f *Family) Check(d kernels.Device, p kernels.Problem, c params.Config) err
 	if f.Fit(d, p) == Unable {
 		return fmt.Errorf("family %s cannot run %s on %s", f.Name, p, d.Name)
 	}
-	return params.Space{Params: f.params, Constraints: f.rules(Target{d, p}, false)}.Check(c)
+	return params.Space{Params: f.params, Constraints: f.rules(targetOf(d, p), false)}.Check(c)
 }
 
 // Starts lists promising points of the space, best first. The first is the
@@ -79,7 +86,7 @@ func (f *Family) Starts(d kernels.Device, p kernels.Problem) []params.Config {
 	}
 	space := f.Space(d, p)
 	var starts []params.Config
-	for _, c := range f.starts(Target{d, p}) {
+	for _, c := range f.starts(targetOf(d, p)) {
 		seen := slices.ContainsFunc(starts, func(s params.Config) bool { return maps.Equal(s, c) })
 		if !seen && space.Check(c) == nil {
 			starts = append(starts, c)
@@ -123,6 +130,7 @@ func Plan(d kernels.Device, r plan.Request, v kernels.Variant) (plan.Plan, error
 	if err := f.Check(d, r.Problem, v.Config); err != nil {
 		return plan.Plan{}, fmt.Errorf("variant %s: %w", v, err)
 	}
+	d = targetOf(d, r.Problem).Device
 	if p, ok := quickReturn(d, r); ok {
 		return p, nil
 	}

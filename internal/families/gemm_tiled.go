@@ -99,11 +99,15 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 		}
 		s.LanesM = min(32/s.LanesN, p.TileM/p.ItemM)
 		s.Capped = p.Registers > 0
-		return p.plan(d, callOf(r), cappedProgram{sourceOf("gemm_tiled.cl", s), p.Registers}, s.tileSource), nil
+		program := sourceOf("gemm_tiled.cl", s)
+		if s.Capped {
+			program = cappedProgram{program, p.Registers}
+		}
+		return p.plan(d, callOf(r), program, s.tileSource), nil
 	},
 })
 
-// cappedProgram is built with a cap on registers, unless that is 0.
+// cappedProgram is built with a cap on registers.
 type cappedProgram struct {
 	plan.Source
 	registers int
@@ -111,9 +115,6 @@ type cappedProgram struct {
 
 // Options gives the cap to the compiler.
 func (c cappedProgram) Options() string {
-	if c.registers == 0 {
-		return ""
-	}
 	return fmt.Sprintf("-cl-nv-maxrregcount=%d", c.registers)
 }
 
