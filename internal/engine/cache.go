@@ -92,6 +92,7 @@ func InspectCache(dir string) CacheUsage {
 }
 
 func (c binaryCache) trim() {
+	atomicfile.Sweep(c.dir) // a program may end while its binaries are being saved
 	files := c.files()
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64

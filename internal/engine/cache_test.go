@@ -1,0 +1,43 @@
+package engine
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+)
+
+func TestTheCacheStaysUnderItsLimit(t *testing.T) {
+	cache := binaryCache{dir: t.TempDir(), limit: 2500}
+	at := func(name string) string { return filepath.Join(cache.dir, name) }
+	age := func(name string, hours time.Duration) {
+		if err := os.Chtimes(at(name), time.Time{}, time.Now().Add(-hours*time.Hour)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	binary := make([]byte, 1000)
+	cache.store(at("used.clbin"), binary)
+	cache.store(at("unused.clbin"), binary)
+	age("used.clbin", 3)
+	age("unused.clbin", 2)
+	for name, hours := range map[string]time.Duration{".tmp-blastune-dead": 2, ".tmp-blastune-live": 0, "notes": 2} {
+		if err := os.WriteFile(at(name), binary, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		age(name, hours)
+	}
+	if _, ok := cache.load(at("used.clbin")); !ok {
+		t.Fatal("a stored binary does not load")
+	}
+	cache.store(at("new.clbin"), binary)
+
+	entries, err := os.ReadDir(cache.dir)
+	var left []string
+	for _, entry := range entries {
+		left = append(left, entry.Name())
+	}
+	if want := []string{".tmp-blastune-live", "new.clbin", "notes", "used.clbin"}; err != nil || !slices.Equal(left, want) {
+		t.Errorf("the folder holds %q, want %q (error: %v)", left, want, err)
+	}
+}
