@@ -74,10 +74,6 @@ func widen[S Factor](value S) complex128 {
 	return any(value).(complex128) //nolint:errcheck // the last type of Factor
 }
 
-func bytesOf[T Element](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[T]())
-}
-
 func conjugate[T Element](values []T) {
 	switch values := any(values).(type) {
 	case []complex64:

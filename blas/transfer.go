@@ -27,7 +27,7 @@ func read[T Element](v view, dst []T) error {
 	if v.trans {
 		stored = make([]T, n)
 	}
-	if err := v.move(false, bytesOf(stored)); err != nil {
+	if err := v.move(false, cl.Bytes(stored)); err != nil {
 		return err
 	}
 	switch {
@@ -69,7 +69,7 @@ func write[T Element](v view, src []T) error {
 	if v.conj {
 		conjugate(stored)
 	}
-	return v.move(true, bytesOf(stored))
+	return v.move(true, cl.Bytes(stored))
 }
 
 // transpose writes the transposes of the rows×cols matrices in src to dst.

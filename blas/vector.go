@@ -30,7 +30,7 @@ func newView[T Element](h *Handle, n int, values []T) (view, error) {
 	if n < 0 {
 		return view{}, fmt.Errorf("%w: the length %d is negative", ErrArgument, n)
 	}
-	s, err := allocate(h.engine, h.Context(), extent(n, sizeOf[T](), sizeOf[T]()), bytesOf(values))
+	s, err := allocate(h.engine, h.Context(), extent(n, sizeOf[T](), sizeOf[T]()), cl.Bytes(values))
 	if err != nil {
 		return view{}, err
 	}
@@ -56,7 +56,12 @@ func adoptView[T Element](h *Handle, mem uintptr, part func(all Vector[T]) view)
 	if err != nil {
 		return view{}, err
 	}
-	v := part(Vector[T]{whole[T](s, s.buffer.Size()/sizeOf[T]())})
+	all := whole[T](s, s.buffer.Size()/sizeOf[T]())
+	// A CPU's kernels use the application's memory in place, and may fault on such an element.
+	if s.buffer.HostPointer()%uintptr(all.size) != 0 {
+		all = all.failed(ErrArgument, "its host pointer is not aligned to the %d bytes of an element", all.size)
+	}
+	v := part(Vector[T]{all})
 	if v.err != nil {
 		return view{}, errors.Join(fmt.Errorf("buffer of %d bytes: %w", s.buffer.Size(), v.err), s.buffer.Release())
 	}

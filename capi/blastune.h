@@ -10,7 +10,8 @@
  *  - Offsets, increments, leading dimensions and strides count elements. With a
  *    negative increment, the offset is still that of the lowest element.
  *  - A routine enqueues its work and returns. Calls on one queue take effect in
- *    call order, on an out-of-order queue too.
+ *    call order, on an out-of-order queue too. There, a barrier or a wait must put
+ *    the application's own commands before a call.
  *  - If event is not NULL, it receives an event that ends with the work, which the
  *    caller releases. After a failure it receives NULL.
  *  - Arguments are checked before anything is enqueued. An output may share a

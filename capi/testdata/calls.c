@@ -122,6 +122,15 @@ static void refusals(void) {
   HOLDS(y, float, 3, 4);
 }
 
+static void host_memory(void) {
+  static _Alignas(16) float values[17] = {0, 1, 2};
+  cl_mem mem = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 16 * sizeof *values, values + 1, NULL);
+  CHECK(mem);
+  OK(blastune_axpy(F32, 2, &two, mem, 0, 1, mem, 2, 1, queue, NULL));
+  HOLDS(mem, float, 1, 2, 2, 4);
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "not aligned", blastune_scal(C64, 1, &(cfloat){2}, mem, 0, 1, queue, NULL));
+}
+
 static void *add_ones(void *mem) {
   for (int i = 0; i < 100; i++) OK(blastune_axpy(F32, 1, &one, mem, 0, 1, mem, 1, 1, queue, NULL));
   return NULL;
@@ -171,6 +180,7 @@ int main(int argc, char **argv) {
   level2();
   level3();
   refusals();
+  host_memory();
   threads();
   OK(blastune_release(NULL));
   puts("all match");
