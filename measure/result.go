@@ -18,7 +18,7 @@ type Job struct {
 	// Queue is the index of the queue to run on, below Options.Queues.
 	Queue int
 	// Custom is set by package tuner for a user's kernel, which Problem and Variant
-	// then only name.
+	// then only name. Its type is internal and may change; other callers leave it nil.
 	Custom *custom.Job `json:",omitempty"`
 }
 

@@ -47,10 +47,9 @@ func onEngine(tb testing.TB, device *cl.Device, j Job) (enqueue func(engine.Sync
 	cltest.Check(tb, err)
 	tb.Cleanup(func() { cltest.Check(tb, e.Close()) })
 	call := cltest.Own(verify.NewResident(e, verify.Plain(j.Problem, verify.Mantissas)))(tb).Repeatable()
-	return func(s engine.Sync) error {
-		_, err := e.Call(&call, s)
-		return err
-	}
+	prepared, err := e.Choose(e.Request(&call))
+	cltest.Check(tb, err)
+	return func(s engine.Sync) error { return e.Run(prepared, &call, s) }
 }
 
 func TestAFaultyTimerNeverGivesAWinningTime(t *testing.T) {

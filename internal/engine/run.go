@@ -14,18 +14,6 @@ type Sync struct {
 	Each []cl.Event
 }
 
-// Call chooses a plan for the call and enqueues it.
-func (e *Engine) Call(c *Call, s Sync) (*Prepared, error) {
-	r := e.Request(c)
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	p, err := e.chooseFor(r)
-	if err != nil {
-		return nil, err
-	}
-	return p, e.run(p, c, s)
-}
-
 // Run enqueues a plan that was prepared for the call's request.
 func (e *Engine) Run(p *Prepared, c *Call, s Sync) error {
 	e.mu.Lock()

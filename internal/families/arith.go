@@ -125,3 +125,22 @@ func onCPU(t Target, cpu, other Fit) Fit {
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// powerWithin is the smallest power of two that reaches want, kept between least and most.
+func powerWithin(want, least, most int) int {
+	power := least
+	for power < want && power < most {
+		power *= 2
+	}
+	return power
+}
+
+func roundUp(a, b int) int { return ceilDiv(a, b) * b }
+
+// shrink halves a size, down to least, while half of it still covers the extent.
+func shrink(size, extent, least int) int {
+	for size > least && size/2 >= extent {
+		size /= 2
+	}
+	return size
+}

@@ -21,13 +21,3 @@ func (c gemmCall) args() []plan.Arg {
 	}
 	return args
 }
-
-func roundUp(a, b int) int { return ceilDiv(a, b) * b }
-
-// shrink halves a size, down to least, while half of it still covers the extent.
-func shrink(size, extent, least int) int {
-	for size > least && size/2 >= extent {
-		size /= 2
-	}
-	return size
-}

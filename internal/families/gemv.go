@@ -46,21 +46,6 @@ func (g gemvPass) plan(d kernels.Device, r plan.Request) (out plan.Plan) {
 	return out
 }
 
-type slicesSource struct {
-	Arith     arith
-	WorkGroup int
-}
-
-// addSlices adds count rows of partial sums; result holds the arguments that RESULT declares.
-func addSlices(out *plan.Plan, d kernels.Device, p kernels.Precision, outputs, count int, result []plan.Arg) {
-	group := helperGroup(d)
-	across := group / groupOf(d, min(count, max(group/8, group/outputs)))
-	blocks := ceilDiv(outputs, across)
-	source := sourceOf("slices.cl", slicesSource{arith{Precision: p, Width: 1}, group})
-	args := append([]plan.Arg{plan.Int(outputs), plan.Int(count), plan.Int(across)}, result...)
-	out.Launch(source, "add_slices", groupsFor(d, blocks, across*count*p.Size(), 0), group, args...)
-}
-
 // gemvGroups is the number of work-groups that a gemv aims for.
 func gemvGroups(d kernels.Device, r plan.Request, waves int) int {
 	return groupsFor(d, r.Shape.M()*r.Shape.N(), r.Precision.Size(), waves)
@@ -71,13 +56,4 @@ func transposed(t Target, fit Fit) Fit {
 		return fit
 	}
 	return Unable
-}
-
-// powerWithin is the smallest power of two that reaches want, kept between least and most.
-func powerWithin(want, least, most int) int {
-	power := least
-	for power < want && power < most {
-		power *= 2
-	}
-	return power
 }

@@ -139,21 +139,3 @@ func elementGroups(d kernels.Device, elements int) (groups, local int) {
 	const perGroup = 256
 	return min(ceilDiv(elements, perGroup), 16*d.ComputeUnits), helperGroup(d)
 }
-
-// quickLevel3 plans a call with a square matrix and nothing to multiply.
-func quickLevel3(d kernels.Device, r plan.Request) (steps plan.Plan) {
-	out := len(r.Operands()) - 1
-	switch o := r.Operands()[out]; {
-	case o.Rows == 0 || o.Cols == 0:
-	case o.Triangular:
-		addToTriangle(&steps, d, r, storedBlock(r, out), 0)
-	default:
-		factor := r.Scalar(1)
-		if o.Access == kernels.Update {
-			factor = r.Constant(0)
-		}
-		r.Form = 0 // its triangle is A's
-		scale(&steps, d, r, out, factor)
-	}
-	return steps
-}

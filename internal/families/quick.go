@@ -30,6 +30,24 @@ func quickReturn(d kernels.Device, r plan.Request) (p plan.Plan, ok bool) {
 	return p, true
 }
 
+// quickLevel3 plans a call with a square matrix and nothing to multiply.
+func quickLevel3(d kernels.Device, r plan.Request) (steps plan.Plan) {
+	out := len(r.Operands()) - 1
+	switch o := r.Operands()[out]; {
+	case o.Rows == 0 || o.Cols == 0:
+	case o.Triangular:
+		addToTriangle(&steps, d, r, storedBlock(r, out), 0)
+	default:
+		factor := r.Scalar(1)
+		if o.Access == kernels.Update {
+			factor = r.Constant(0)
+		}
+		r.Form = 0 // its triangle is A's
+		scale(&steps, d, r, out, factor)
+	}
+	return steps
+}
+
 // triangle is the data of triangle.cl: which part of an output matrix is touched.
 type triangle struct{ Upper, Lower bool }
 

@@ -113,10 +113,3 @@ func planReduce(d kernels.Device, r plan.Request, p reduceParams) (out plan.Plan
 	}
 	return out, nil
 }
-
-// slicesWithin is the largest count, from 1 to want, of partial results of the
-// given size in bytes that the request's scratch memory holds.
-func slicesWithin(r plan.Request, want, size int) int {
-	line := plan.ScratchFor(1, 1)
-	return max(1, min(want, r.Scratch/line*line/size))
-}

@@ -101,7 +101,11 @@ func BenchmarkResident(b *testing.B) {
 		p := kernels.Problem{Op: op, Precision: kernels.F32, Shape: kernels.ShapeOf(slices.Repeat([]int{edge}, op.Rank())...)}
 		_, err := Check(OnEngine(e, kernels.Variant{}), Screening(p)...)
 		cltest.Check(b, err)
-		call := func(c *engine.Call) error { _, err := e.Call(c, engine.Sync{}); return err }
+		call := func(c *engine.Call) error {
+			prepared, err := e.Choose(e.Request(c))
+			cltest.Check(b, err)
+			return e.Run(prepared, c, engine.Sync{})
+		}
 		judged := func() *Resident {
 			r, err := NewResident(e, Plain(p, Integers))
 			cltest.Check(b, err)
