@@ -11,21 +11,21 @@ import (
 func TestTheCacheStaysUnderItsLimit(t *testing.T) {
 	cache := binaryCache{dir: t.TempDir(), limit: 2500}
 	at := func(name string) string { return filepath.Join(cache.dir, name) }
-	age := func(name string, hours time.Duration) {
-		if err := os.Chtimes(at(name), time.Time{}, time.Now().Add(-hours*time.Hour)); err != nil {
+	age := func(name string, by time.Duration) {
+		if err := os.Chtimes(at(name), time.Time{}, time.Now().Add(-by)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	binary := make([]byte, 1000)
 	cache.store(at("used.clbin"), binary)
 	cache.store(at("unused.clbin"), binary)
-	age("used.clbin", 3)
-	age("unused.clbin", 2)
-	for name, hours := range map[string]time.Duration{".tmp-blastune-dead": 2, ".tmp-blastune-live": 0, "notes": 2} {
+	age("used.clbin", 3*time.Hour)
+	age("unused.clbin", 2*time.Hour)
+	for name, by := range map[string]time.Duration{".tmp-blastune-dead": 2 * time.Hour, ".tmp-blastune-live": 0, "notes": 2 * time.Hour} {
 		if err := os.WriteFile(at(name), binary, 0o644); err != nil {
 			t.Fatal(err)
 		}
-		age(name, hours)
+		age(name, by)
 	}
 	if _, ok := cache.load(at("used.clbin")); !ok {
 		t.Fatal("a stored binary does not load")
