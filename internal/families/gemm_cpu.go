@@ -107,10 +107,11 @@ func cpuGemmStarts(t Target) (starts []cpuGemm) {
 	const fewRows = 48
 	if t.Shape.M() <= fewRows {
 		// Packing B is most of the work, so each core gets columns of its own. Long rows stream best.
-		tiles[0], tiles[1] = tiles[1], tiles[0]
-		base.BlockK, base.BlockN = 64, shrink(4*base.BlockN, t.Shape.N()*max(t.Batch, 1)/t.Device.ComputeUnits, 32)
 		if t.Form.Has(kernels.TransB) {
-			base.BlockK, base.BlockN = 512, 64
+			base.BlockK, base.BlockN = 1024, 32
+		} else {
+			tiles[0], tiles[1] = tiles[1], tiles[0]
+			base.BlockK, base.BlockN = 64, shrink(4*base.BlockN, t.Shape.N()*max(t.Batch, 1)/t.Device.ComputeUnits, 32)
 		}
 	}
 	if t.Form.Has(kernels.TransA) {

@@ -7,11 +7,13 @@ INLINE void pack_{{.Name}}({{.Space}} num* restrict to, const __global elem* res
   for (long first = 0; first < whole; first += width) {
     const __global elem* in = from + first * ld;
     {{.Space}} num* out = to + first * depth;
-    int left = depth;
-    for (; left >= 16; left -= 16, in += 16, out += 16 * width)
+    // Few rows at a time, each for long, is what the hardware's prefetcher can follow.
+    const int even = depth / 16 * 16;
 {{- if .Quads}}
-      for (int i = 0; i < width; i += 4)
-        UNROLL for (int d = 0; d < 16; d += 4) {
+    for (long i = 0; i < width; i += 4)
+      for (long top = 0; top < even; top += 16)
+        UNROLL for (int step = 0; step < 16; step += 4) {
+          const long d = top + step;
           {{- range $i := 4}}
           const quad r{{$i}} = vload4(0, in + (i + {{$i}}) * ld + d);
           {{- end}}
@@ -23,10 +25,11 @@ INLINE void pack_{{.Name}}({{.Space}} num* restrict to, const __global elem* res
           vstore4((quad)(odd01.odd, odd23.odd), 0, out + (d + 3) * width + i);
         }
 {{- else}}
+    for (long top = 0; top < even; top += 16)
       for (int i = 0; i < width; i++)
-        UNROLL for (int d = 0; d < 16; d++) out[d * width + i] = LOAD(in + i * ld + d);
+        UNROLL for (int d = 0; d < 16; d++) out[(top + d) * width + i] = LOAD(in + i * ld + top + d);
 {{- end}}
-    for (int d = 0; d < left; d++)
+    for (long d = even; d < depth; d++)
       for (int i = 0; i < width; i++) out[d * width + i] = LOAD(in + i * ld + d);
   }
 {{- else}}
