@@ -3,9 +3,10 @@ package plan
 import "github.com/blastune/blastune/kernels"
 
 const (
-	// MaxOperands and MaxScalars bound a routine's arguments.
+	// MaxOperands bounds a routine's arguments in device memory.
 	MaxOperands = 4
-	MaxScalars  = 4
+	// MaxScalars bounds its other arguments.
+	MaxScalars = 4
 	// MaxAlign is the widest alignment, in bytes, that a kernel can profit from.
 	MaxAlign = 16
 	// DefaultScratch is the default limit on an engine's scratch memory, in bytes.
