@@ -143,6 +143,10 @@ func cpuGemmStarts(t Target) (starts []cpuGemm) {
 		whole.PackA, whole.PackB = packedGlobal, packedGlobal
 		deep := whole
 		deep.BlockN, deep.BlockK, deep.Jobs = max(p.BlockN/2, 32), min(2*p.BlockK, 1024), 4
+		// Packing once, for all jobs, repays its pass on a large product.
+		if large := 768; min(t.Shape.M(), t.Shape.N()) >= large {
+			p, deep = deep, p
+		}
 		starts = append(starts, p, whole, deep)
 	}
 	return starts

@@ -32,7 +32,9 @@ var gemvSweep = Define(Spec[gemvSweepParams]{
 	Starts: func(t Target) []gemvSweepParams {
 		w := widest(t)
 		block := func(most int) int { return powerWithin(t.Shape.N()*t.Precision.Size()>>10, 2, most) }
-		return []gemvSweepParams{{8, w, block(16), 4}, {4, w, block(16), 1}, {6, w, block(32), 2}, {8, w, block(8), 1}, {4, w, 2, 8}}
+		// Rows a power of two apart share a set of the cache, so take few, and a whole line of each.
+		line := min(2*w, 64/t.Precision.Size())
+		return []gemvSweepParams{{6, line, block(16), 4}, {8, w, block(16), 4}, {4, line, block(16), 1}, {6, w, block(32), 2}, {8, w, block(8), 1}, {4, w, 2, 8}}
 	},
 	Plan: planGemvSweep,
 })

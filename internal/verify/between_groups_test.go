@@ -23,8 +23,15 @@ func withoutPTX(text string) families.Literal {
 #define NAP(nanoseconds)
 #define SHUFFLE(to, from, k) if (id == k) word = from; barrier(CLK_LOCAL_MEM_FENCE); to = word; barrier(CLK_LOCAL_MEM_FENCE)
 `
-	// PoCL is slow to compile an unrolled loop of barriers.
-	edits := strings.NewReplacer(`asm volatile("membar.gl;" ::: "memory")`, "FENCE()", "#pragma unroll 8", "")
+	edits := strings.NewReplacer(
+		`asm volatile("membar.gl;" ::: "memory")`, "FENCE()",
+		// PoCL is slow to compile an unrolled loop of barriers.
+		"#pragma unroll 8", "",
+		// It miscompiles a return before a barrier, so every group goes on, with nothing to do.
+		"if (alone) return;", "",
+		"if (!last) return;", "",
+		"get_num_groups(0), shared);\n  if (first) {\n    result", "last && !alone ? get_num_groups(0) : 0, shared);\n  if (first && last) {\n    if (!alone) result",
+	)
 	return families.Literal(standIns + edits.Replace(text))
 }
 
