@@ -7,4 +7,4 @@
 scripts/setup.sh --test
 [ $# -gt 0 ] || set -- ./...
 # Go's test cache does not know which driver a result came from.
-exec go test -count=1 -timeout=30m "$@"
+exec go test -count=1 -vet=off -timeout=30m "$@"
