@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/nearness"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 )
@@ -103,7 +103,7 @@ func (s *Set) rank(device kernels.Identity, key Key) []Match {
 				continue
 			}
 			m := f.match(device, *e)
-			if m.Distance = distance(e.Problem, key.Problem); m.Distance > Radius {
+			if m.Distance = nearness.Distance(e.Problem, key.Problem); m.Distance > Radius {
 				m.Skipped = fmt.Sprintf("its shape is farther than %g from the call's", Radius)
 			}
 			matches = append(matches, m)
@@ -127,16 +127,6 @@ func sameButForSize(a, b Key) bool {
 	}
 	a.Shape, a.Batch, a.Skew = b.Shape, b.Batch, b.Skew
 	return a == b
-}
-
-func distance(a, b kernels.Problem) float64 {
-	as, bs := append(a.Shape.Sizes(), a.Batch), append(b.Shape.Sizes(), b.Batch)
-	var sum float64
-	for i := range as {
-		d := math.Log2(float64(max(as[i], 1)) / float64(max(bs[i], 1)))
-		sum += d * d
-	}
-	return math.Sqrt(sum)
 }
 
 func (m *Match) addStale(format string, args ...any) {

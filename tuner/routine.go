@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/nearness"
 	"github.com/blastune/blastune/internal/selection"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/measure"
@@ -95,13 +96,9 @@ func (r *run) nearest(set *profiles.Set, p kernels.Problem) []kernels.Variant {
 // distance is how far apart the shapes of two problems are, in doublings. It is
 // infinite if they differ in anything else.
 func distance(a, b kernels.Problem) float64 {
-	as, bs := append(a.Shape.Sizes(), a.Batch), append(b.Shape.Sizes(), b.Batch)
-	if a.Shape, a.Batch = b.Shape, b.Batch; a != b || len(as) != len(bs) {
+	resized := a
+	if resized.Shape, resized.Batch = b.Shape, b.Batch; resized != b || a.Shape.Rank() != b.Shape.Rank() {
 		return math.Inf(1)
 	}
-	var d float64
-	for i := range as {
-		d = math.Hypot(d, math.Log2(float64(max(as[i], 1))/float64(max(bs[i], 1))))
-	}
-	return d
+	return nearness.Distance(a, b)
 }

@@ -65,7 +65,7 @@ func vectorRegisters(d kernels.Device) int {
 
 var cpuGemmFamily = Define(Spec[cpuGemm]{
 	Name: "gemm-cpu", Version: 1, Op: kernels.Gemm,
-	Fit: func(t Target) Fit { return onCPU(t, Best, Fallback) },
+	Fit: forCPUs,
 	Needs: []Rule[cpuGemm]{
 		{"the vector type exists", func(t Target, p cpuGemm) bool { return p.VectorWidth*partsOf(t.Precision) <= 16 }},
 		{"the register tile has at most 32 vectors", func(t Target, p cpuGemm) bool { return p.registers(t) <= 32 }},

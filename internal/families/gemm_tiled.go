@@ -38,7 +38,7 @@ var tiledGemmFamily = Define(Spec[tiledGemm]{
 	Fit: func(t Target) Fit {
 		switch {
 		case mmaFit(t) == Unable:
-			return onCPU(t, Fallback, Best)
+			return forGPUs(t)
 		// Tensor cores are at least twice as fast at these.
 		case t.Precision.Real() == kernels.F64, t.Precision == kernels.F16 && copyAlign(realigned(plan.Dense(t.Problem)).Request) >= 4:
 			return Fallback

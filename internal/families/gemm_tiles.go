@@ -219,10 +219,7 @@ func (p tiling) plan(d kernels.Device, c gemmCall, program plan.Source, tiles ti
 	} else if s.sharers > 0 {
 		partial = steps.Reserve(s.slots()*area, size)
 	}
-	var alignedRuns plan.Int
-	if matrixAlign(r.Layouts[2], r.Precision.Size()) >= min(tiles.Run*r.Precision.Size(), plan.MaxAlign) {
-		alignedRuns = 1
-	}
+	alignedRuns := flag(matrixAlign(r.Layouts[2], r.Precision.Size()) >= min(tiles.Run*r.Precision.Size(), plan.MaxAlign))
 	args := append(c.args(), partial, plan.Int(min(p.Band, ceilDiv(r.Shape.M(), p.TileM))),
 		plan.Int(s.whole), plan.Int(s.rest), plan.Int(s.span), plan.Int(s.share))
 	steps.Launch(program, "gemm", s.whole+s.sharers, tiles.Threads, append(slices.Clip(args), alignedRuns)...)

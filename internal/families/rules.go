@@ -1,6 +1,6 @@
 package families
 
-// Rules and fits that the families of levels 1 and 2 share.
+// Rules and fits that families share.
 
 // groupRule takes a variant's work-items and the elements that they keep in local memory.
 func groupRule[P comparable](uses func(P) (group, elements int)) Rule[P] {
