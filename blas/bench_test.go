@@ -10,14 +10,14 @@ import (
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
 )
 
 // bareLaunch enqueues, through package cl, the kernel that served a call in float32,
 // with arguments like the call's.
 func bareLaunch(b *testing.B, h *blas.Handle, served blas.Choice) func() error {
-	steps := must(families.Plan(h.Device(), plan.Dense(served.Problem), served.Variant)).Steps
+	steps := must(registry.Plan(h.Device(), plan.Dense(served.Problem), served.Variant)).Steps
 	launch, ok := steps[0].(plan.Launch)
 	if !ok || len(steps) != 1 {
 		b.Fatalf("%v is not one launch", served)

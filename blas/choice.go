@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )

@@ -4,7 +4,7 @@ import (
 	"math/cmplx"
 	"unsafe"
 
-	"github.com/blastune/blastune/internal/half"
+	"github.com/blastune/blastune/internal/dtype/half"
 	"github.com/blastune/blastune/kernels"
 )
 

@@ -3,7 +3,7 @@ package blas
 import (
 	"errors"
 
-	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/runtime/engine"
 )
 
 // ChooseBy gives a new handle a chooser in place of its profiles, which cannot name

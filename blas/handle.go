@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/home"
-	"github.com/blastune/blastune/internal/plan"
-	"github.com/blastune/blastune/internal/trace"
+	"github.com/blastune/blastune/internal/fsutil/home"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/runtime/trace"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )

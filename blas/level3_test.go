@@ -12,7 +12,8 @@ import (
 
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 )
@@ -25,10 +26,10 @@ var oracle gonum.Implementation
 func randomVariants(t *testing.T, random *rand.Rand) func(kernels.Device, kernels.Problem) []kernels.Variant {
 	chosen := map[string]params.Config{}
 	return func(d kernels.Device, p kernels.Problem) []kernels.Variant {
-		f := families.For(d, p, families.Good)[0]
+		f := registry.For(d, p, family.Good)[0]
 		if p.Op == kernels.Gemm && p.Form != 0 {
 			p.Shape = kernels.MNK(64, 1, 64)
-			return families.Defaults(d, p)
+			return registry.Defaults(d, p)
 		}
 		p.Shape = kernels.ShapeOf(slices.Repeat([]int{256}, p.Op.Rank())...)
 		for space := f.Space(d, p); chosen[f.Name] == nil || !space.Allows(chosen[f.Name]); {
@@ -276,7 +277,7 @@ func TestLevel3TakesAnyViews(t *testing.T) {
 	// The factors of a rank update are stored plainly, as far as the kernels see.
 	cltest.Check(t, tr.h.ChooseBy(func(d kernels.Device, p kernels.Problem) []kernels.Variant {
 		p.Shape = kernels.ShapeOf(slices.Repeat([]int{1}, p.Op.Rank())...)
-		return families.Defaults(d, p)
+		return registry.Defaults(d, p)
 	}))
 	for _, order := range []blas.Order{blas.RowMajor, blas.ColMajor} {
 		for _, conj := range []bool{false, true} {

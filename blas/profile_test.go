@@ -12,9 +12,9 @@ import (
 
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/trace"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/runtime/trace"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )
@@ -25,7 +25,7 @@ var tunedAxpy = kernels.Problem{Op: kernels.Axpy, Precision: kernels.F32, Shape:
 func axpyProfile(t *testing.T) *profiles.Profile {
 	t.Setenv("BLASTUNE_HOME", t.TempDir())
 	device := engine.Describe(cltest.Device(t))
-	entry := profiles.Entry{Key: profiles.Key{Problem: tunedAxpy}, Variant: families.Defaults(device, tunedAxpy)[1], Seconds: 1}
+	entry := profiles.Entry{Key: profiles.Key{Problem: tunedAxpy}, Variant: registry.Defaults(device, tunedAxpy)[1], Seconds: 1}
 	return &profiles.Profile{Device: device.Identity, Entries: []profiles.Entry{entry}}
 }
 
@@ -57,7 +57,7 @@ func TestProfileServesFromAnyFolder(t *testing.T) {
 		}
 	}
 	for _, c := range []blas.Choice{axpyChoice(t, h, 10_000), axpyChoice(t, open(t, blas.WithoutProfiles()), 1000)} {
-		if c.Match != nil || c.Variant.String() != families.Defaults(h.Device(), c.Problem)[0].String() {
+		if c.Match != nil || c.Variant.String() != registry.Defaults(h.Device(), c.Problem)[0].String() {
 			t.Errorf("served by %v, want the default", c)
 		}
 	}

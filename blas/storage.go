@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/runtime/engine"
 )
 
 // storage is the buffer behind a vector or matrix and all its views.

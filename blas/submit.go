@@ -1,7 +1,7 @@
 package blas
 
 import (
-	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/kernels"
 )
 

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/trace"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/runtime/trace"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )
@@ -62,7 +62,7 @@ func writeProfile(t *testing.T, path string, problems ...kernels.Problem) {
 	device := engine.Describe(cltest.Device(t))
 	p := &profiles.Profile{Device: device.Identity}
 	for _, problem := range problems {
-		p.Put(profiles.Entry{Key: profiles.Key{Problem: problem}, Variant: families.Defaults(device, problem)[0]})
+		p.Put(profiles.Entry{Key: profiles.Key{Problem: problem}, Variant: registry.Defaults(device, problem)[0]})
 	}
 	cltest.Check(t, profiles.Update(path, p))
 }

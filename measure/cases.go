@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/blastune/blastune/internal/custom"
+	"github.com/blastune/blastune/internal/tuning/custom"
 )
 
 // referring is the stage in which a user's reference runs. It may well be slow.

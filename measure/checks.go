@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/plan"
-	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/oracle"
 )
 
 func (r *run) compileAhead() error {
@@ -15,14 +15,14 @@ func (r *run) compileAhead() error {
 	if r.job.Custom != nil {
 		return r.compileCustom()
 	}
-	return r.compileFor(verify.Screening(r.job.Problem))
+	return r.compileFor(oracle.Screening(r.job.Problem))
 }
 
 func (r *run) compileCases() error {
 	if r.job.Custom != nil {
 		return r.compileCustom()
 	}
-	return r.compileFor(verify.Awkward(r.job.Problem))
+	return r.compileFor(oracle.Awkward(r.job.Problem))
 }
 
 func (r *run) countAllAsCompile(start time.Time) { r.result.Compile = time.Since(start).Seconds() }
@@ -30,7 +30,7 @@ func (r *run) countAllAsCompile(start time.Time) { r.result.Compile = time.Since
 // compileFor builds what the job and some cases need. A CPU driver makes machine
 // code only at the first launch, so there it checks the cases too; elsewhere a
 // launch would disturb the worker that measures.
-func (r *run) compileFor(cases []verify.Case) error {
+func (r *run) compileFor(cases []oracle.Case) error {
 	if err := r.prepare(); err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (r *run) compileFor(cases []verify.Case) error {
 		return r.check(cases)
 	}
 	for _, c := range cases {
-		if _, err := r.build(verify.Request(r.engine, c)); err != nil && !errors.Is(err, plan.ErrUnsuited) {
+		if _, err := r.build(oracle.Request(r.engine, c)); err != nil && !errors.Is(err, plan.ErrUnsuited) {
 			return err
 		}
 	}
@@ -46,15 +46,15 @@ func (r *run) compileFor(cases []verify.Case) error {
 }
 
 // prepareAndCheck leaves out the cases if a compiler has checked them.
-func (r *run) prepareAndCheck(cases []verify.Case) error {
+func (r *run) prepareAndCheck(cases []oracle.Case) error {
 	if err := r.prepare(); err != nil || r.result.Cases > 0 {
 		return err
 	}
 	return r.check(cases)
 }
 
-func (r *run) check(cases []verify.Case) error {
-	passed, err := verify.Check(verify.OnDevice(r.engine.Queue(), func(call *engine.Call) error {
+func (r *run) check(cases []oracle.Case) error {
+	passed, err := oracle.Check(oracle.OnDevice(r.engine.Queue(), func(call *engine.Call) error {
 		p, err := r.build(r.engine.Request(call))
 		if err != nil {
 			return err
@@ -67,7 +67,7 @@ func (r *run) check(cases []verify.Case) error {
 }
 
 func (r *run) launchToCheck(p *engine.Prepared, call *engine.Call, s engine.Sync) error {
-	if err := verify.PoisonScratch(r.engine, p); err != nil {
+	if err := oracle.PoisonScratch(r.engine, p); err != nil {
 		return failure{LaunchFailed, err}
 	}
 	return r.launch(p, call, s)
@@ -76,7 +76,7 @@ func (r *run) launchToCheck(p *engine.Prepared, call *engine.Call, s engine.Sync
 // checkResident checks one run at the job's own shape. It returns the sum of the
 // launches' own times, which leaves out a driver's compiling between them. A run
 // that proves hopeless is still checked: it costs little, and the status is then true.
-func (r *run) checkResident(data verify.Data, best float64) (seconds float64, err error) {
+func (r *run) checkResident(data oracle.Data, best float64) (seconds float64, err error) {
 	resident, err := r.resident(data)
 	if err != nil {
 		return 0, err
@@ -109,7 +109,7 @@ func (r *run) checkResident(data verify.Data, best float64) (seconds float64, er
 	return seconds, err
 }
 
-func (r *run) resident(data verify.Data) (*verify.Resident, error) {
+func (r *run) resident(data oracle.Data) (*oracle.Resident, error) {
 	r.begin(settingUp, setUpLimit)
 	resident, err := r.residents.get(r.job.Problem, data)
 	if err != nil {
@@ -123,20 +123,20 @@ func (r *run) verify() error {
 	if r.job.Custom != nil {
 		return r.verifyCustom()
 	}
-	if err := r.prepareAndCheck(verify.Awkward(r.job.Problem)); err != nil {
+	if err := r.prepareAndCheck(oracle.Awkward(r.job.Problem)); err != nil {
 		return err
 	}
-	if err := r.check(verify.Screening(r.job.Problem)); err != nil {
+	if err := r.check(oracle.Screening(r.job.Problem)); err != nil {
 		return err
 	}
-	if _, err := r.checkResident(verify.Integers, 0); err != nil {
+	if _, err := r.checkResident(oracle.Integers, 0); err != nil {
 		return err
 	}
 	// The screening has shown how it rounds, which is not worth a second set of huge operands.
 	const huge = 64 << 20
-	if p := r.job.Problem; timedData(p) == verify.Integers && p.Bytes() > huge {
+	if p := r.job.Problem; timedData(p) == oracle.Integers && p.Bytes() > huge {
 		return nil
 	}
-	_, err := r.checkResident(verify.Mantissas, 0)
+	_, err := r.checkResident(oracle.Mantissas, 0)
 	return err
 }

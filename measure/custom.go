@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/custom"
-	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/custom"
 )
 
 // customSource is the program of a user's kernel.

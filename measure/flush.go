@@ -5,16 +5,16 @@ import (
 	"fmt"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/plan"
-	"github.com/blastune/blastune/internal/sampling"
-	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/oracle"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 )
 
 // sweepSource reads a word of every 32 bytes. Reading leaves no dirty lines, whose
 // write-back the next kernel would pay for. The buffer holds no 1, so nothing is stored.
-const sweepSource = families.Literal(`
+const sweepSource = family.Literal(`
 __kernel void sweep(long from, long to, long run, __global uint* data, long data_at) {
   uint seen = 0;
   for (long start = from + get_global_id(0) * run; start < to; start += get_global_size(0) * run)
@@ -115,7 +115,7 @@ func (f *flusher) evict(bytes int) (err error) {
 
 // read sweeps a range of bytes, and gives the time that it took in seconds.
 func (f *flusher) read(from, to int) (float64, error) {
-	groups, local, run := verify.Sweep(f.engine.Device(), (to-from)/sectorSize)
+	groups, local, run := oracle.Sweep(f.engine.Device(), (to-from)/sectorSize)
 	var steps plan.Plan
 	steps.Launch(sweepSource, "sweep", groups, local, plan.Long(from/sectorSize), plan.Long(to/sectorSize), plan.Long(run), plan.Ref{Size: 4})
 	prepared, err := f.engine.PreparePlan(steps)

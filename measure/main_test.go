@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 )
@@ -29,7 +30,7 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	if os.Getenv(asOtherVersion) == "" {
-		families.Register(faultyFamily)
+		registry.Register(faultyFamily)
 	}
 	WorkerMain()
 	os.Exit(m.Run())
@@ -57,7 +58,7 @@ const (
 const large = 1 << 16
 
 // One program serves all, so that the tests compile little.
-const faultySource = families.Literal(`
+const faultySource = family.Literal(`
 __kernel void axpy(int n, float alpha, __global float* x, long x_at, long incx, __global float* y, long y_at, long incy) {
   for (int i = 0; i < n; i++) y[y_at + i * incy] += alpha * x[x_at + i * incx];
 }
@@ -69,10 +70,10 @@ type faulty struct {
 	Fault int `values:"0,1,2,3,4,5,6,7,8,9,10,11"`
 }
 
-var faultyFamily = families.Define(families.Spec[faulty]{
+var faultyFamily = family.Define(family.Spec[faulty]{
 	Name: "faulty", Version: 1, Op: kernels.Axpy,
-	Fit:    func(families.Target) families.Fit { return families.Fallback },
-	Starts: func(families.Target) []faulty { return nil },
+	Fit:    func(family.Target) family.Fit { return family.Fallback },
+	Starts: func(family.Target) []faulty { return nil },
 	Plan:   planFaulty,
 })
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/blastune/blastune/internal/custom"
-	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/internal/version"
 	"github.com/blastune/blastune/kernels"
 )
@@ -22,7 +22,7 @@ const protocolVersion = 2
 // different kernels by one variant.
 func build() string {
 	hash := sha256.New()
-	for _, f := range families.All() {
+	for _, f := range registry.All() {
 		fmt.Fprintln(hash, f.Name, f.Version)
 	}
 	return fmt.Sprintf("%s (protocol %d, kernels %.4x)", version.String(), protocolVersion, hash.Sum(nil))

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/oracle"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -18,40 +18,40 @@ type residents struct {
 }
 
 type resident struct {
-	*verify.Resident
+	*oracle.Resident
 	problem kernels.Problem
-	data    verify.Data
+	data    oracle.Data
 }
 
 // timedData is what a problem is timed on. Arithmetic on small integers draws less
 // power, so a GPU would multiply them at a higher clock than it does real data.
-func timedData(p kernels.Problem) verify.Data {
+func timedData(p kernels.Problem) oracle.Data {
 	if p.Op.Level() == 3 {
-		return verify.Mantissas
+		return oracle.Mantissas
 	}
-	return verify.Integers
+	return oracle.Integers
 }
 
-func (r *residents) get(p kernels.Problem, data verify.Data) (*verify.Resident, error) {
+func (r *residents) get(p kernels.Problem, data oracle.Data) (*oracle.Resident, error) {
 	if i := slices.IndexFunc(r.held, func(h resident) bool { return h.problem == p && h.data == data }); i >= 0 {
 		found := r.held[i]
 		r.held = append(slices.Delete(r.held, i, i+1), found)
 		return found.Resident, nil
 	}
-	r.trim(p, r.room()-verify.Bytes(p))
-	c := verify.Plain(p, data)
-	if data == verify.Mantissas {
+	r.trim(p, r.room()-oracle.Bytes(p))
+	c := oracle.Plain(p, data)
+	if data == oracle.Mantissas {
 		c.Beta = 0 // the integers cover any other
 	}
-	made, err := verify.NewResident(r.engine, c)
+	made, err := oracle.NewResident(r.engine, c)
 	if err != nil {
 		// The other kind of data may be all that is in the way.
 		r.trim(kernels.Problem{}, 0)
-		made, err = verify.NewResident(r.engine, c)
+		made, err = oracle.NewResident(r.engine, c)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("placing the %d MiB that checking %s takes on the device (free its memory or use a smaller shape): %w",
-			verify.Bytes(p)>>20, p, err)
+			oracle.Bytes(p)>>20, p, err)
 	}
 	r.held = append(r.held, resident{made, p, data})
 	runtime.GC() // now, rather than during a timing
@@ -71,14 +71,14 @@ func (r *residents) room() int {
 func (r *residents) trim(keep kernels.Problem, room int) {
 	const most = 128
 	for _, h := range r.held {
-		room -= verify.Bytes(h.problem)
+		room -= oracle.Bytes(h.problem)
 	}
 	left := len(r.held)
 	r.held = slices.DeleteFunc(r.held, func(h resident) bool {
 		if room >= 0 && left < most || h.problem == keep {
 			return false
 		}
-		room, left = room+verify.Bytes(h.problem), left-1
+		room, left = room+oracle.Bytes(h.problem), left-1
 		_ = h.Release() // an allocation that then fails is reported
 		return true
 	})

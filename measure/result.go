@@ -3,9 +3,9 @@ package measure
 import (
 	"strings"
 
-	"github.com/blastune/blastune/internal/custom"
-	"github.com/blastune/blastune/internal/sampling"
-	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/internal/tuning/custom"
+	"github.com/blastune/blastune/internal/tuning/oracle"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -74,7 +74,7 @@ func (r Result) spoilsWorker() bool {
 	return r.Status == Wrong || r.Status == Crashed || r.Status == TimedOut
 }
 
-func (r *Result) add(passed verify.Report) {
+func (r *Result) add(passed oracle.Report) {
 	r.Cases, r.RelativeError = r.Cases+passed.Cases, max(r.RelativeError, passed.RelativeError)
 }
 

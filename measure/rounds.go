@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 )
 
 // rounds times runs side by side, and leaves the outcome in their results.

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/plan"
-	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/oracle"
 )
 
 // run is a job in a worker.
@@ -50,7 +50,7 @@ func (r *run) try(step func() error) {
 	status := Crashed // the driver failed after it had accepted a launch
 	if f, ok := errors.AsType[failure](err); ok {
 		status = f.status
-	} else if errors.Is(err, verify.ErrWrong) {
+	} else if errors.Is(err, oracle.ErrWrong) {
 		status = Wrong
 	}
 	if status == "" {
@@ -68,7 +68,7 @@ func (r *run) build(request plan.Request) (p *engine.Prepared, err error) {
 	defer r.countCompile(time.Now())
 	if r.job.Variant.Family == "" {
 		p, err = r.engine.Choose(request)
-	} else if _, err = families.Plan(r.device, request, r.job.Variant); err != nil {
+	} else if _, err = registry.Plan(r.device, request, r.job.Variant); err != nil {
 		return nil, failure{Invalid, err}
 	} else {
 		p, err = r.engine.Prepare(request, r.job.Variant)
@@ -97,7 +97,7 @@ func (r *run) prepare() (err error) {
 		_, err = r.buildCustom(r.job.Custom.Timed.Launch)
 		return err
 	}
-	if r.prepared, err = r.build(verify.Request(r.engine, verify.Plain(r.job.Problem, verify.Integers))); err != nil {
+	if r.prepared, err = r.build(oracle.Request(r.engine, oracle.Plain(r.job.Problem, oracle.Integers))); err != nil {
 		return err
 	}
 	r.result.Variant = r.prepared.Variant

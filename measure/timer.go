@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/runtime/engine"
 )
 
 // timer takes samples of one plan: the time from the start of its first launch to

@@ -9,10 +9,10 @@ import (
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/plan"
-	"github.com/blastune/blastune/internal/sampling"
-	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/oracle"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -46,7 +46,7 @@ func onEngine(tb testing.TB, device *cl.Device, j Job) (enqueue func(engine.Sync
 	})
 	cltest.Check(tb, err)
 	tb.Cleanup(func() { cltest.Check(tb, e.Close()) })
-	call := cltest.Own(verify.NewResident(e, verify.Plain(j.Problem, verify.Mantissas)))(tb).Repeatable()
+	call := cltest.Own(oracle.NewResident(e, oracle.Plain(j.Problem, oracle.Mantissas)))(tb).Repeatable()
 	prepared, err := e.Choose(e.Request(&call))
 	cltest.Check(tb, err)
 	return func(s engine.Sync) error { return e.Run(prepared, &call, s) }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/sampling"
-	"github.com/blastune/blastune/internal/verify"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/oracle"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 )
 
 const (
@@ -64,10 +64,10 @@ func (r *run) admit(best float64) (seconds float64, err error) {
 	if r.job.Custom != nil {
 		return r.admitCustom(best)
 	}
-	if err := r.prepareAndCheck(verify.Screening(r.job.Problem)); err != nil {
+	if err := r.prepareAndCheck(oracle.Screening(r.job.Problem)); err != nil {
 		return 0, err
 	}
-	if seconds, err = r.checkResident(verify.Integers, best); err == nil {
+	if seconds, err = r.checkResident(oracle.Integers, best); err == nil {
 		r.trusted[r.key()] = seconds
 	}
 	return seconds, err

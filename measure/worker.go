@@ -6,9 +6,9 @@ import (
 	"os"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/custom"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/kernels"
 )
 

@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/blastune/blastune/internal/home"
+	"github.com/blastune/blastune/internal/fsutil/home"
 	"github.com/blastune/blastune/kernels"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )
@@ -132,7 +132,7 @@ func TestShippedProfilesAreCurrent(t *testing.T) {
 	}
 	for _, f := range s.Profiles {
 		for _, e := range f.Entries {
-			if family, ok := families.Lookup(e.Variant.Family); !ok || family.Version != e.Variant.Version || e.Validate() != nil {
+			if family, ok := registry.Lookup(e.Variant.Family); !ok || family.Version != e.Variant.Version || e.Validate() != nil {
 				t.Errorf("%s: %v has version %d of %v", f.Path, e.Problem, e.Variant.Version, e.Variant)
 			}
 		}

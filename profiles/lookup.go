@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/nearness"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/nearness"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 )
@@ -145,7 +145,7 @@ func (m *Match) complete(device kernels.Device, p kernels.Problem) error {
 		return err
 	}
 	v := &m.Entry.Variant
-	family, ok := families.Lookup(v.Family)
+	family, ok := registry.Lookup(v.Family)
 	if !ok {
 		return fmt.Errorf("kernel family %q is unknown", v.Family)
 	}

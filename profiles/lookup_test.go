@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/profiles"
@@ -22,7 +22,7 @@ func axpyKey(n int) profiles.Key {
 
 // axpyEntry is valid. Its time serves as its label.
 func axpyEntry(n int, label float64) profiles.Entry {
-	return profiles.Entry{Key: axpyKey(n), Variant: families.Defaults(gpu, axpyKey(n).Problem)[0], Seconds: label}
+	return profiles.Entry{Key: axpyKey(n), Variant: registry.Defaults(gpu, axpyKey(n).Problem)[0], Seconds: label}
 }
 
 func profileOf(entries ...profiles.Entry) *profiles.Profile {
@@ -58,7 +58,7 @@ func TestExactShapesWinThenNearOnes(t *testing.T) {
 
 func TestOnlyShapeAndBatchMatchByNearness(t *testing.T) {
 	tuned := kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(512, 512, 512), Batch: 8}
-	s := setOf(profileOf(profiles.Entry{Key: profiles.Key{Problem: tuned}, Variant: families.Defaults(gpu, tuned)[0], Seconds: 1}))
+	s := setOf(profileOf(profiles.Entry{Key: profiles.Key{Problem: tuned}, Variant: registry.Defaults(gpu, tuned)[0], Seconds: 1}))
 	for want, changes := range map[string][]func(*kernels.Problem){
 		"[1]": {func(p *kernels.Problem) { p.Batch = 20 }, func(p *kernels.Problem) { p.Shape = kernels.MNK(1000, 1000, 1000) }},
 		"[]": {

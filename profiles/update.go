@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/blastune/blastune/internal/atomicfile"
-	"github.com/blastune/blastune/internal/home"
+	"github.com/blastune/blastune/internal/fsutil/atomicfile"
+	"github.com/blastune/blastune/internal/fsutil/home"
 	"github.com/blastune/blastune/kernels"
 )
 

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/blastune/blastune/internal/bench/record"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/results"
 )
 
@@ -57,7 +57,7 @@ type sight struct {
 
 func TestPageWorksInChromium(t *testing.T) {
 	dir, run := t.TempDir(), madeUpRun(gpu("Big"), problems(6), 20)
-	r := of(&study.Inputs{Runs: []*results.Run{named(scriptName), run}, Benches: []*record.Run{madeUpBench(run, scriptName)}}, "")
+	r := of(&study.Inputs{Runs: []*results.Run{named(scriptName), run}, Benches: []*benchmark.Run{madeUpBench(run, scriptName)}}, "")
 	_, err := r.SaveHTML(dir)
 	check(t, err)
 	saw := visit(t, dir)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/blastune/blastune/internal/chart"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/chart"
+	"github.com/blastune/blastune/internal/analysis/study"
 )
 
 var verdictTones = map[study.Verdict]string{study.Exhausted: "good", study.Levelled: "good", study.Improving: "warn", study.TooFew: "flat"}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/kernels"
 )
 

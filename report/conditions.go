@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastune/blastune/internal/bench/record"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/internal/version"
 	"github.com/blastune/blastune/results"
 )
@@ -103,7 +103,7 @@ func memory(bytes int) cell {
 	return number(fmt.Sprintf("%.1f GiB", float64(bytes)/(1<<30)), float64(bytes))
 }
 
-func implementations(r *record.Run) string {
+func implementations(r *benchmark.Run) string {
 	var list []string
 	for _, impl := range r.Impls {
 		if impl.Missing != "" {

@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"github.com/blastune/blastune/internal/chart"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/chart"
+	"github.com/blastune/blastune/internal/analysis/study"
 )
 
 // A document is what the page, the Markdown and the plot files are all made from.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"path/filepath"
 
-	"github.com/blastune/blastune/internal/atomicfile"
+	"github.com/blastune/blastune/internal/fsutil/atomicfile"
 )
 
 // SaveHTML writes the page as index.html in a folder, and returns its path.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/blastune/blastune/internal/chart"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/chart"
+	"github.com/blastune/blastune/internal/analysis/study"
 )
 
 func (b *builder) gain() *section {

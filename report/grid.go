@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/blastune/blastune/internal/study"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/results"
 )
 

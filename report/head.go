@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/blastune/blastune/internal/study"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/text/table"
 )
 
 func (b *builder) title() string {

@@ -8,9 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/blastune/blastune/internal/bench/record"
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/formats/benchmark"
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/results"
@@ -30,7 +31,7 @@ func gpu(name string) kernels.Device {
 	}
 }
 
-var madeUpLimits = record.Limits{Bandwidth: 900e9, F32: 20e12, F64: 10e12}
+var madeUpLimits = benchmark.Limits{Bandwidth: 900e9, F32: 20e12, F64: 10e12}
 
 // problems gives count problems, of four routines in two precisions.
 func problems(count int) (list []kernels.Problem) {
@@ -68,7 +69,7 @@ func madeUpRun(d kernels.Device, list []kernels.Problem, trialsEach int) *result
 	}}
 	random := rand.New(rand.NewPCG(uint64(len(d.Name)), 1))
 	for _, p := range list {
-		f := families.For(d, p, families.Fallback)[0]
+		f := registry.For(d, p, family.Fallback)[0]
 		space := f.Space(d, p)
 		run.Spaces = append(run.Spaces, results.Space{Problem: p, Family: f.Name, Version: f.Version, Params: space.Params, Examined: 1000})
 		outcome, config := results.Outcome{Problem: p}, f.Starts(d, p)[0]
@@ -99,18 +100,18 @@ func madeUpRun(d kernels.Device, list []kernels.Problem, trialsEach int) *result
 }
 
 // madeUpBench has the peers take 0.8, 1 and 1.5 times the tuned time, in turn.
-func madeUpBench(run *results.Run, peers ...string) *record.Run {
-	b := &record.Run{Started: run.Started, Command: []string{"tune", "bench"}, Device: run.Device, Limits: madeUpLimits}
+func madeUpBench(run *results.Run, peers ...string) *benchmark.Run {
+	b := &benchmark.Run{Started: run.Started, Command: []string{"tune", "bench"}, Device: run.Device, Limits: madeUpLimits}
 	for _, peer := range peers {
-		b.Impls = append(b.Impls, record.Impl{Name: peer, Detail: peer + " 1.0"})
+		b.Impls = append(b.Impls, benchmark.Impl{Name: peer, Detail: peer + " 1.0"})
 	}
 	for i, o := range run.Outcomes {
 		s := o.Tuned.Time.Median
-		b.Results = append(b.Results, record.Result{Problem: o.Problem, Impl: record.Blastune, Seconds: s, Low: s * 0.99, High: s * 1.01, Variant: "v (user profile)"})
+		b.Results = append(b.Results, benchmark.Result{Problem: o.Problem, Impl: benchmark.Blastune, Seconds: s, Low: s * 0.99, High: s * 1.01, Variant: "v (user profile)"})
 		for k, peer := range peers {
 			r := []float64{0.8, 1, 1.5}[(i+k)%3]
-			b.Results = append(b.Results, record.Result{
-				Problem: o.Problem, Impl: peer, Seconds: s * r, Low: s * r * 0.99, High: s * r * 1.01, Speedup: record.Ratio{Ratio: r, Low: r * 0.98, High: r * 1.02, Tie: r == 1},
+			b.Results = append(b.Results, benchmark.Result{
+				Problem: o.Problem, Impl: peer, Seconds: s * r, Low: s * r * 0.99, High: s * r * 1.01, Speedup: benchmark.Ratio{Ratio: r, Low: r * 0.98, High: r * 1.02, Tie: r == 1},
 			})
 		}
 	}
@@ -118,7 +119,7 @@ func madeUpBench(run *results.Run, peers ...string) *record.Run {
 }
 
 func benchmarked(run *results.Run, peers ...string) *Report {
-	return of(&study.Inputs{Runs: []*results.Run{run}, Benches: []*record.Run{madeUpBench(run, peers...)}}, "")
+	return of(&study.Inputs{Runs: []*results.Run{run}, Benches: []*benchmark.Run{madeUpBench(run, peers...)}}, "")
 }
 
 func page(t testing.TB, r *Report) string {

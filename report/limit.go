@@ -8,8 +8,8 @@ import (
 
 	"github.com/montanaflynn/stats"
 
-	"github.com/blastune/blastune/internal/chart"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/chart"
+	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/kernels"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastune/blastune/internal/bench/record"
-	"github.com/blastune/blastune/internal/chart"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/chart"
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/results"
 )
 
@@ -17,7 +17,7 @@ func speedup(p study.Peer) results.Gain {
 	return results.Gain{Ratio: p.Speedup.Ratio, Low: p.Speedup.Low, High: p.Speedup.High}
 }
 
-func benched(r record.Result) results.Timing {
+func benched(r benchmark.Result) results.Timing {
 	return results.Timing{Median: r.Seconds, Low: r.Low, High: r.High}
 }
 

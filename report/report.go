@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/results"
 )
 

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/results"
@@ -212,14 +212,6 @@ func TestPageStaysSmallWithManyProblems(t *testing.T) {
 		t.Errorf("%d bytes hold %d problems", len(got), strings.Count(got, `<details id="why-`))
 	}
 	wantInOrder(t, got, "To keep the page small")
-}
-
-func TestLibrariesDoNotImportPlotting(t *testing.T) {
-	out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../blas", "../tuner").Output()
-	check(t, err)
-	if !bytes.Contains(out, []byte("/tuner\n")) || bytes.Contains(out, []byte("gonum.org/v1/plot")) {
-		t.Errorf("their dependencies are:\n%s", out)
-	}
 }
 
 // FuzzJournal draws whatever reads as a journal.

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastune/blastune/internal/chart"
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/inspect"
-	"github.com/blastune/blastune/internal/study"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/analysis/chart"
+	"github.com/blastune/blastune/internal/analysis/listing"
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/results"
 )
 
@@ -178,7 +178,7 @@ func source(c *study.Case) block {
 		return block{Note: "Another tuner's results hold no source."}
 	}
 	v := c.Tuned.Variant
-	if f, ok := families.Lookup(v.Family); ok && c.Costed() && f.Version != v.Version {
+	if f, ok := registry.Lookup(v.Family); ok && c.Costed() && f.Version != v.Version {
 		return block{Note: fmt.Sprintf("The winner was measured with version %d of its family's source, and this Blastune generates version %d.", v.Version, f.Version)}
 	}
 	f := &fold{Title: "Source and launch plan"}
@@ -186,8 +186,8 @@ func source(c *study.Case) block {
 		f.Blocks = append(f.Blocks, block{Code: command})
 	}
 	const longestSource = 60_000
-	if listing, err := inspect.List(c.Device.Device, c.Problem, v); err == nil {
-		f.Blocks = append(f.Blocks, block{Code: clip(strings.ReplaceAll(listing.Text(), "\t", "    "), longestSource)})
+	if generated, err := listing.New(c.Device.Device, c.Problem, v); err == nil {
+		f.Blocks = append(f.Blocks, block{Code: clip(strings.ReplaceAll(generated.Text(), "\t", "    "), longestSource)})
 	} else if c.Costed() {
 		f.Blocks = append(f.Blocks, block{Note: "It cannot be generated here: " + clip(err.Error(), longestCell)})
 	}

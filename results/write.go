@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/blastune/blastune/internal/atomicfile"
+	"github.com/blastune/blastune/internal/fsutil/atomicfile"
 )
 
 // Writer appends to the last run of a journal file. Each record is with the

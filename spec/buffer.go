@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/blastune/blastune/internal/custom"
+	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/kernels"
 )
 

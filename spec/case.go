@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/blastune/blastune/internal/custom"
-	"github.com/blastune/blastune/internal/pyexpr"
+	"github.com/blastune/blastune/internal/tuning/custom"
+	"github.com/blastune/blastune/internal/tuning/pyexpr"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 )

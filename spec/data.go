@@ -8,8 +8,8 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/blastune/blastune/internal/custom"
-	"github.com/blastune/blastune/internal/pyexpr"
+	"github.com/blastune/blastune/internal/tuning/custom"
+	"github.com/blastune/blastune/internal/tuning/pyexpr"
 )
 
 func (d Data) isZero() bool { return d.Each == "" && d.Random == nil && !d.isStored() }

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastune/blastune/internal/custom"
+	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/kernels"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/custom"
+	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/kernels"
 )
 

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/custom"
+	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/spec"

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/text/table"
 )
 
 // origin tells where the parts of a loaded Spec stand, for messages.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/blastune/blastune/internal/pyexpr"
+	"github.com/blastune/blastune/internal/tuning/pyexpr"
 	"github.com/blastune/blastune/params"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastune/blastune/internal/pyexpr"
+	"github.com/blastune/blastune/internal/tuning/pyexpr"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
+	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/profiles"

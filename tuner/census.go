@@ -3,7 +3,7 @@ package tuner
 import (
 	"slices"
 
-	"github.com/blastune/blastune/internal/census"
+	"github.com/blastune/blastune/internal/tuning/constraints"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 )
@@ -12,7 +12,7 @@ const censusSize = 1000
 
 // census describes the space for the journal, and estimates how many variants are valid.
 func (s space) census(p kernels.Problem) (record results.Space, valid float64) {
-	c := census.Take(s.Space, censusSize, censusSize)
+	c := constraints.Take(s.Space, censusSize, censusSize)
 	return results.Space{
 		Problem: p, Family: s.family, Version: s.version, Params: s.Params, Examined: c.Examined,
 		Rejections: slices.DeleteFunc(c.Rejections, func(r results.Rejection) bool { return r.Count == 0 }),

@@ -4,14 +4,15 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
 )
 
 // One axpy program serves all test families, so that it compiles once. Its
 // arguments say how long it dawdles and what it does wrong.
-const testSource = families.Literal(`
+const testSource = family.Literal(`
 __kernel void axpy(long n, float alpha, __global const float* x, long x0, long incx,
                    __global float* y, long y0, long incy, int work, int fault) {
   volatile uint spin = 1;
@@ -72,7 +73,7 @@ func dawdle(r plan.Request, work, fault int) (p plan.Plan, _ error) {
 	var source plan.Source = testSource
 	switch fault {
 	case malformed:
-		source = families.Literal("this is no OpenCL C")
+		source = family.Literal("this is no OpenCL C")
 	case killsCompiler:
 		source = compilerKiller{}
 	}
@@ -82,22 +83,22 @@ func dawdle(r plan.Request, work, fault int) (p plan.Plan, _ error) {
 }
 
 func register[P comparable](name string, from, to int, start P, planner func(plan.Request, P) (plan.Plan, error)) {
-	families.Register(families.Define(families.Spec[P]{
+	registry.Register(family.Define(family.Spec[P]{
 		Name: name, Version: 1, Op: kernels.Axpy,
-		Fit: func(t families.Target) families.Fit {
+		Fit: func(t family.Target) family.Fit {
 			if n := t.Shape.N(); n >= from && n <= to {
-				return families.Best
+				return family.Best
 			}
-			return families.Fallback
+			return family.Fallback
 		},
-		Wants: []families.Rule[P]{{Name: "not the corner", Holds: func(_ families.Target, p P) bool {
+		Wants: []family.Rule[P]{{Name: "not the corner", Holds: func(_ family.Target, p P) bool {
 			corner, isGrid := any(p).(grid)
 			return !isGrid || corner != grid{5, 5}
-		}}, {Name: "not another scenario", Holds: func(t families.Target, _ P) bool {
+		}}, {Name: "not another scenario", Holds: func(t family.Target, _ P) bool {
 			n := t.Shape.N()
 			return n < faultsLength || n > rivalsLength || n >= from && n <= to || n == brokenLength && name == "ladder"
 		}}},
-		Starts: func(families.Target) []P { return []P{start} },
+		Starts: func(family.Target) []P { return []P{start} },
 		Plan:   func(_ kernels.Device, r plan.Request, p P) (plan.Plan, error) { return planner(r, p) },
 	}))
 }
@@ -130,7 +131,7 @@ func climb(p grid) int { return 1 + 2*(max(p.A-4, 4-p.A)+max(p.B-1, 1-p.B)) }
 func luckEnds() string { return filepath.Join(os.Getenv("BLASTUNE_HOME"), "luck-ends") }
 
 func registerTestFamilies() {
-	for _, f := range families.All() {
+	for _, f := range registry.All() {
 		f.Op, f.Also = "retired", nil
 	}
 	register("ladder", ladderLength, compositeLength-1, grid{0, 5}, func(r plan.Request, p grid) (plan.Plan, error) {

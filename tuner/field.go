@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 )
 
 // margin is the least gain for which the profile changes.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/measure"
 )

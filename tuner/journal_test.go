@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/merge"
+	"github.com/blastune/blastune/internal/formats/merge"
 	"github.com/blastune/blastune/profiles"
 	"github.com/blastune/blastune/results"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/blastune/blastune/internal/custom"
+	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/measure"
 	"github.com/blastune/blastune/profiles"

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/plan"
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -76,8 +76,8 @@ func partsOf(d kernels.Device, p kernels.Problem, calls float64) []load {
 }
 
 func defaultPlan(d kernels.Device, p kernels.Problem) plan.Plan {
-	for _, v := range families.Defaults(d, p) {
-		if steps, err := families.Plan(d, plan.Dense(p), v); err == nil {
+	for _, v := range registry.Defaults(d, p) {
+		if steps, err := registry.Plan(d, plan.Dense(p), v); err == nil {
 			return steps
 		}
 	}

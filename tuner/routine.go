@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/blastune/blastune/internal/families"
-	"github.com/blastune/blastune/internal/nearness"
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/nearness"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/measure"
 	"github.com/blastune/blastune/profiles"
@@ -52,12 +53,12 @@ func roughSeconds(p kernels.Problem) float64 {
 func (r *run) routine(l load) subject {
 	d, p := r.device.Device, l.Problem
 	s := subject{
-		key: profiles.Key{Problem: p}, spaces: spacesOf(d, p), defaults: families.Defaults(d, p), calls: l.calls, composite: l.composite,
+		key: profiles.Key{Problem: p}, spaces: spacesOf(d, p), defaults: registry.Defaults(d, p), calls: l.calls, composite: l.composite,
 		job: func(v kernels.Variant) measure.Job { return measure.Job{Problem: p, Variant: v} },
 	}
 	if usable := r.known.Usable(d, p); len(usable) > 0 {
 		m := usable[0]
-		if family, ok := families.Lookup(m.Entry.Variant.Family); ok {
+		if family, ok := registry.Lookup(m.Entry.Variant.Family); ok {
 			s.previous = family.Variant(m.Entry.Variant.Config)
 		}
 		s.stored = m.Path == r.profile && m.Entry.Key == s.key && m.Stale == ""
@@ -69,9 +70,9 @@ func (r *run) routine(l load) subject {
 }
 
 func spacesOf(d kernels.Device, p kernels.Problem) []space {
-	tuned := families.For(d, p, families.Good)
+	tuned := registry.For(d, p, family.Good)
 	if len(tuned) == 0 {
-		tuned = families.For(d, p, families.Fallback)
+		tuned = registry.For(d, p, family.Fallback)
 	}
 	spaces := make([]space, len(tuned))
 	for i, f := range tuned {
@@ -85,8 +86,8 @@ func (r *run) nearest(set *profiles.Set, p kernels.Problem) []kernels.Variant {
 	const enough = 3
 	var variants []kernels.Variant
 	for _, m := range set.Lookup(r.device.Device, p) {
-		f, ok := families.Lookup(m.Entry.Variant.Family)
-		if ok && f.Fit(r.device.Device, p) >= families.Good && len(variants) < enough {
+		f, ok := registry.Lookup(m.Entry.Variant.Family)
+		if ok && f.Fit(r.device.Device, p) >= family.Good && len(variants) < enough {
 			variants = append(variants, m.Entry.Variant)
 		}
 	}

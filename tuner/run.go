@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/blastune/blastune/internal/custom"
-	"github.com/blastune/blastune/internal/home"
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/fsutil/home"
+	"github.com/blastune/blastune/internal/tuning/custom"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/measure"
 	"github.com/blastune/blastune/profiles"
 	"github.com/blastune/blastune/results"

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/sampling"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/profiles"

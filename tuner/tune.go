@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/results"
 	"github.com/blastune/blastune/search"
 )

@@ -7,7 +7,7 @@ import (
 	gonum "gonum.org/v1/gonum/blas"
 
 	"github.com/blastune/blastune/blas"
-	"github.com/blastune/blastune/internal/plan"
+	"github.com/blastune/blastune/internal/kernel/plan"
 )
 
 // Host is a BLAS that computes in host memory, such as gonum's own.

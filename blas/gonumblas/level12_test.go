@@ -19,8 +19,9 @@ import (
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/blas/gonumblas"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/profiles"
@@ -135,7 +136,7 @@ func randomProfile(t *testing.T, random *rand.Rand, precisions ...kernels.Precis
 				if p.Validate() != nil {
 					continue
 				}
-				f := families.For(d, p, families.Good)[0]
+				f := registry.For(d, p, family.Good)[0]
 				key := f.Name + string(precision)
 				if drawn[key] == nil {
 					all := slices.Collect(f.Space(d, p).All())

@@ -22,8 +22,8 @@ import (
 	"github.com/blastune/blastune/blas/gonumblas"
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )
@@ -36,7 +36,7 @@ func oneGemmEach(t *testing.T) profiles.Source {
 	for _, precision := range []kernels.Precision{kernels.F64, kernels.C128} {
 		for form := range kernels.Upper {
 			p := kernels.Problem{Op: kernels.Gemm, Precision: precision, Shape: kernels.MNK(16, 16, 16), Form: form & kernels.Gemm.Forms(precision)}
-			variant := families.Defaults(d, p)[0]
+			variant := registry.Defaults(d, p)[0]
 			for corner := range 8 {
 				p.Shape = kernels.MNK(2+6*(corner%2), 2+6*(corner/2%2), 2+6*(corner/4))
 				profile.Put(profiles.Entry{Key: profiles.Key{Problem: p}, Variant: variant, Seconds: 1})

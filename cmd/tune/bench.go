@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/bench"
-	"github.com/blastune/blastune/internal/peers"
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/cmd/tune/internal/bench"
+	"github.com/blastune/blastune/cmd/tune/internal/bench/peers"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -45,7 +45,7 @@ installed. All get the same data and clock, take turns, and have their results c
 		},
 	}
 	set, o := cmd.Flags(), &f.options
-	f.request.Register(set)
+	addProblemFlags(set, &f.request.Flags)
 	set.StringVar(&f.request.Sweep, "sweep", "", "square shapes in a `range`: 64..4096 doubles, 256..2048+256 takes equal steps")
 	set.StringSliceVar(&o.Against, "against", nil, "`rivals`: "+strings.Join(bench.Rivals(), ", ")+" (default: default, clblast and the device's own BLAS)")
 	set.StringArrayVar(&o.Profiles, "profile", nil, "also time Blastune with only this profile `file` or folder; may be repeated")

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/blastune/blastune/internal/bench/record"
 	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/formats/benchmark"
 )
 
 func TestBenchPrintsJSONAndStoresTheRun(t *testing.T) {
@@ -31,11 +31,11 @@ func TestBenchPrintsJSONAndStoresTheRun(t *testing.T) {
 	if !strings.Contains(r.stderr, "clblast is missing") {
 		t.Errorf("no word of the missing peer in %q", r.stderr)
 	}
-	paths, err := record.List(filepath.Join(home, "results"))
+	paths, err := benchmark.List(filepath.Join(home, "results"))
 	if err != nil || len(paths) != 1 {
 		t.Fatalf("stored %v, %v", paths, err)
 	}
-	run, err := record.Load(paths[0])
+	run, err := benchmark.Load(paths[0])
 	if err != nil || run.Results[2].Seconds != elements[2].Seconds || run.Limits.Bandwidth <= 0 || run.Limits.F32 <= 0 {
 		t.Errorf("stored %+v, %v", run, err)
 	}

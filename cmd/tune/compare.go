@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/compare"
+	"github.com/blastune/blastune/cmd/tune/internal/compare"
 )
 
 func compareCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/kernels"
 )
 

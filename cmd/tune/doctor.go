@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/doctor"
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/cmd/tune/internal/doctor"
+	"github.com/blastune/blastune/internal/tuning/selection"
 )
 
 func doctorCommand() *cobra.Command {

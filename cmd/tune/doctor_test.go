@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/blastune/blastune/cmd/tune/internal/doctor"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/doctor"
 )
 
 func TestDoctorPassesAndChangesNothing(t *testing.T) {

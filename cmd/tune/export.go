@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/atomicfile"
-	"github.com/blastune/blastune/internal/foreign"
-	"github.com/blastune/blastune/internal/study"
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/formats/foreign"
+	"github.com/blastune/blastune/internal/fsutil/atomicfile"
 	"github.com/blastune/blastune/report"
 )
 

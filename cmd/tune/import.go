@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/foreign"
-	"github.com/blastune/blastune/internal/home"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/formats/foreign"
+	"github.com/blastune/blastune/internal/fsutil/home"
+	"github.com/blastune/blastune/internal/text/table"
 )
 
 func importCommand() *cobra.Command {

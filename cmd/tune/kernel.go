@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/catalog"
-	"github.com/blastune/blastune/internal/home"
-	"github.com/blastune/blastune/internal/inspect"
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/cmd/tune/internal/kernel"
+	"github.com/blastune/blastune/cmd/tune/internal/profile"
+	"github.com/blastune/blastune/internal/fsutil/home"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/measure"
 	"github.com/blastune/blastune/profiles"
@@ -44,7 +44,7 @@ then 1. With --spec, PROBLEM is the kernel's name.`,
 		RunE:              flags.run,
 	}
 	set := cmd.Flags()
-	flags.Register(set)
+	addProblemFlags(set, &flags.Flags)
 	registerProfileFiles(cmd, &flags.profiles)
 	set.StringVar(&flags.variant, "variant", "", "a family, and `parameters` as NAME=VALUE; those left out keep their present values")
 	set.IntVar(&flags.skew, "skew", 0, "`diagonals` of a gbmv over the main one, less those under it")
@@ -61,7 +61,7 @@ then 1. With --spec, PROBLEM is the kernel's name.`,
 }
 
 func (f *kernelFlags) run(cmd *cobra.Command, args []string) error {
-	choice, err := inspect.ParseChoice(f.variant)
+	choice, err := kernel.ParseChoice(f.variant)
 	if err != nil {
 		return usage(err)
 	}
@@ -72,8 +72,8 @@ func (f *kernelFlags) run(cmd *cobra.Command, args []string) error {
 	if len(devices) != 1 {
 		return usage(fmt.Errorf("--device names %d devices: name one", len(devices)))
 	}
-	var subject inspect.Subject
-	err = catalog.With(devices[0].Index, f.profiles, func(d *catalog.Device) (err error) {
+	var subject kernel.Subject
+	err = profile.With(devices[0].Index, f.profiles, func(d *profile.Device) (err error) {
 		f.options.Device, f.options.Choose = devices[0].Index, d.Set.Variants
 		subject, err = f.resolve(d.Device(), d.Set, args, choice)
 		return err
@@ -90,26 +90,26 @@ func (f *kernelFlags) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (f *kernelFlags) resolve(d kernels.Device, known *profiles.Set, args []string, choice inspect.Choice) (inspect.Subject, error) {
+func (f *kernelFlags) resolve(d kernels.Device, known *profiles.Set, args []string, choice kernel.Choice) (kernel.Subject, error) {
 	if len(f.specs) > 0 {
 		loaded, err := loadKernels(f.specs, f.Shapes, true)
 		if err != nil {
-			return inspect.Subject{}, err
+			return kernel.Subject{}, err
 		}
-		return inspect.Kernel(d, known, loaded, cmp.Or(args...), choice)
+		return kernel.Kernel(d, known, loaded, cmp.Or(args...), choice)
 	}
 	problems, err := f.Expand(args, d, selection.Defaults{Precisions: []kernels.Precision{kernels.F32}})
 	if err == nil && len(problems) != 1 {
 		err = fmt.Errorf("this names %d problems: name one with its shape, as in gemm:f32:512x512x512", len(problems))
 	}
 	if err != nil {
-		return inspect.Subject{}, usage(err)
+		return kernel.Subject{}, usage(err)
 	}
 	problems[0].Skew = f.skew
-	return inspect.Routine(d, known, problems[0], choice)
+	return kernel.Routine(d, known, problems[0], choice)
 }
 
-func (f *kernelFlags) measure(cmd *cobra.Command, subject inspect.Subject) error {
+func (f *kernelFlags) measure(cmd *cobra.Command, subject kernel.Subject) error {
 	f.options.CacheDir, _ = home.Cache() // without one, the session uses a temporary folder
 	session, err := measure.Open(cmd.Context(), f.options)
 	if err != nil {

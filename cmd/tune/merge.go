@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/merge"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/formats/merge"
+	"github.com/blastune/blastune/internal/text/table"
 )
 
 func mergeCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/catalog"
-	"github.com/blastune/blastune/internal/selection"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/cmd/tune/internal/profile"
+	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/internal/tuning/selection"
 )
 
 func profileCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func profileListCommand() *cobra.Command {
 		Example: "  tune profile list\n  tune profile list --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			summaries, warnings, err := catalog.List()
+			summaries, warnings, err := profile.List()
 			if err != nil {
 				return err
 			}
@@ -40,7 +40,7 @@ func profileListCommand() *cobra.Command {
 			if asJSON {
 				return printJSON(cmd, summaries)
 			}
-			return catalog.WriteList(cmd.OutOrStdout(), summaries)
+			return profile.WriteList(cmd.OutOrStdout(), summaries)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -69,22 +69,22 @@ func profileShowCommand() *cobra.Command {
 			return printSections(cmd, asJSON, shown)
 		},
 	}
-	flags.RegisterDevice(cmd.Flags())
+	addDeviceFlag(cmd.Flags(), &flags)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	completeSelection(cmd)
 	return cmd
 }
 
-func showProfiles(cmd *cobra.Command, flags *selection.Flags, files []string) ([]catalog.Contents, error) {
+func showProfiles(cmd *cobra.Command, flags *selection.Flags, files []string) ([]profile.Contents, error) {
 	if len(files) > 0 {
 		if len(flags.Device) > 0 {
 			return nil, usage(errors.New("a file names its own device: give FILE or --device"))
 		}
-		contents, err := catalog.ShowFile(files[0])
-		return []catalog.Contents{contents}, err
+		contents, err := profile.ShowFile(files[0])
+		return []profile.Contents{contents}, err
 	}
-	shown := []catalog.Contents{}
-	err := onDevices(cmd, flags, nil, func(d *catalog.Device) error {
+	shown := []profile.Contents{}
+	err := onDevices(cmd, flags, nil, func(d *profile.Device) error {
 		shown = append(shown, d.Show()...)
 		return nil
 	})
@@ -106,8 +106,8 @@ func profileExplainCommand() *cobra.Command {
 			if len(specs)+len(flags.Ops) == 0 {
 				return usage(errors.New("name the call: give --op, or a problem such as gemm:f32:512x512x512"))
 			}
-			var explanations []catalog.Explanation
-			err := onDevices(cmd, &flags, files, func(d *catalog.Device) error {
+			var explanations []profile.Explanation
+			err := onDevices(cmd, &flags, files, func(d *profile.Device) error {
 				problems, err := flags.Expand(specs, d.Device(), selection.Tuning)
 				for _, p := range problems {
 					e, err := d.Explain(p)
@@ -124,7 +124,7 @@ func profileExplainCommand() *cobra.Command {
 			return printSections(cmd, asJSON, explanations)
 		},
 	}
-	flags.Register(cmd.Flags())
+	addProblemFlags(cmd.Flags(), &flags)
 	registerProfileFiles(cmd, &files)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	completeSelection(cmd)
@@ -149,17 +149,17 @@ func profileExportCommand() *cobra.Command {
 			if len(devices) > 1 {
 				return usage(fmt.Errorf("a profile is for one device, and --device names %d: export one at a time", len(devices)))
 			}
-			p, err := catalog.Own(devices[0].Identity)
+			p, err := profile.Own(devices[0].Identity)
 			if err != nil {
 				return err
 			}
 			if out == "" {
 				return p.Write(cmd.OutOrStdout())
 			}
-			return catalog.Export(p, out)
+			return profile.Export(p, out)
 		},
 	}
-	flags.RegisterDevice(cmd.Flags())
+	addDeviceFlag(cmd.Flags(), &flags)
 	cmd.Flags().StringVar(&out, "out", "", "the `file` to write or to add to (default: standard output)")
 	cobra.CheckErr(cmd.MarkFlagFilename("out", "json"))
 	completeSelection(cmd)
@@ -175,14 +175,14 @@ func profileImportCommand() *cobra.Command {
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: completeProfileFiles,
 		RunE: func(cmd *cobra.Command, files []string) error {
-			imports, err := catalog.Import(files, replace)
+			imports, err := profile.Import(files, replace)
 			if err != nil {
 				return err
 			}
 			if asJSON {
 				return printJSON(cmd, imports)
 			}
-			return catalog.WriteImports(cmd.OutOrStdout(), imports)
+			return profile.WriteImports(cmd.OutOrStdout(), imports)
 		},
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false, "take an imported entry even where yours is faster")
@@ -191,10 +191,10 @@ func profileImportCommand() *cobra.Command {
 }
 
 // onDevices opens each device that --device names, with its profiles.
-func onDevices(cmd *cobra.Command, flags *selection.Flags, files []string, use func(*catalog.Device) error) error {
+func onDevices(cmd *cobra.Command, flags *selection.Flags, files []string, use func(*profile.Device) error) error {
 	devices, err := selectDevices(flags)
 	for i := 0; i < len(devices) && err == nil; i++ {
-		err = catalog.With(devices[i].Index, files, func(d *catalog.Device) error {
+		err = profile.With(devices[i].Index, files, func(d *profile.Device) error {
 			warnOfProfiles(cmd, d.Set.Warnings)
 			return use(d)
 		})

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/blastune/blastune/blas"
-	"github.com/blastune/blastune/internal/catalog"
+	"github.com/blastune/blastune/cmd/tune/internal/profile"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/engine"
-	"github.com/blastune/blastune/internal/families"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )
@@ -21,7 +21,7 @@ import (
 func exportedProfile(t *testing.T, seconds float64) (path string) {
 	device := engine.Describe(cltest.Device(t))
 	problem := kernels.Problem{Op: kernels.Axpy, Precision: kernels.F32, Shape: kernels.N(1000)}
-	good := profiles.Entry{Key: profiles.Key{Problem: problem}, Variant: families.Defaults(device, problem)[1], Seconds: seconds, DefaultSeconds: 3}
+	good := profiles.Entry{Key: profiles.Key{Problem: problem}, Variant: registry.Defaults(device, problem)[1], Seconds: seconds, DefaultSeconds: 3}
 	bad := good
 	bad.Shape, bad.Variant = kernels.N(1200), kernels.Variant{Family: "\x1b[2Jgone"}
 	path = filepath.Join(t.TempDir(), "exported.json")
@@ -56,7 +56,7 @@ func TestProfileImportListShowExport(t *testing.T) {
 
 	corrupt := filepath.Join(home, "profiles", "corrupt.json")
 	cltest.Check(t, os.WriteFile(corrupt, []byte("{"), 0o600))
-	var listed []catalog.Summary
+	var listed []profile.Summary
 	cltest.Check(t, json.Unmarshal([]byte(profileSays(t, exitDone, []string{"list", "--json"}, corrupt).stdout), &listed))
 	if first := listed[0]; first.Origin != profiles.FromUser || first.Entries != 2 || len(first.Serves) == 0 {
 		t.Errorf("listed %+v", first)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/replay"
+	"github.com/blastune/blastune/cmd/tune/internal/replay"
 	"github.com/blastune/blastune/search"
 )
 

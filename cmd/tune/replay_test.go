@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/blastune/blastune/internal/foreign"
-	"github.com/blastune/blastune/internal/replay"
+	"github.com/blastune/blastune/cmd/tune/internal/replay"
+	"github.com/blastune/blastune/internal/formats/foreign"
 	"github.com/blastune/blastune/results"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/chart"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/analysis/chart"
+	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/report"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/selection"
-	"github.com/blastune/blastune/internal/table"
+	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/internal/version"
 )
 

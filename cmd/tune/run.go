@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/progress"
-	"github.com/blastune/blastune/internal/selection"
-	"github.com/blastune/blastune/internal/summary"
-	"github.com/blastune/blastune/internal/table"
-	"github.com/blastune/blastune/internal/workload"
+	"github.com/blastune/blastune/cmd/tune/internal/ui/progress"
+	"github.com/blastune/blastune/cmd/tune/internal/ui/summary"
+	"github.com/blastune/blastune/internal/formats/workload"
+	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/search"
 	"github.com/blastune/blastune/tuner"
 )
@@ -50,7 +50,7 @@ gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command g
 		},
 	}
 	set, o := cmd.Flags(), &f.options
-	f.Register(set)
+	addProblemFlags(set, &f.Flags)
 	set.StringVar(&f.workload, "workload", "", "tune the calls in a `file`: a BLASTUNE_TRACE, or a CSV of shapes")
 	set.StringArrayVar(&f.specs, "spec", nil, "tune your own kernel, from a specification `file` in Blastune's format or T1")
 	set.BoolVar(&f.unverified, "unverified", false, "accept a --spec that has no reference, and label its results")

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/blastune/blastune/cmd/tune/internal/ui/summary"
 	"github.com/blastune/blastune/internal/cltest"
-	"github.com/blastune/blastune/internal/summary"
 	"github.com/blastune/blastune/profiles"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/selection"
-	"github.com/blastune/blastune/internal/specview"
+	"github.com/blastune/blastune/cmd/tune/internal/specview"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/spec"
@@ -94,7 +94,7 @@ func specBestCommand() *cobra.Command {
 			return show(cmd, asJSON, specview.Of(k, v))
 		},
 	}
-	flags.RegisterDevice(cmd.Flags())
+	addDeviceFlag(cmd.Flags(), &flags)
 	cmd.Flags().StringVar(&shape, "shape", "", "the `shape`, in place of the specification's sizes")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON, with the source")
 	return cmd

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/blastune/blastune/internal/specview"
+	"github.com/blastune/blastune/cmd/tune/internal/specview"
 )
 
 const stencilSpec = "../../examples/stencil/stencil.json"

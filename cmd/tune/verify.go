@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/check"
-	"github.com/blastune/blastune/internal/selection"
+	"github.com/blastune/blastune/cmd/tune/internal/verify"
+	"github.com/blastune/blastune/internal/tuning/selection"
 )
 
 type verifyFlags struct {
@@ -37,7 +37,7 @@ with most parts. The flags that are given also select among the entries.
 		ValidArgsFunction: completeProblems,
 		RunE:              flags.run,
 	}
-	flags.Register(cmd.Flags())
+	addProblemFlags(cmd.Flags(), &flags.Flags)
 	registerProfileFiles(cmd, &flags.profiles)
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	completeSelection(cmd)
@@ -49,15 +49,15 @@ func (f *verifyFlags) run(cmd *cobra.Command, specs []string) error {
 	if err != nil {
 		return err
 	}
-	requests := make([]check.Request, len(devices))
+	requests := make([]verify.Request, len(devices))
 	for i, d := range devices {
-		if requests[i], err = check.NewRequest(d, f.Flags, specs); err != nil {
+		if requests[i], err = verify.NewRequest(d, f.Flags, specs); err != nil {
 			return usage(err)
 		}
 	}
-	var items []check.Item
+	var items []verify.Item
 	for i := 0; i < len(requests) && err == nil; i++ {
-		var more []check.Item
+		var more []verify.Item
 		more, err = requests[i].Run(cmd.Context(), f.profiles, cmd.ErrOrStderr())
 		items = append(items, more...)
 	}
@@ -68,7 +68,7 @@ func (f *verifyFlags) run(cmd *cobra.Command, specs []string) error {
 	case len(items) == 0:
 		return err
 	case f.asJSON:
-		return cmp.Or(printJSON(cmd, items), err, check.Err(items))
+		return cmp.Or(printJSON(cmd, items), err, verify.Err(items))
 	}
-	return cmp.Or(check.Write(cmd.OutOrStdout(), items), err, check.Err(items))
+	return cmp.Or(verify.Write(cmd.OutOrStdout(), items), err, verify.Err(items))
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/blastune/blastune/internal/check"
+	"github.com/blastune/blastune/cmd/tune/internal/verify"
 	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/measure"
 )
@@ -17,7 +17,7 @@ func TestVerify(t *testing.T) {
 	if r := tune(t, args...); r.status != exitDone || !strings.Contains(r.stdout, "1 of 1 checks passed") || !strings.Contains(r.stderr, "1/1 axpy") {
 		t.Errorf("%+v", r)
 	}
-	var items []check.Item
+	var items []verify.Item
 	cltest.Check(t, json.Unmarshal([]byte(tune(t, append(args[:3], "axpy:f32:70001", "--json")...).stdout), &items))
 	if len(items) != 1 || items[0].Status != measure.OK || items[0].Cases < 30 || items[0].Shape.N() != 70001 {
 		t.Errorf("%+v", items)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/blastune/blastune/internal/catalog"
-	"github.com/blastune/blastune/internal/selection"
-	"github.com/blastune/blastune/internal/warm"
+	"github.com/blastune/blastune/cmd/tune/internal/profile"
+	"github.com/blastune/blastune/cmd/tune/internal/warm"
+	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -36,7 +36,7 @@ those of the device's profiles, or else those that "tune run" would tune.
 		ValidArgsFunction: completeProblems,
 		RunE:              flags.run,
 	}
-	flags.Register(cmd.Flags())
+	addProblemFlags(cmd.Flags(), &flags.Flags)
 	registerProfileFiles(cmd, &flags.profiles)
 	cmd.Flags().StringVar(&flags.workload, "workload", "", "a `file` of problems, as for \"tune run\"")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
@@ -58,7 +58,7 @@ func (f *warmFlags) run(cmd *cobra.Command, specs []string) error {
 		return err
 	}
 	results := []warm.Result{}
-	err = onDevices(cmd, &f.Flags, f.profiles, func(d *catalog.Device) error {
+	err = onDevices(cmd, &f.Flags, f.profiles, func(d *profile.Device) error {
 		problems, err := f.problems(cmd, d, specs)
 		if err != nil {
 			return err
@@ -77,7 +77,7 @@ func (f *warmFlags) run(cmd *cobra.Command, specs []string) error {
 	return cmp.Or(warm.Write(cmd.OutOrStdout(), results), warm.Err(results))
 }
 
-func (f *warmFlags) problems(cmd *cobra.Command, d *catalog.Device, specs []string) ([]kernels.Problem, error) {
+func (f *warmFlags) problems(cmd *cobra.Command, d *profile.Device, specs []string) ([]kernels.Problem, error) {
 	if f.workload != "" {
 		w, err := loadWorkload(cmd, f.workload)
 		if err != nil {

@@ -1,0 +1,183 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/blastune/blastune/cmd/tune/internal/bench/peers"
+	"github.com/blastune/blastune/internal/tuning/oracle"
+	"github.com/blastune/blastune/kernels"
+)
+
+// entrant is an implementation on one problem.
+type entrant struct {
+	*impl
+	runner
+	// numericalError is that of its checked call.
+	numericalError float64
+}
+
+// contest is the comparison on one problem.
+type contest struct {
+	*session
+	data     *oracle.Shared
+	uploaded map[peers.Memory]*operands
+	entrants []*entrant
+}
+
+// compare checks and times every implementation. With outcomes, an error is Blastune's own.
+func (s *session) compare(ctx context.Context, p kernels.Problem) (_ []Outcome, err error) {
+	data, err := oracle.NewShared(p)
+	if err != nil {
+		return nil, err
+	}
+	c := &contest{session: s, data: data, uploaded: map[peers.Memory]*operands{}}
+	defer func() { err = errors.Join(err, c.release()) }()
+	var runners []*runner
+	for _, i := range s.impls {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if i.Name == strict && p.Math == kernels.Strict {
+			continue
+		}
+		e := &entrant{impl: i}
+		if e.err = c.enter(e); e.err == nil {
+			runners = append(runners, &e.runner)
+		}
+		c.entrants = append(c.entrants, e)
+	}
+	if err := interleave(ctx, runners, s.Time); err != nil {
+		return nil, err
+	}
+	return c.outcomes(), c.ourFailures()
+}
+
+// enter makes an implementation's first call, which compiles, and checks it.
+func (c *contest) enter(e *entrant) error {
+	defer e.library.Rest()
+	o, err := c.operandsIn(e.library.Memory())
+	if err != nil {
+		return err
+	}
+	start, err := e.library.Bind(o.Call)
+	if err != nil {
+		return err
+	}
+	if err := o.restore(); err != nil {
+		return err
+	}
+	if err := errors.Join(start(), e.library.Wait()); err != nil {
+		return err
+	}
+	e.rest, e.sample = e.library.Rest, c.sampler(e.impl, o, start)
+	if e.timesByEvents() {
+		return nil // It makes the calls that Blastune's check has covered.
+	}
+	report, err := c.data.Judge(func(operand int, dst []byte) error {
+		err := o.Buffers[operand].Read(dst)
+		if c.data.Op == kernels.Iamax && e.ours() == nil {
+			binary.NativeEndian.PutUint64(dst, uint64(firstOfEquals(&c.data.Operands[0], e.library.Index(dst))))
+		}
+		return err
+	})
+	e.numericalError = report.RelativeError
+	return err
+}
+
+// firstOfEquals gives the first element that is as large as the one at index. Long
+// vectors hold their largest value twice, and a peer that names the second has
+// done the same work.
+func firstOfEquals(x *oracle.Operand, index int) int {
+	if index < 0 || index >= x.Rows {
+		return index
+	}
+	magnitude := func(i int) float64 {
+		v := x.At(0, i, 0)
+		return math.Abs(real(v)) + math.Abs(imag(v))
+	}
+	first := 0
+	for largest := magnitude(index); first < index && magnitude(first) != largest; {
+		first++
+	}
+	return first
+}
+
+func (c *contest) operandsIn(memory peers.Memory) (o *operands, err error) {
+	if o = c.uploaded[memory]; o == nil {
+		if o, err = upload(memory, c.data); err == nil {
+			c.uploaded[memory] = o
+		}
+	}
+	return o, err
+}
+
+// sampler gives the one clock of all implementations: from the call to the end of its work.
+func (c *contest) sampler(i *impl, o *operands, start func() error) func() (float64, error) {
+	starts := c.Calls
+	if i.timesByEvents() || i.Name == replay {
+		starts = 1
+	}
+	return func() (float64, error) {
+		if err := c.prepare(i, o); err != nil {
+			return 0, err
+		}
+		var err error
+		begin := time.Now()
+		for n := 0; n < starts && err == nil; n++ {
+			err = start()
+		}
+		err = cmp.Or(err, i.library.Wait())
+		seconds := time.Since(begin).Seconds() / float64(c.Calls)
+		if err == nil && i.timesByEvents() {
+			return i.ours().eventSeconds()
+		}
+		return seconds, err
+	}
+}
+
+// prepare does what precedes a sample, outside the clock.
+func (c *contest) prepare(i *impl, o *operands) error {
+	if c.data.Compounds() {
+		if err := o.restore(); err != nil {
+			return err
+		}
+	}
+	if c.Cold {
+		return c.flush(i)
+	}
+	return nil
+}
+
+// ourFailures gives what went wrong in Blastune, under any profile.
+func (c *contest) ourFailures() error {
+	i := slices.IndexFunc(c.entrants, func(e *entrant) bool {
+		return e.err != nil && e.ours() != nil && !e.timesByEvents() && !errors.Is(e.err, peers.ErrNoRoutine)
+	})
+	if i < 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", c.entrants[i].Name, c.entrants[i].err)
+}
+
+func (c *contest) release() error {
+	var errs []error
+	for _, e := range c.entrants {
+		if o := e.ours(); o != nil {
+			errs = append(errs, o.unbind())
+		}
+	}
+	for memory, o := range c.uploaded {
+		// A peer that has broken its own memory has a line that says so.
+		if err := o.release(); memory == peers.Memory(c.memory) {
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
+}

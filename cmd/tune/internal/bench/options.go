@@ -1,0 +1,94 @@
+package bench
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/blastune/blastune/cmd/tune/internal/bench/peers"
+	"github.com/blastune/blastune/internal/tuning/selection"
+	"github.com/blastune/blastune/kernels"
+)
+
+// The implementations that can stand beside Blastune.
+const (
+	untuned      = "default"
+	clblast      = "clblast"
+	openblas     = "openblas"
+	cublas       = "cublas"
+	replay       = "replay"
+	none         = "none"
+	clblastTuned = "clblast-tuned"
+	strict       = "strict"
+)
+
+// Rivals lists the values of [Options.Against].
+func Rivals() []string { return []string{untuned, clblast, openblas, cublas, replay, none} }
+
+// Options configure a run.
+type Options struct {
+	// Against names the rivals. If it is empty, those that suit the device run.
+	Against []string
+	// Profiles holds paths of profiles, each of which runs alone as a rival.
+	Profiles []string
+	// CLBlastParameters, if any, add a tuned CLBlast.
+	CLBlastParameters []peers.Parameters
+	// CLBlast, OpenBLAS and CUBLAS are the libraries' paths, or empty to search.
+	CLBlast, OpenBLAS, CUBLAS string
+	// Time is how long each problem is sampled, for all implementations together.
+	Time time.Duration
+	// Cold flushes the caches before each sample.
+	Cold bool
+	// Calls is the number of calls that a sample starts before it waits.
+	Calls int
+	// Command is stored with the run.
+	Command []string
+}
+
+const maxCalls = 10_000
+
+// Validate reports a mistake in the options.
+func (o *Options) Validate() error {
+	for _, name := range o.rivalsAsTyped() {
+		if !slices.Contains(Rivals(), name) {
+			return fmt.Errorf("cannot compare against %q: use some of %s", name, strings.Join(Rivals(), ", "))
+		}
+	}
+	switch {
+	case o.Time <= 0:
+		return errors.New("--time must be positive, such as 1s")
+	case o.Calls < 1 || o.Calls > maxCalls:
+		return fmt.Errorf("--calls must be from 1 to %d", maxCalls)
+	case o.Cold && o.Calls > 1:
+		return errors.New("only the first of several calls would find the caches cold: leave out --calls or --cache cold")
+	}
+	return nil
+}
+
+func (o *Options) rivalsAsTyped() []string {
+	names := make([]string, len(o.Against))
+	for i, name := range o.Against {
+		names[i] = strings.ToLower(strings.TrimSpace(name))
+	}
+	return selection.Distinct(names)
+}
+
+// rivals lists what runs beside Blastune, but for profiles.
+func (o *Options) rivals(device kernels.Device, problems []kernels.Problem) []string {
+	names := o.rivalsAsTyped()
+	switch {
+	case len(names) == 0 && device.CPU:
+		names = []string{untuned, clblast, openblas}
+	case len(names) == 0:
+		names = []string{untuned, clblast, cublas}
+	}
+	if slices.ContainsFunc(problems, func(p kernels.Problem) bool { return p.Math != kernels.Strict }) {
+		names = slices.Insert(names, 0, strict)
+	}
+	if len(o.CLBlastParameters) > 0 {
+		names = append(names, clblastTuned)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == none })
+}

@@ -1,0 +1,75 @@
+package profile
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/profiles"
+)
+
+// Explanation says what serves a call whose operands are aligned and have no gaps, and why.
+type Explanation struct {
+	Device  kernels.Identity `json:"device"`
+	Problem kernels.Problem  `json:"problem"`
+	Variant kernels.Variant  `json:"variant"`
+	// Match is the entry that serves, or nil if the default does.
+	Match *profiles.Match `json:"match"`
+	Why   string          `json:"why"`
+	// Others lists the remaining entries of the same routine, precision and form, best first.
+	Others []profiles.Match `json:"others"`
+}
+
+// Explain compiles what serves the problem, as an application's call would.
+func (d *Device) Explain(p kernels.Problem) (Explanation, error) {
+	prepared, err := d.Plan(p)
+	if err != nil {
+		return Explanation{}, err
+	}
+	e := Explanation{Device: d.Device().Identity, Problem: p, Variant: prepared.Variant, Others: []profiles.Match{}}
+	usable := 0
+	for _, m := range d.Set.Lookup(d.Device(), p) {
+		if m.Skipped == "" {
+			if usable++; usable-1 == prepared.Choice {
+				e.Match = &m
+				continue
+			}
+			if e.Match == nil {
+				m.Skipped = "the driver refuses it, or it does not suit the call's layout or scratch limit"
+			}
+		}
+		e.Others = append(e.Others, m)
+	}
+	e.Why = e.why()
+	return e, nil
+}
+
+func (e *Explanation) why() string {
+	switch {
+	case e.Match == nil && len(e.Others) == 0:
+		return "no profile has an entry for this routine, precision and form"
+	case e.Match == nil:
+		return "every entry for this routine, precision and form is skipped"
+	case e.Match.Entry.Problem == e.Problem:
+		return "it is the first usable entry for exactly this call"
+	}
+	return fmt.Sprintf("it is the nearest usable entry, at a distance of %.2f (at most %g)", e.Match.Distance, profiles.Radius)
+}
+
+// Write prints the explanation for people.
+func (e Explanation) Write(w io.Writer) error {
+	rows := [][]string{{"call", e.Problem.String() + " on " + e.Device.Name}, {"variant", e.Variant.String()}}
+	if m := e.Match; m == nil {
+		rows = append(rows, []string{"from", "the default"})
+	} else {
+		rows = append(rows, []string{"from", fmt.Sprintf("%s in %s (%s)%s", m.Entry.Problem, m.Path, m.Origin, remarks(m.Stale, ""))})
+	}
+	rows = append(rows, []string{"why", e.Why})
+	for _, m := range e.Others {
+		rows = append(rows, []string{
+			"passed", fmt.Sprintf("%s in %s, at %.2f%s", m.Entry.Problem, m.Path, m.Distance, remarks(m.Stale, m.Skipped)),
+		})
+	}
+	return table.Write(w, rows)
+}

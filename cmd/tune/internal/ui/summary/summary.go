@@ -1,0 +1,136 @@
+package summary
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/results"
+	"github.com/blastune/blastune/tuner"
+)
+
+// Device sums up one device's run.
+type Device struct {
+	Index    int              `json:"index"`
+	Identity kernels.Identity `json:"device"`
+	Finished bool             `json:"finished"`
+	Seconds  float64          `json:"seconds"`
+	Trials   int              `json:"trials"`
+	// Failures counts the trials that failed, by cause.
+	Failures map[results.Status]int `json:"failures"`
+	Outcomes []results.Outcome      `json:"outcomes"`
+	Workload Workload               `json:"workload,omitzero"`
+	Warnings []string               `json:"warnings,omitempty"`
+	Journal  string                 `json:"journal"`
+	Profile  string                 `json:"profile,omitempty"`
+}
+
+// Workload holds the time in kernels of all of a workload's calls.
+type Workload struct {
+	Default float64      `json:"default_seconds"`
+	Tuned   float64      `json:"tuned_seconds"`
+	Gain    results.Gain `json:"gain"`
+}
+
+// Of sums up the runs. Outcomes follow the order of their problems.
+func Of(runs []tuner.Result) []Device {
+	devices := make([]Device, len(runs))
+	for i, r := range runs {
+		d := Device{
+			Index: r.DeviceIndex, Identity: r.Device.Identity, Finished: r.End != nil, Seconds: r.Elapsed(), Trials: len(r.Trials),
+			Failures: map[results.Status]int{}, Outcomes: append([]results.Outcome{}, r.Outcomes...), Journal: r.Journal,
+		}
+		for _, t := range r.Trials {
+			if t.Status != results.OK && t.Status != results.Slow {
+				d.Failures[t.Status]++
+			}
+		}
+		slices.SortStableFunc(d.Outcomes, func(a, b results.Outcome) int {
+			return slices.Index(r.Problems, a.Problem) - slices.Index(r.Problems, b.Problem)
+		})
+		if d.Workload.Default, d.Workload.Tuned, d.Workload.Gain = r.Workload(); d.Finished {
+			d.Warnings, d.Profile = r.End.Warnings, r.End.Profile
+		}
+		devices[i] = d
+	}
+	return devices
+}
+
+// Write prints a table for each device to out, and its warnings to log.
+func Write(out, log io.Writer, devices []Device) error {
+	for i, d := range devices {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		fmt.Fprintf(out, "device %d: %s\n", d.Index, table.Plain(d.Identity.Name))
+		if err := table.Write(out, d.rows()); err != nil {
+			return err
+		}
+		if w := d.Workload; w.Tuned > 0 {
+			fmt.Fprintf(out, "whole workload: %s by default, %s tuned, gain %s\n", table.Seconds(w.Default), table.Seconds(w.Tuned), gain(w.Gain))
+		}
+		fmt.Fprintf(out, "%d trials in %s%s\njournal: %s\n", d.Trials, table.Seconds(d.Seconds), d.failures(), table.Plain(d.Journal))
+		if d.Profile != "" {
+			fmt.Fprintf(out, "profile: %s\n", table.Plain(d.Profile))
+		}
+		for _, warning := range d.Warnings {
+			fmt.Fprintf(log, "warning: %s\n", table.Plain(warning))
+		}
+	}
+	return nil
+}
+
+func (d Device) rows() [][]string {
+	if len(d.Outcomes) == 0 {
+		return nil
+	}
+	rows := [][]string{{"routine", "shape", "default", "tuned", "gain", "speed", "choice"}}
+	for _, o := range d.Outcomes {
+		p := o.Problem
+		routine := strings.TrimSpace(fmt.Sprint(p.Op, " ", p.Precision))
+		rows = append(rows, []string{
+			routine, strings.TrimSpace(strings.TrimPrefix(p.String(), routine)),
+			table.Seconds(o.Default.Time.Median), table.Seconds(o.Tuned.Time.Median), gain(o.Gain), table.Speed(p, o.Tuned.Time.Median), choice(o),
+		})
+	}
+	return rows
+}
+
+func gain(g results.Gain) string {
+	switch {
+	case g.Ratio == 0:
+		return "-"
+	case g.Low == g.High:
+		return fmt.Sprintf("%.2f×", g.Ratio)
+	}
+	return fmt.Sprintf("%.2f× ± %.1f%%", g.Ratio, 100*(g.High-g.Low)/2/g.Ratio)
+}
+
+func choice(o results.Outcome) string {
+	switch tuned := o.Tuned.Variant.String(); {
+	case o.Failure != "":
+		cause, _, _ := strings.Cut(o.Failure, ";")
+		return "none: " + cause
+	case tuned == o.Default.Variant.String():
+		return "the default"
+	case tuned == o.Previous.Variant.String():
+		return "as before"
+	}
+	return "new: " + o.Tuned.Variant.Family
+}
+
+func (d Device) failures() string {
+	var counts []string
+	for _, status := range []results.Status{results.Constraint, results.Build, results.Wrong, results.Crash, results.Timeout} {
+		if n := d.Failures[status]; n > 0 {
+			counts = append(counts, fmt.Sprint(status, " ", n))
+		}
+	}
+	if len(counts) == 0 {
+		return ""
+	}
+	return "; rejected: " + strings.Join(counts, ", ")
+}

@@ -1,0 +1,32 @@
+package summary
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/blastune/blastune/results"
+	"github.com/blastune/blastune/tuner"
+)
+
+func TestTheTableShowsGainSpeedAndRejections(t *testing.T) {
+	j, err := results.ReadFile("../../../../../results/testdata/v1.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := j.Runs[0]
+	run.Device.Name, run.Outcomes[0].Weight, run.End.Warnings = "Evil\x1b[2J", 1000, []string{"noisy"}
+	var out, log strings.Builder
+	if err := Write(&out, &log, Of([]tuner.Result{{Run: run, Journal: "run.jsonl"}})); err != nil {
+		t.Fatal(err)
+	}
+	const want = `device 0: Evil [2J
+routine   shape  default  tuned    gain          speed      choice
+axpy f32  4096   21.0 µs  10.5 µs  2.00× ± 5.0%  4.68 GB/s  new: map
+whole workload: 21.0 ms by default, 10.5 ms tuned, gain 2.00× ± 5.0%
+3 trials in 3.50 s; rejected: wrong 1
+journal: run.jsonl
+`
+	if out.String() != want || log.String() != "warning: noisy\n" {
+		t.Errorf("got\n%s%s", out.String(), log.String())
+	}
+}

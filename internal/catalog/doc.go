@@ -1,3 +1,0 @@
-// Package catalog does the work of "tune profile": it lists, shows, explains,
-// exports and imports profiles.
-package catalog

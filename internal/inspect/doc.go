@@ -1,3 +1,0 @@
-// Package inspect shows one variant: its launch plan, its source, and how it fares
-// under the tuner's own checks.
-package inspect

@@ -1,0 +1,106 @@
+package family
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/params"
+)
+
+// Fit says how well an algorithm suits a device and a problem.
+type Fit int
+
+const (
+	// Unable families cannot run there.
+	Unable Fit = iota
+	// Fallback families give right results, but are not worth tuning there.
+	Fallback
+	// Good families are tuned.
+	Good
+	// Best families are tuned, and supply the default.
+	Best
+)
+
+// Target is a problem on a device.
+type Target struct {
+	Device kernels.Device
+	kernels.Problem
+}
+
+// TargetOf bounds the number of compute units, which families divide by. A device's
+// description may come from a file.
+func TargetOf(d kernels.Device, p kernels.Problem) Target {
+	d.ComputeUnits = min(max(d.ComputeUnits, 1), 1<<20)
+	return Target{d, p}
+}
+
+// Family is one algorithm. Make one with [Define].
+type Family struct {
+	Name string
+	// Version rises whenever a change of the source can change a variant's speed.
+	Version int
+	Op      kernels.Op
+	// Also lists the routines that the same algorithm serves beside Op.
+	Also []kernels.Op
+
+	params []params.Param
+	fit    func(Target) Fit
+	// rules lists the constraints, with those on the shape if shaped is set.
+	rules  func(t Target, shaped bool) []params.Constraint
+	starts func(Target) []params.Config
+	plan   func(kernels.Device, plan.Request, params.Config) (plan.Plan, error)
+}
+
+// Fit says how well the family suits the problem on the device.
+func (f *Family) Fit(d kernels.Device, p kernels.Problem) Fit {
+	if p.Op != f.Op && !slices.Contains(f.Also, p.Op) {
+		return Unable
+	}
+	return f.fit(TargetOf(d, p))
+}
+
+// Space holds the variants that are worth trying for the problem: those that run
+// on the device, less those that waste it at this shape.
+func (f *Family) Space(d kernels.Device, p kernels.Problem) params.Space {
+	return params.Space{Params: f.params, Constraints: f.rules(TargetOf(d, p), true)}
+}
+
+// Check reports why a configuration cannot run on the device at the problem's
+// precision and form. One that passes is right at every shape.
+func (f *Family) Check(d kernels.Device, p kernels.Problem, c params.Config) error {
+	if f.Fit(d, p) == Unable {
+		return fmt.Errorf("family %s cannot run %s on %s", f.Name, p, d.Name)
+	}
+	return params.Space{Params: f.params, Constraints: f.rules(TargetOf(d, p), false)}.Check(c)
+}
+
+// Starts lists promising points of the space, best first. The first is the
+// family's default. It is empty if the family cannot run.
+func (f *Family) Starts(d kernels.Device, p kernels.Problem) []params.Config {
+	if f.Fit(d, p) == Unable {
+		return nil
+	}
+	space := f.Space(d, p)
+	var starts []params.Config
+	for _, c := range f.starts(TargetOf(d, p)) {
+		seen := slices.ContainsFunc(starts, func(s params.Config) bool { return maps.Equal(s, c) })
+		if !seen && space.Check(c) == nil {
+			starts = append(starts, c)
+		}
+	}
+	return starts
+}
+
+// Variant names a configuration of the family's present version.
+func (f *Family) Variant(c params.Config) kernels.Variant {
+	return kernels.Variant{Family: f.Name, Version: f.Version, Config: c}
+}
+
+// Plan writes the launches of a configuration that passes [Family.Check]. Callers outside
+// the kernel packages use registry.Plan, which also handles calls with nothing to compute.
+func (f *Family) Plan(d kernels.Device, r plan.Request, c params.Config) (plan.Plan, error) {
+	return f.plan(d, r, c)
+}

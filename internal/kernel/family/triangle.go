@@ -1,0 +1,10 @@
+package family
+
+import (
+	"github.com/blastune/blastune/kernels"
+)
+
+// Triangle is the data of triangle.cl: which part of an output matrix is touched.
+type Triangle struct{ Upper, Lower bool }
+
+func TriangleOf(f kernels.Form) Triangle { return Triangle{f.Has(kernels.Upper), f.Has(kernels.Lower)} }

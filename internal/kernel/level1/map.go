@@ -1,0 +1,100 @@
+package level1
+
+import (
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+type mapParams struct {
+	WorkGroup   int `values:"1,64,128,256,512,1024"`
+	VectorWidth int `values:"1,2,4,8,16"`
+	Unroll      int `values:"1,2,4,8"`
+	// Waves is the number of work-groups for each compute unit; 0 gives each tile its own.
+	Waves int `values:"0,1,2,4,8,16,32,256"`
+}
+
+// Map serves the routines that compute each element on its own.
+var Map = family.Define(family.Spec[mapParams]{
+	Name: "map", Version: 1, Op: kernels.Axpy, Fit: family.ForAll,
+	Also: []kernels.Op{kernels.AxpyBy, kernels.Scal, kernels.Rscal, kernels.Copy, kernels.Swap, kernels.Rot, kernels.Rotm, kernels.Had},
+	Needs: []family.Rule[mapParams]{
+		family.GroupRule(func(p mapParams) (int, int) { return p.WorkGroup, 0 }),
+		family.VectorRule(func(p mapParams) int { return p.VectorWidth }),
+	},
+	Wants: []family.Rule[mapParams]{
+		family.KindRule(func(p mapParams) int { return p.WorkGroup }),
+		family.WidthRule(func(p mapParams) int { return p.VectorWidth }),
+		family.WavesRule(func(p mapParams) (int, int) { return p.WorkGroup, p.Waves }),
+	},
+	Starts: func(t family.Target) []mapParams {
+		w := family.WidestVector(t)
+		if t.Device.CPU {
+			return []mapParams{{1, w, 2, 256}, {1, w, 4, 4}, {1, w, 2, 1}}
+		}
+		return []mapParams{{256, w, 1, 0}, {128, w, 2, 0}, {512, w, 1, 0}, {256, w, 4, 0}, {256, w, 2, 16}, {family.SmallestGroup(t), w, 2, 0}}
+	},
+	Plan: planMap,
+})
+
+type mapSource struct {
+	Stream stream
+	Op     kernels.Op
+	// Bypass adds an argument that sends an unread output past a CPU's caches.
+	Bypass bool
+}
+
+// largeCache is the traffic, in bytes, past which an output is not worth caching.
+const largeCache = 32 << 20
+
+// Vectors lists the operands that are walked.
+func (s mapSource) Vectors() []kernels.Operand {
+	all := kernels.Problem{Op: s.Op}.Operands()
+	if s.Op == kernels.AxpyBy {
+		return all[1:]
+	}
+	return all
+}
+
+// Loads and Stores say what the kernel does with a vector; Accumulates, that it is
+// loaded only if beta is not 0.
+func (mapSource) Loads(o kernels.Operand) bool       { return o.Access != kernels.Write }
+func (mapSource) Stores(o kernels.Operand) bool      { return o.Access != kernels.Read }
+func (mapSource) Accumulates(o kernels.Operand) bool { return o.Access == kernels.Accumulate }
+
+// mapScalars gives the arguments that map.cl declares as SCALARS.
+func mapScalars(r plan.Request) []plan.Arg {
+	realPart := func(i int) plan.Arg { return plan.Scalar{Precision: r.Precision.Real(), Index: i} }
+	switch r.Op {
+	case kernels.AxpyBy:
+		return []plan.Arg{r.Operand(0)}
+	case kernels.Rot:
+		return []plan.Arg{realPart(0), realPart(1), realPart(1), realPart(0), family.Flag(true)}
+	case kernels.Rotm:
+		return []plan.Arg{realPart(0), realPart(1), realPart(2), realPart(3), family.Flag(false)}
+	default:
+		return []plan.Arg{r.Scalar(0), r.Scalar(1)}
+	}
+}
+
+func planMap(d kernels.Device, r plan.Request, p mapParams) (out plan.Plan, _ error) {
+	source, count, n := mapSource{Op: r.Op, Bypass: d.CPU && (r.Op == kernels.Copy || r.Op == kernels.Had)}, len(r.Operands()), r.Shape.N()
+	if n == 0 {
+		return out, nil
+	}
+	if r.Op == kernels.Rot {
+		source.Op = kernels.Rotm
+	}
+	first := count - len(source.Vectors())
+	s := streamFor(d, r.Precision, r.Layouts[first:count], p.WorkGroup, p.VectorWidth, p.Unroll)
+	groups := family.GroupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.Waves)
+	args := append(s.walk(n, groups, !d.CPU), mapScalars(r)...)
+	for i := first; i < count; i++ {
+		args = append(args, family.VectorArgs(r, i)...)
+	}
+	if source.Stream = s; source.Bypass {
+		args = append(args, family.Flag(r.Bytes() > largeCache))
+	}
+	out.Launch(family.Source(templates, "map.cl", source), "map", groups, p.WorkGroup, args...)
+	return out, nil
+}

@@ -1,0 +1,116 @@
+package level1
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+type reduceParams struct {
+	WorkGroup   int `values:"1,64,128,256,512,1024"`
+	VectorWidth int `values:"1,2,4,8,16"`
+	Unroll      int `values:"1,2,4,8"`
+	// Waves is the number of work-groups for each compute unit.
+	Waves int `values:"1,2,4,8,16,32,64"`
+	// Interleave deals the tiles out to the groups in turn.
+	Interleave int `values:"0,1"`
+	// OnePass lets the group that ends last join the partial results.
+	OnePass int `values:"0,1"`
+}
+
+// Reduce serves the routines that turn vectors into one number. Partial
+// results are joined in a fixed order, so a variant always gives the same answer.
+var Reduce = family.Define(family.Spec[reduceParams]{
+	Name: "reduce", Version: 1, Op: kernels.Dot, Fit: family.ForAll,
+	Also: []kernels.Op{kernels.Dsdot, kernels.Sdsdot, kernels.Nrm2, kernels.Asum, kernels.Iamax},
+	Needs: []family.Rule[reduceParams]{
+		{Name: "the work-group fits the device", Holds: func(t family.Target, p reduceParams) bool {
+			return p.WorkGroup <= t.Device.MaxWorkGroup && p.WorkGroup*totalSize(t.Problem) < t.Device.LocalMemory
+		}},
+		family.VectorRule(func(p reduceParams) int { return p.VectorWidth }),
+		{Name: "one pass has a device-wide fence", Holds: func(t family.Target, p reduceParams) bool { return p.OnePass == 0 || t.Device.PTX > 0 }},
+	},
+	Wants: []family.Rule[reduceParams]{
+		family.KindRule(func(p reduceParams) int { return p.WorkGroup }),
+		family.WidthRule(func(p reduceParams) int { return p.VectorWidth }),
+		family.WavesRule(func(p reduceParams) (int, int) { return p.WorkGroup, p.Waves }),
+		{Name: "a CPU streams whole runs", Holds: func(t family.Target, p reduceParams) bool { return !t.Device.CPU || p.Interleave == 0 }},
+	},
+	Starts: func(t family.Target) []reduceParams {
+		w, one := family.WidestVector(t), int(family.Flag(t.Device.PTX > 0))
+		if t.Device.CPU {
+			return []reduceParams{{1, w, 4, 64, 0, 0}, {1, w, 8, 1, 0, 0}, {1, w, 2, 8, 0, 0}}
+		}
+		eightLoads := 8 / (len(t.Operands()) - 1)
+		return []reduceParams{
+			{256, w, eightLoads, 4, 1, one}, {512, w, eightLoads / 2, 2, 1, one}, {256, w, 4, 16, 1, one}, {512, w, 4, 32, 0, one},
+			{256, w, 2, 64, 1, 0}, {1024, w, 2, 2, 1, one}, {family.SmallestGroup(t), w, 4, 16, 1, 0},
+		}
+	},
+	Plan: planReduce,
+})
+
+type reduceSource struct {
+	Stream  stream
+	Op      kernels.Op
+	OnePass bool
+	// FP64 is set if a sum of f32 products is kept in f64.
+	FP64 bool
+}
+
+// States is the number of a work-item's running states. One that is alone in its group
+// needs several to hide the latency of its sums.
+func (s reduceSource) States() int {
+	if s.Stream.WorkGroup == 1 {
+		return s.Stream.Unroll
+	}
+	return 1
+}
+
+// StateOf is the state that takes a tile's u-th vector.
+func (s reduceSource) StateOf(u int) int { return u % s.States() }
+
+// totalSize is the size of the type that totals.cl calls total.
+func totalSize(p kernels.Problem) int {
+	switch p.Op {
+	case kernels.Dsdot, kernels.Sdsdot:
+		return 8
+	case kernels.Nrm2:
+		return 4 * p.Precision.Real().Size()
+	case kernels.Asum:
+		return p.Precision.Real().Size()
+	case kernels.Iamax:
+		return 16
+	default:
+		return p.Precision.Size()
+	}
+}
+
+func planReduce(d kernels.Device, r plan.Request, p reduceParams) (out plan.Plan, _ error) {
+	inputs, n, size := len(r.Operands())-1, r.Shape.N(), totalSize(r.Problem)
+	s := streamFor(d, r.Precision, r.Layouts[:inputs], p.WorkGroup, p.VectorWidth, p.Unroll)
+	groups := family.GroupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.Waves)
+	if r.Op == kernels.Iamax && n/s.tile()*s.Unroll > math.MaxInt32 {
+		return out, fmt.Errorf("%w: iamax counts its vectors in 32 bits", plan.ErrUnsuited)
+	}
+	result := r.Operand(inputs)
+	partials := result // a lone group writes none
+	if groups = family.PartialsWithin(r, groups, size); groups > 1 {
+		partials = out.Reserve(groups, size)
+	}
+	source := family.Source(templates, "reduce.cl", reduceSource{s, r.Op, p.OnePass == 1, d.FP64 && (r.Op == kernels.Dsdot || r.Op == kernels.Sdsdot)})
+	ending := []plan.Arg{family.Flag(r.Form.Has(kernels.ConjA)), partials, result}
+	args := slices.Concat(s.walk(n, groups, p.Interleave == 1), family.VectorArgs(r, 0), family.VectorArgs(r, inputs-1), []plan.Arg{r.Scalar(0)}, ending)
+	if p.OnePass == 1 {
+		args = append(args, plan.Ref{Slot: plan.CounterSlot, Size: 4})
+	}
+	out.Launch(source, "reduce", groups, p.WorkGroup, args...)
+	if groups > 1 && p.OnePass == 0 {
+		out.Launch(source, "finish", 1, p.WorkGroup, append([]plan.Arg{plan.Int(groups)}, ending...)...)
+	}
+	return out, nil
+}

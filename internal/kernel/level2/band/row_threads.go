@@ -1,0 +1,64 @@
+package band
+
+import (
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+type RowThreadsParams struct {
+	WorkGroup int `values:"64,128,256,512,1024"`
+	// Outputs is the number of teams in a work-group; each sums one output.
+	Outputs int `values:"2,4,8,16,32,64,128,256"`
+	Unroll  int `values:"2,4,8"`
+}
+
+// RowThreadsMemory counts the elements that row_threads.cl keeps in local memory for a product.
+func RowThreadsMemory(group, outputs int) int { return 2*group + outputs }
+
+// RowThreads multiplies by a band or a triangle on a GPU.
+var RowThreads = family.Define(family.Spec[RowThreadsParams]{
+	Name: "band-teams", Version: 1, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForGPUs,
+	Needs: []family.Rule[RowThreadsParams]{
+		family.GroupRule(func(p RowThreadsParams) (int, int) { return p.WorkGroup, RowThreadsMemory(p.WorkGroup, p.Outputs) }),
+		{Name: "the teams fit the work-group", Holds: func(_ family.Target, p RowThreadsParams) bool { return p.Outputs <= p.WorkGroup }},
+	},
+	Wants: []family.Rule[RowThreadsParams]{
+		{Name: "a team suits the width of the band", Holds: func(t family.Target, p RowThreadsParams) bool {
+			team, width := p.WorkGroup/p.Outputs, WidthOf(t.Problem)
+			return team <= width && team >= min(width/32, 8)
+		}},
+	},
+	Starts: func(t family.Target) []RowThreadsParams {
+		// Rows are read best by whole wavefronts, and columns by many teams side by side.
+		team := func(most int) int { return family.PowerOfTwo(WidthOf(t.Problem)/8, 1, most) }
+		unroll := 8 / family.RealsPer(t.Precision)
+		starts := []RowThreadsParams{
+			{16 * team(64), 16, unroll}, {256, 256 / team(32), unroll}, {32 * team(32), 32, unroll},
+			{128, 128 / team(64), unroll}, {512, 512 / team(32), 4}, {64, 64 / team(8), 4},
+		}
+		if sidesOf(t.Problem) == alongRows || team(64) < 16 {
+			starts[0], starts[1] = starts[1], starts[0]
+		}
+		return starts
+	},
+	Plan: func(d kernels.Device, r plan.Request, p RowThreadsParams) (plan.Plan, error) {
+		return RowThreadsKernels(r, p).product(d, r), nil
+	},
+})
+
+type rowThreadsSource struct {
+	Arith  family.Arith
+	Params RowThreadsParams
+	Kernel string
+}
+
+func RowThreadsKernels(r plan.Request, p RowThreadsParams) Kernels {
+	return Kernels{
+		group: p.WorkGroup,
+		source: func(kernel string) plan.Source {
+			return family.Source(templates, "row_threads.cl", rowThreadsSource{family.Arith{Precision: r.Precision, Width: 1}, p, kernel})
+		},
+		block: func(int, int) int { return p.Outputs },
+	}
+}

@@ -1,0 +1,66 @@
+package band
+
+import (
+	"slices"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/level2"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+type symvTilesParams struct {
+	WorkGroup int `values:"64,128,256,512"`
+	Tile      int `values:"32,64,128,256"`
+	// Rows is the number of rows that a work-item loads at once.
+	Rows int `values:"1,2,4,8"`
+}
+
+// symvLanes is the number of work-items along a row, LANES in symv_tiles.cl.
+const symvLanes = 32
+
+// SymvTiles multiplies by a symmetric or Hermitian matrix on a GPU, and reads each
+// stored element once.
+var SymvTiles = family.Define(family.Spec[symvTilesParams]{
+	Name: "mirror-tiles", Version: 1, Op: kernels.Symv, Also: []kernels.Op{kernels.Spmv, kernels.Hemv, kernels.Hpmv},
+	Fit: func(t family.Target) family.Fit {
+		// Under this size, the second pass costs more than a second reading.
+		if t.Bytes() < 8<<20 {
+			return family.OnCPU(t, family.Fallback, family.Good)
+		}
+		return family.ForGPUs(t)
+	},
+	Needs: []family.Rule[symvTilesParams]{
+		family.GroupRule(func(p symvTilesParams) (int, int) {
+			return p.WorkGroup, p.Tile * (symvLanes + 1 + p.WorkGroup/symvLanes)
+		}),
+		{Name: "the rows divide the tile", Holds: func(_ family.Target, p symvTilesParams) bool { return p.WorkGroup/symvLanes*p.Rows <= p.Tile }},
+		{Name: "the loads in flight fit the registers", Holds: func(t family.Target, p symvTilesParams) bool {
+			return p.Tile/symvLanes*p.Rows*t.Precision.Size() <= 128
+		}},
+	},
+	Wants: []family.Rule[symvTilesParams]{
+		{Name: "several loads are in flight", Holds: func(_ family.Target, p symvTilesParams) bool { return p.Tile/symvLanes*p.Rows >= 4 }},
+	},
+	Starts: func(family.Target) []symvTilesParams {
+		return []symvTilesParams{{256, 128, 4}, {256, 64, 4}, {128, 64, 8}, {512, 128, 2}, {128, 64, 2}, {64, 32, 4}}
+	},
+	Plan: planSymvTiles,
+})
+
+type symvTilesSource struct {
+	Arith  family.Arith
+	Params symvTilesParams
+}
+
+func (s symvTilesSource) Columns() int { return s.Params.Tile / symvLanes }
+
+func planSymvTiles(d kernels.Device, r plan.Request, p symvTilesParams) (out plan.Plan, _ error) {
+	n := r.Shape.N()
+	tiles := family.CeilDiv(n, p.Tile)
+	partials := out.Reserve(tiles*n, r.Precision.Size())
+	args := slices.Concat(operatorArgs(r, diagonalOf(r.Problem)), []plan.Arg{plan.Int(n), plan.Int(tiles), partials}, family.VectorArgs(r, 1))
+	out.Launch(family.Source(templates, "symv_tiles.cl", symvTilesSource{family.Arith{Precision: r.Precision, Width: 1}, p}), "mirror", tiles*(tiles+1)/2, p.WorkGroup, args...)
+	level2.AddPartials(&out, d, r.Precision, n, tiles, append([]plan.Arg{partials}, outputArgs(r)...))
+	return out, nil
+}

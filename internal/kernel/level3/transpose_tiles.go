@@ -1,0 +1,60 @@
+package level3
+
+import (
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// tileTranspose turns square tiles in local memory, so that both sides are coalesced.
+type tileTranspose struct {
+	Tile      int `values:"8,16,32,64,128"`
+	WorkGroup int `values:"1,32,64,128,256,512,1024"`
+}
+
+func (p tileTranspose) fits(t family.Target) bool {
+	return p.Tile*(p.Tile+1)*t.Precision.Size() <= t.Device.LocalMemory
+}
+
+func (p tileTranspose) each() int { return p.Tile * p.Tile / p.WorkGroup }
+
+var TransposeTiles = family.Define(family.Spec[tileTranspose]{
+	Name: "transpose-tiles", Version: 1, Op: kernels.Transpose,
+	Fit: family.ForGPUs,
+	Needs: []family.Rule[tileTranspose]{
+		{Name: "the work-group fits the device", Holds: func(t family.Target, p tileTranspose) bool { return p.WorkGroup <= t.Device.MaxWorkGroup }},
+		{Name: "the tile fits local memory", Holds: func(t family.Target, p tileTranspose) bool { return p.fits(t) }},
+		{Name: "an item moves 1 to 64 elements", Holds: func(_ family.Target, p tileTranspose) bool { return p.each() >= 1 && p.each() <= 64 }},
+	},
+	Wants: []family.Rule[tileTranspose]{
+		{Name: "the work-group holds whole wavefronts", Holds: func(t family.Target, p tileTranspose) bool { return p.WorkGroup >= family.SmallestGroup(t) }},
+	},
+	Starts: tileTransposeStarts,
+	Plan: func(d kernels.Device, r plan.Request, p tileTranspose) (steps plan.Plan, _ error) {
+		p.add(&steps, family.Target{Device: d, Problem: r.Problem}, transposeMove(r))
+		return steps, nil
+	},
+})
+
+func tileTransposeStarts(t family.Target) (starts []tileTranspose) {
+	designs := []tileTranspose{{64, 256}, {64, 512}, {32, 128}, {32, 256}, {16, 64}}
+	if t.Precision.Size() > 4 {
+		designs = designs[2:]
+	}
+	for _, p := range designs {
+		if p.WorkGroup <= t.Device.MaxWorkGroup && p.fits(t) {
+			starts = append(starts, p)
+		}
+	}
+	return append(starts, tileTranspose{8, family.SmallestGroup(t)})
+}
+
+type tileTransposeSource struct {
+	Arith           family.Arith
+	Tile, WorkGroup int
+}
+
+func (p tileTranspose) add(steps *plan.Plan, t family.Target, m move) {
+	source := family.Source(templates, "transpose_tiles.cl", tileTransposeSource{family.Arith{Precision: t.Precision, Width: 1}, p.Tile, p.WorkGroup})
+	steps.Launch(source, "transpose", family.CeilDiv(m.rows, p.Tile)*family.CeilDiv(m.cols, p.Tile), p.WorkGroup, m.args()...)
+}

@@ -1,0 +1,54 @@
+package registry
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// builtOn lists the routines that a routine's default plan calls at a large shape.
+func builtOn(t *testing.T, op kernels.Op) (parts []string) {
+	d := kernels.Device{Identity: kernels.Identity{ComputeUnits: 64}, MaxWorkGroup: 1024, LocalMemory: 48 << 10}
+	p := kernels.Problem{Op: op, Precision: op.Precisions()[0], Shape: kernels.ShapeOf(slices.Repeat([]int{2048}, op.Rank())...)}
+	if p.Validate() != nil {
+		p.Form = kernels.Upper
+	}
+	steps, err := Plan(d, plan.Dense(p), Defaults(d, p)[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range steps.Steps {
+		if call, ok := step.(plan.SubCall); ok && !slices.Contains(parts, string(call.Problem.Op)) {
+			parts = append(parts, string(call.Problem.Op))
+		}
+	}
+	return parts
+}
+
+func TestTheTableOfRoutinesIsTrue(t *testing.T) {
+	rows := []string{"| routine | level | f16 | f32 | f64 | c64 | c128 | shape | kernel families | built on |", strings.Repeat("|---", 10) + "|"}
+	for _, op := range kernels.Ops() {
+		cells := []string{string(op), fmt.Sprint(op.Level())}
+		for _, p := range []kernels.Precision{kernels.F16, kernels.F32, kernels.F64, kernels.C64, kernels.C128} {
+			cells = append(cells, map[bool]string{true: "✓"}[slices.Contains(op.Precisions(), p)])
+		}
+		var names []string
+		for _, f := range All() {
+			if f.Op == op || slices.Contains(f.Also, op) {
+				names = append(names, f.Name)
+			}
+		}
+		cells = append(cells, op.ShapeName(), strings.Join(names, ", "), strings.Join(builtOn(t, op), ", "))
+		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
+	}
+	table := strings.Join(rows, "\n") + "\n"
+	page, err := os.ReadFile("../../../docs/routines.md")
+	if err != nil || !strings.Contains(string(page), "\n\n"+table+"\n") {
+		t.Errorf("docs/routines.md must hold this table (%v):\n%s", err, table)
+	}
+}

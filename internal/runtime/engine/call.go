@@ -1,0 +1,39 @@
+package engine
+
+import (
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// Operand is a view of a buffer. The engine trusts it to lie inside the buffer.
+type Operand struct {
+	Buffer *cl.Buffer
+	// Size is the size of an element in bytes.
+	Size int
+	// Offset places element 0, also when Stride is negative. It and the strides
+	// count elements; see plan.Layout.
+	Offset, Stride, BatchStride int
+}
+
+// Call is a problem with its arguments.
+type Call struct {
+	kernels.Problem
+	// Operands follows the order of Problem.Operands.
+	Operands [plan.MaxOperands]Operand
+	// Scalars holds alpha, then beta.
+	Scalars [plan.MaxScalars]complex128
+}
+
+// Request is what the call's plan may depend on.
+func (e *Engine) Request(c *Call) plan.Request {
+	r := plan.Request{Problem: c.Problem, Scratch: e.scratch.largest(), ZeroAlpha: c.Scalars[0] == 0 && c.Op.HasAlpha()}
+	for i := range c.Operands {
+		if o := &c.Operands[i]; o.Buffer != nil {
+			r.Layouts[i] = plan.Layout{
+				Stride: o.Stride, BatchStride: o.BatchStride, Align: plan.AlignOf(int(o.Buffer.HostPointer()) + o.Offset*o.Size),
+			}
+		}
+	}
+	return r
+}

@@ -1,0 +1,71 @@
+package oracle
+
+import (
+	"math"
+	"math/cmplx"
+)
+
+// maxWeight keeps weighted sums of small integers exact in a float64.
+const maxWeight = 1 << 12
+
+// suspectRows checks a product in O(n²): it multiplies both sides by a random
+// vector, and marks the rows that differ. Only those need computing element by
+// element. The last row is marked in any case, to sample the rounding error.
+func (o *output) suspectRows() []bool {
+	weights := make([]float64, o.Cols)
+	for j := range weights {
+		weights[j] = float64(maxWeight + scramble(uint64(j+1)*golden)%maxWeight)
+	}
+	want := make([]sum, o.Rows)
+	for _, p := range o.products {
+		for _, part := range gather(p.left.cols, o.Rows+o.Cols, func(from, to int) []sum { return o.weigh(p, weights, from, to) }) {
+			for i, s := range part {
+				want[i] = want[i].plus(s.times(p.scale))
+			}
+		}
+	}
+	suspect := make([]bool, o.Rows)
+	parallel(o.Rows, o.Cols, func(from, to int) {
+		for i := from; i < to; i++ {
+			suspect[i] = !o.rowAgrees(i, weights, want[i])
+		}
+	})
+	suspect[o.Rows-1] = suspect[o.Rows-1] || o.batch == 0
+	return suspect
+}
+
+// weigh gives each row's weighted sum over a range of the product's depth. Running
+// sums along a row of the right matrix serve every row's span at once.
+func (o *output) weigh(p product, weights []float64, from, to int) []sum {
+	rows, running := make([]sum, o.Rows), make([]sum, o.Cols+1)
+	for k := from; k < to; k++ {
+		for j, w := range weights {
+			running[j+1] = running[j].plus(term(p.right.at(k, j) * complex(w, 0)))
+		}
+		for i := range rows {
+			lo, hi := o.touched.of(i, o.Cols)
+			part := sum{running[hi].value - running[lo].value, running[hi].squares - running[lo].squares, 1}
+			rows[i] = rows[i].plus(part.times(p.left.at(i, k)))
+		}
+	}
+	return rows
+}
+
+func (o *output) rowAgrees(row int, weights []float64, want sum) bool {
+	var got complex128
+	from, to := o.touched.of(row, o.Cols)
+	for j := from; j < to; j++ {
+		w := complex(weights[j], 0)
+		got += o.got(row, j) * w
+		if o.plus != nil {
+			s := o.plus(row, j).times(w)
+			want.value, want.squares = want.value+s.value, want.squares+s.squares
+		}
+	}
+	if o.bound.exactBelow > 0 {
+		return got == want.value
+	}
+	// The elements' errors are independent, so they add up as their terms do.
+	typical := sum{value: complex(2*math.Sqrt(want.squares), 0), squares: want.squares, terms: want.terms}
+	return cmplx.Abs(got-want.value) <= o.bound.allows(typical)
+}

@@ -1,0 +1,95 @@
+package oracle
+
+import (
+	"math"
+	"math/cmplx"
+
+	"github.com/blastune/blastune/kernels"
+)
+
+// sum is an expected value, with what bounds the error of computing it.
+type sum struct {
+	value complex128
+	// squares adds up the squared magnitudes of the terms.
+	squares float64
+	terms   int
+}
+
+func square(v complex128) float64 { return real(v)*real(v) + imag(v)*imag(v) }
+
+func term(v complex128) sum { return sum{v, square(v), 1} }
+
+func (s sum) plus(t sum) sum { return sum{s.value + t.value, s.squares + t.squares, s.terms + t.terms} }
+
+func (s sum) times(factor complex128) sum {
+	return sum{s.value * factor, s.squares * square(factor), s.terms}
+}
+
+// total adds the terms from one index up to another, on all cores if there are many.
+func total(from, to int, of func(k int) complex128) (s sum) {
+	add := func(lo, hi int) (s sum) {
+		for k := from + lo; k < from+hi; k++ {
+			s = s.plus(term(of(k)))
+		}
+		return s
+	}
+	if to-from < 16*grain {
+		return add(0, to-from)
+	}
+	for _, part := range gather(to-from, 1, add) {
+		s = s.plus(part)
+	}
+	return s
+}
+
+// magnitude is the usual size of a partial sum: with random signs it follows the
+// terms' 2-norm, and with equal signs the sum itself.
+func (s sum) magnitude() float64 { return math.Sqrt(s.squares) + cmplx.Abs(s.value) }
+
+// bound says how far a result may lie from a sum.
+type bound struct {
+	// unit is the rounding unit of the arithmetic.
+	unit float64
+	// truncating is set where tensor cores may add. They round towards zero, so
+	// their errors grow with the number of terms, not with its root.
+	truncating bool
+	// narrow is set for a result that is rounded to half at the end.
+	narrow bool
+	// exactBelow is the size under which partial sums are exact, or 0.
+	exactBelow float64
+}
+
+func boundOf(c Case, result format, inexact bool) bound {
+	b := bound{unit: 0x1p-24, narrow: c.Precision == kernels.F16}
+	b.truncating = b.narrow || c.Math == kernels.SplitTF32
+	if result.part == 8 {
+		b.unit = 2 * 0x1p-53 // the oracle rounds as much again
+	}
+	if c.Precision.IsComplex() {
+		b.unit *= 2
+	}
+	if c.Data == Integers && !inexact {
+		b.exactBelow = math.Ldexp(1, result.digits())
+	}
+	if result.integer {
+		b.exactBelow = math.Inf(1)
+	}
+	return b
+}
+
+// allows is the largest error that a right result has.
+func (b bound) allows(s sum) float64 {
+	// No order of adding terms of random sign strays eight deviations from 0.
+	if 8*math.Sqrt(s.squares)+cmplx.Abs(s.value) < b.exactBelow {
+		return 0
+	}
+	roundings := 8 + 2*math.Sqrt(float64(s.terms))
+	if b.truncating {
+		roundings += 64 + float64(s.terms)
+	}
+	allowed := roundings * b.unit * s.magnitude()
+	if b.narrow {
+		allowed += 0x1p-11*(cmplx.Abs(s.value)+allowed) + 0x1p-25
+	}
+	return allowed
+}
