@@ -44,6 +44,9 @@ linters:
         source: '^\s*defer .*\b(Release|Close|Remove|RemoveAll|Unlock)\('
       - linters: [errcheck]
         text: 'fmt\.Fprint'
+      # These fields of kernels.Device are deprecated for applications only.
+      - linters: [staticcheck]
+        text: 'SA1019: .*\.(PTX|FastFP64)\b.* is deprecated'
 
 formatters:
   enable: [gofmt, goimports]

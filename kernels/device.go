@@ -31,8 +31,14 @@ type Device struct {
 	FP64       bool `json:"fp64"`
 	// PTX is the NVIDIA architecture (80, 90, …) whose inline assembly a probe has
 	// compiled on the device, or 0.
+	//
+	// Deprecated: It is still set, but it is meant for Blastune's own kernel families.
+	// Applications can read the architecture from cl.DeviceInfo.
 	PTX int `json:"ptx,omitempty"`
 	// FastFP64 is set where tensor cores multiply f64 as fast as plain cores do f32.
+	//
+	// Deprecated: It is still set, but it is meant for Blastune's own kernel families.
+	// Applications can see which family serves a call with blas.ServedBy.
 	FastFP64 bool `json:"fast_fp64,omitempty"`
 }
 

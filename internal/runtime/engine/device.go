@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"os"
+	"strconv"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/kernel/family"
@@ -11,7 +13,13 @@ import (
 // Describe gives what the driver reports of a device. [Engine.Device] adds what
 // only a probe can tell.
 func Describe(device *cl.Device) kernels.Device {
-	info := device.Info()
+	return describe(device.Info())
+}
+
+func describe(info cl.DeviceInfo) kernels.Device {
+	if portableOnly() && ptxArchitecture(info) > 0 {
+		info.Name += portableSuffix
+	}
 	return kernels.Device{
 		Identity: kernels.Identity{Platform: info.Platform, Name: info.Name, Driver: info.Driver, ComputeUnits: info.ComputeUnits},
 		// A simulator claims every kind, and is best used for what a GPU would run.
@@ -23,6 +31,27 @@ func Describe(device *cl.Device) kernels.Device {
 		VectorSize:   4 * info.NativeFloatWidth,
 		FP64:         info.FP64,
 	}
+}
+
+// portableOnly reports whether BLASTUNE_PORTABLE asks for plain OpenCL C alone.
+func portableOnly() bool {
+	on, _ := strconv.ParseBool(os.Getenv("BLASTUNE_PORTABLE")) // unset means off
+	return on
+}
+
+// portableSuffix ends the name of a device whose own instructions BLASTUNE_PORTABLE
+// turns off. Under that name it has a profile of its own, so the portable winners
+// never replace the others.
+const portableSuffix = " (portable)"
+
+// ptxArchitecture is the NVIDIA architecture (80, 90, …) of a device that is recent
+// enough for the kernels with inline PTX, or 0.
+func ptxArchitecture(info cl.DeviceInfo) int {
+	const ampere = 80
+	if arch := 10*info.ComputeMajor + info.ComputeMinor; arch >= ampere {
+		return arch
+	}
+	return 0
 }
 
 // ptxProbe uses inline assembly, and more local memory than NVIDIA's driver reports.
@@ -42,8 +71,8 @@ const ptxProbe = `__kernel void probe(__global float* p) {
 // probe completes the device's description by compiling.
 func (e *Engine) probe() {
 	info := e.queue.Device().Info()
-	arch := 10*info.ComputeMajor + info.ComputeMinor
-	if arch < 80 {
+	arch := ptxArchitecture(info)
+	if arch == 0 || portableOnly() {
 		return
 	}
 	sizes := []int{96 << 10, info.LocalMemSize}
