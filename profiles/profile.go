@@ -2,6 +2,7 @@ package profiles
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/blastune/blastune/kernels"
@@ -15,6 +16,25 @@ type Key struct {
 	SourceHash string `json:"source_hash,omitempty"`
 }
 
+// CacheMode is the state of the device's caches in which an entry was timed.
+type CacheMode string
+
+// The cache modes.
+const (
+	// Warm caches hold what the previous launch left in them.
+	Warm CacheMode = "warm"
+	// Cold caches hold none of the operands.
+	Cold CacheMode = "cold"
+)
+
+// CacheModeOf gives [Cold] or [Warm].
+func CacheModeOf(cold bool) CacheMode {
+	if cold {
+		return Cold
+	}
+	return Warm
+}
+
 // Entry is the winner for one key.
 type Entry struct {
 	Key
@@ -25,6 +45,8 @@ type Entry struct {
 	High    float64 `json:"high,omitempty"`
 	// DefaultSeconds is the time of the default variant, measured beside the winner.
 	DefaultSeconds float64 `json:"default_seconds,omitempty"`
+	// Cache says how the times were taken. An entry without it counts as [Warm].
+	Cache CacheMode `json:"cache,omitempty"`
 
 	// stored is the entry as it was read, with any fields of later versions.
 	stored json.RawMessage
@@ -55,12 +77,19 @@ func (p *Profile) Find(key Key) (Entry, bool) {
 	return p.Entries[i], true
 }
 
-// Put adds entries. Each replaces the one with its key.
-func (p *Profile) Put(entries ...Entry) {
+// index gives each key's position in Entries.
+func (p *Profile) index() map[Key]int {
 	index := make(map[Key]int, len(p.Entries))
 	for i, e := range p.Entries {
 		index[e.Key] = i
 	}
+	return index
+}
+
+// Put adds entries. Each replaces the one with its key, however good that is; see
+// [Profile.Offer] to keep the better.
+func (p *Profile) Put(entries ...Entry) {
+	index := p.index()
 	for _, e := range entries {
 		if i, ok := index[e.Key]; ok {
 			p.Entries[i] = e
@@ -74,6 +103,17 @@ func (p *Profile) Put(entries ...Entry) {
 // Merge puts all of other's entries into p, also those that this version cannot read.
 func (p *Profile) Merge(other *Profile) {
 	p.Put(other.Entries...)
+	p.keepUnknown(other)
+}
+
+// keepUnknown adds the fields and entries of other that this version cannot read
+// and that p lacks.
+func (p *Profile) keepUnknown(other *Profile) {
+	fields := map[string]json.RawMessage{}
+	maps.Copy(fields, other.fields)
+	maps.Copy(fields, p.fields)
+	p.fields = fields
+
 	seen := map[string]bool{}
 	for _, raw := range p.unreadable {
 		seen[compact(raw)] = true

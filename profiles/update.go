@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -34,11 +35,18 @@ func fileName(device kernels.Identity) string {
 	return strings.TrimPrefix(fmt.Sprintf("%.60s-%x%s", strings.Join(words, "-"), sum[:6], suffix), "-")
 }
 
-// Update merges changes into the profile at path, which it makes if need be. It
-// is atomic, also between processes. A file that is corrupt, of a newer format or
-// of another device is left as it is, with an error. Without entries, Update shows
-// whether a later one could succeed.
+// Update puts the entries of changes into the profile at path, each in place of the
+// one with its key. It works as [Edit] does, so without entries it shows whether a
+// later update could succeed.
 func Update(path string, changes *Profile) error {
+	return Edit(path, changes.Device, func(p *Profile) { p.Merge(changes) })
+}
+
+// Edit reads the device's profile at path, lets change alter it, and writes it back,
+// all under a lock that other processes respect. A missing file starts as an empty
+// profile. Nothing is written if nothing changed. A file that is corrupt, of a newer
+// format or of another device is left as it is, with an error.
+func Edit(path string, device kernels.Identity, change func(*Profile)) error {
 	path, lock, err := atomicfile.Lock(path)
 	if err != nil {
 		return fmt.Errorf("profile %s cannot be written (set BLASTUNE_HOME to a writable folder): %w", path, err)
@@ -47,19 +55,17 @@ func Update(path string, changes *Profile) error {
 	p, err := Load(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		p = &Profile{Device: changes.Device, fields: changes.fields}
+		p = &Profile{Device: device}
 	case err != nil:
 		return err
-	case p.Device != changes.Device:
-		return fmt.Errorf("profile %s is for %s, not for %s: choose another file", path, describe(p.Device), describe(changes.Device))
+	case p.Device != device:
+		return fmt.Errorf("profile %s is for %s, not for %s: choose another file", path, describe(p.Device), describe(device))
 	}
-	if len(changes.Entries)+len(changes.unreadable) == 0 {
-		return nil
-	}
-	p.Merge(changes)
-	data, err := p.encode()
-	if err == nil {
-		err = atomicfile.Write(path, data)
+	before, _ := p.encode() // if this fails, so does the second call, unless change repairs the cause
+	change(p)
+	after, err := p.encode()
+	if err == nil && !bytes.Equal(before, after) {
+		err = atomicfile.Write(path, after)
 	}
 	return named(path, err)
 }

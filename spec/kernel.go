@@ -12,6 +12,7 @@ import (
 
 	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/profiles"
 )
 
 // Kernel is a checked [Spec] at one shape. It is safe from many goroutines.
@@ -163,14 +164,11 @@ func (k *Kernel) Problem() kernels.Problem {
 // Verified reports whether every output has a reference.
 func (k *Kernel) Verified() bool { return k.verified }
 
-// unverified ends the name of a family whose results were not checked.
-const unverified = "-unverified"
-
 func (k *Kernel) family() string {
 	if k.verified {
 		return k.spec.Kernel
 	}
-	return k.spec.Kernel + unverified
+	return k.spec.Kernel + profiles.UnverifiedSuffix
 }
 
 // sourceHash covers all that decides what a configuration means, so a winner

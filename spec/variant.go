@@ -3,7 +3,6 @@ package spec
 import (
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/runtime/engine"
@@ -46,7 +45,7 @@ func (k *Kernel) Best(device *cl.Device, sources ...profiles.Source) (Variant, e
 	m, found := set.LookupKernel(d.Identity, key, k.space(d, k.shape, func(error) {}))
 	if winner := m.Entry.Variant; found && (m.Entry.Key == key || len(k.spec.Checks) > 0 && winner.Version == k.version()) {
 		v, err := k.variant(winner.Config)
-		v.Tuned, v.Verified = true, !strings.HasSuffix(winner.Family, unverified)
+		v.Tuned, v.Verified = true, m.Entry.Verified()
 		return v, err
 	}
 	standard, err := k.standard(d)

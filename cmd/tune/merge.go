@@ -16,8 +16,10 @@ func mergeCommand() *cobra.Command {
 		Use:   "merge PATH...",
 		Short: "Join the journals and profiles of shards or other machines",
 		Long: `Merge adds journals and profiles to your own. A folder stands for those in it, or in
-its profiles and results folders. Each device identity keeps its own profile; of two
-entries for one problem, the faster stays. If any file is bad, nothing is merged.`,
+its profiles and results folders. Each device identity keeps its own profile. If any
+file is bad, nothing is merged.
+
+` + whichEntryStays,
 		Example: "  tune merge shards/1 shards/2\n  tune merge --out joined a.jsonl b.jsonl",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -29,6 +31,9 @@ entries for one problem, the faster stays. If any file is bad, nothing is merged
 			devices, err := input.Write(out)
 			if err != nil {
 				return err
+			}
+			for _, d := range devices {
+				warnOfOtherCache(cmd, d.Profile, d.OtherCache)
 			}
 			if asJSON {
 				return printJSON(cmd, devices)

@@ -12,6 +12,11 @@ import (
 	"github.com/blastune/blastune/internal/tuning/selection"
 )
 
+// whichEntryStays describes [profiles.Profile.Offer] in the commands' help.
+const whichEntryStays = `Of two entries for one problem, a verified one stays, then one tuned with this
+version's kernel, then the faster. Times taken with warm and with cold caches are
+not compared: the stored entry stays.`
+
 func profileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "profile",
@@ -171,6 +176,7 @@ func profileImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "import FILE...",
 		Short:             "Merge exported profiles into your own",
+		Long:              "Import merges each file into your profile of the device that it names.\n\n" + whichEntryStays,
 		Example:           "  tune profile import h100.json\n  tune profile import --replace profiles/*.json",
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: completeProfileFiles,
@@ -179,13 +185,16 @@ func profileImportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			for _, i := range imports {
+				warnOfOtherCache(cmd, i.Path, i.OtherCache)
+			}
 			if asJSON {
 				return printJSON(cmd, imports)
 			}
 			return profile.WriteImports(cmd.OutOrStdout(), imports)
 		},
 	}
-	cmd.Flags().BoolVar(&replace, "replace", false, "take an imported entry even where yours is faster")
+	cmd.Flags().BoolVar(&replace, "replace", false, "take an imported entry even where yours is better")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
@@ -214,6 +223,14 @@ func completeProfileFiles(*cobra.Command, []string, string) ([]string, cobra.She
 func warnOfProfiles(cmd *cobra.Command, warnings []error) {
 	for _, warning := range warnings {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", table.Plain(warning.Error()))
+	}
+}
+
+func warnOfOtherCache(cmd *cobra.Command, path string, count int) {
+	if count > 0 {
+		printWarnings(cmd, []string{fmt.Sprintf(
+			`%s keeps %d of its entries because the new ones were timed in another cache mode: "tune profile import --replace" takes the new ones`,
+			path, count)})
 	}
 }
 

@@ -1,8 +1,6 @@
 package merge
 
 import (
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -19,10 +17,13 @@ const profilesFolder, resultsFolder = "profiles", "results"
 type Device struct {
 	Identity kernels.Identity `json:"device"`
 	Runs     int              `json:"runs"`
-	// Entries counts the input's problems, and Changed those that were new or faster.
-	Entries int    `json:"entries"`
-	Changed int    `json:"changed"`
-	Profile string `json:"profile,omitempty"`
+	// Entries counts the input's problems, and Changed those that were new or better.
+	Entries int `json:"entries"`
+	Changed int `json:"changed"`
+	// OtherCache counts the entries that were left out because the stored one was
+	// timed in another cache mode.
+	OtherCache int    `json:"other_cache,omitempty"`
+	Profile    string `json:"profile,omitempty"`
 }
 
 // Write merges the input into a folder that is laid out as a BLASTUNE_HOME, or into
@@ -97,32 +98,32 @@ func (in *Input) saveProfile(identity kernels.Identity, out string) (Device, err
 	if d.Profile = path; out != "" {
 		d.Profile = filepath.Join(out, profilesFolder, filepath.Base(path))
 	}
-	present, err := profiles.Load(d.Profile)
-	if err == nil {
-		changes.Entries = improvements(changes.Entries, present.Entries)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return d, err
-	}
-	d.Changed = len(changes.Entries)
-	return d, profiles.Update(d.Profile, changes)
+	err = profiles.Edit(d.Profile, identity, func(p *profiles.Profile) {
+		for _, verdict := range p.Offer(changes) {
+			if verdict.Taken() {
+				d.Changed++
+			} else if verdict == profiles.KeptOtherCache {
+				d.OtherCache++
+			}
+		}
+	})
+	return d, err
 }
 
-// winners gathers a device's best entries. A journal's outcomes serve for the
-// problems that no profile has.
+// winners gathers a device's best entries. A journal's outcomes serve only for the
+// problems that no profile has, since a profile holds the last word of its tuner.
 func (in *Input) winners(identity kernels.Identity) (winners *profiles.Profile, runs int) {
 	winners = &profiles.Profile{Device: identity}
 	for _, r := range in.runs {
 		if r.Device.Identity == identity {
 			runs++
-			winners.Put(improvements(entriesOf(r), winners.Entries)...)
+			winners.Offer(&profiles.Profile{Entries: entriesOf(r)})
 		}
 	}
 	stored := &profiles.Profile{}
 	for _, p := range in.profiles {
 		if p.Device == identity {
-			better := *p
-			better.Entries = improvements(p.Entries, stored.Entries)
-			stored.Merge(&better)
+			stored.Offer(p)
 		}
 	}
 	winners.Merge(stored)
@@ -135,29 +136,9 @@ func entriesOf(r *results.Run) (entries []profiles.Entry) {
 			entries = append(entries, profiles.Entry{
 				Key: profiles.Key{Problem: o.Problem}, Variant: o.Tuned.Variant,
 				Seconds: t.Median, Low: t.Low, High: t.High, DefaultSeconds: o.Default.Time.Median,
+				Cache: profiles.CacheModeOf(r.ColdCache),
 			})
 		}
 	}
 	return entries
-}
-
-// improvements lists the offered entries that are new, or beat the present one.
-func improvements(offered, present []profiles.Entry) []profiles.Entry {
-	byKey := make(map[profiles.Key]profiles.Entry, len(present))
-	for _, e := range present {
-		byKey[e.Key] = e
-	}
-	return slices.DeleteFunc(slices.Clone(offered), func(e profiles.Entry) bool {
-		holder, held := byKey[e.Key]
-		return held && !beats(e, holder)
-	})
-}
-
-// beats prefers a family's newer source, whose time is the one that still holds,
-// and otherwise the shorter time.
-func beats(a, b profiles.Entry) bool {
-	if a.Variant.Family == b.Variant.Family && a.Variant.Version != b.Variant.Version {
-		return a.Variant.Version > b.Variant.Version
-	}
-	return a.Seconds > 0 && (a.Seconds < b.Seconds || b.Seconds <= 0)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 	"strconv"
 
 	"github.com/blastune/blastune/internal/fsutil/atomicfile"
@@ -58,13 +57,15 @@ type Imported struct {
 	Added    int    `json:"added"`
 	Replaced int    `json:"replaced"`
 	// Kept counts the entries for which the user's own stayed.
-	Kept   int   `json:"kept"`
-	Serves []int `json:"serves"`
+	Kept int `json:"kept"`
+	// OtherCache counts those among Kept that were timed in another cache mode.
+	OtherCache int   `json:"other_cache,omitempty"`
+	Serves     []int `json:"serves"`
 }
 
 // Import merges profiles into the user's, each into that of its own device. Of two
-// entries for one key the faster stays, or with replace the imported one. If a file
-// cannot be read, nothing changes.
+// entries for one key the better stays (see [profiles.Profile.Offer]), or with
+// replace the imported one. If a file cannot be read, nothing changes.
 func Import(files []string, replace bool) ([]Imported, error) {
 	loaded := make([]*profiles.Profile, len(files))
 	for i, file := range files {
@@ -87,26 +88,32 @@ func (i *Imported) merge(p *profiles.Profile, replace bool) (err error) {
 	if i.Path, err = profiles.UserPath(p.Device); err != nil {
 		return err
 	}
-	times := map[profiles.Key]float64{}
-	// Update reports a profile that cannot be read.
-	if own, err := profiles.Load(i.Path); err == nil {
-		for _, e := range own.Entries {
-			times[e.Key] = e.Seconds
+	return profiles.Edit(i.Path, p.Device, func(own *profiles.Profile) {
+		if replace {
+			held := len(own.Entries)
+			own.Merge(p)
+			i.Added = len(own.Entries) - held
+			i.Replaced = len(p.Entries) - i.Added
+			return
 		}
-	}
-	p.Entries = slices.DeleteFunc(p.Entries, func(e profiles.Entry) bool {
-		switch own, ok := times[e.Key]; {
-		case !ok:
-			i.Added++
-		case replace || e.Seconds > 0 && e.Seconds < own:
-			i.Replaced++
-		default:
-			i.Kept++
-			return true
+		for _, verdict := range own.Offer(p) {
+			i.count(verdict)
 		}
-		return false
 	})
-	return profiles.Update(i.Path, p)
+}
+
+func (i *Imported) count(verdict profiles.Verdict) {
+	switch verdict {
+	case profiles.Added:
+		i.Added++
+	case profiles.Replaced:
+		i.Replaced++
+	case profiles.KeptOtherCache:
+		i.Kept++
+		i.OtherCache++
+	default:
+		i.Kept++
+	}
 }
 
 // WriteImports prints imports as a table.
