@@ -15,9 +15,9 @@ func (r *run) crown(t *task, f field, winner finalist) error {
 	if !t.stored || winner.attempt != previous.attempt {
 		entry := profiles.Entry{
 			Key: t.key, Variant: winner.variant, DefaultSeconds: standard.time.Value,
-			Seconds: winner.time.Value, Low: winner.time.Low, High: winner.time.High,
+			Seconds: winner.time.Value, Low: winner.time.Low, High: winner.time.High, Cache: profiles.CacheModeOf(r.ColdCache),
 		}
-		if err := profiles.Update(r.profile, &profiles.Profile{Device: r.device.Identity, Entries: []profiles.Entry{entry}}); err != nil {
+		if err := r.store(entry); err != nil {
 			return fmt.Errorf("%w; the trials are kept, so the same command will go on", err)
 		}
 	}
@@ -33,6 +33,16 @@ func (r *run) crown(t *task, f field, winner finalist) error {
 		}
 	}
 	return r.conclude(t, o)
+}
+
+// store offers a winner to the profile, and warns if the entry there stays.
+func (r *run) store(entry profiles.Entry) error {
+	return profiles.Edit(r.profile, r.device.Identity, func(p *profiles.Profile) {
+		verdict := p.Offer(&profiles.Profile{Entries: []profiles.Entry{entry}}, r.superseded...)[0]
+		if !verdict.Taken() {
+			r.warnings = append(r.warnings, fmt.Sprintf("%s: %s", entry.Problem, verdict))
+		}
+	})
 }
 
 // giveUp settles a task and leaves the profile as it is.

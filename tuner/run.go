@@ -40,6 +40,8 @@ type run struct {
 	journal  *results.Writer
 	tasks    []*task
 	warnings []string
+	// superseded holds the profile's entries from before the run, which its winners replace.
+	superseded []profiles.Entry
 	schedule
 	steadiness
 }
@@ -87,7 +89,7 @@ func (r *run) checkHome() (dir string, err error) {
 	if r.profile, err = profiles.UserPath(r.device.Identity); err != nil {
 		return "", err
 	}
-	if err := profiles.Update(r.profile, &profiles.Profile{Device: r.device.Identity}); err != nil {
+	if err := profiles.Edit(r.profile, r.device.Identity, func(p *profiles.Profile) { r.superseded = p.Entries }); err != nil {
 		return "", err
 	}
 	return home.Results()
