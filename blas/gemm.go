@@ -9,7 +9,7 @@ import (
 
 // Gemm computes c = alpha·a·b + beta·c. Each matrix may be a transposed or
 // conjugated view. If beta is 0, c is not read; if alpha is 0, a and b are not.
-// Matrices of [Float16] take float32 scalars, and are summed in float32.
+// Matrices of a [Half] type take float32 scalars, and are summed in float32.
 func Gemm[T Number, S Factor](h *Handle, alpha S, a, b Matrix[T], beta S, c Matrix[T], options ...Option) error {
 	return gemm[T](h, widen(alpha), a.view, b.view, widen(beta), c.view, options)
 }

@@ -5,7 +5,7 @@
  *
  * The routines mean what they do in CBLAS, and share these conventions:
  *  - The precision gives the type of the elements and of what alpha and beta point
- *    to. With BLASTUNE_F16, they point to floats. Hermitian routines are complex, and
+ *    to. With BLASTUNE_F16 and BLASTUNE_BF16, they point to floats. Hermitian routines are complex, and
  *    in their formulas ' conjugates as it transposes.
  *  - Offsets, increments, leading dimensions and strides count elements. With a
  *    negative increment, the offset is still that of the lowest element.
@@ -43,7 +43,7 @@ enum {
   BLASTUNE_FAILED = 6         /* see blastune_last_error */
 };
 
-typedef enum { BLASTUNE_F16 = 1, BLASTUNE_F32, BLASTUNE_F64, BLASTUNE_C64, BLASTUNE_C128 } blastune_precision;
+typedef enum { BLASTUNE_F16 = 1, BLASTUNE_F32, BLASTUNE_F64, BLASTUNE_C64, BLASTUNE_C128, BLASTUNE_BF16 } blastune_precision;
 typedef enum { BLASTUNE_MATH_STRICT, BLASTUNE_MATH_SPLIT_TF32 } blastune_math;
 
 /* These have the values of CBLAS and CLBlast. */
@@ -218,7 +218,7 @@ blastune_status blastune_copy_matrix(blastune_precision precision, blastune_layo
 /* Level 3 */
 
 /* C = alpha op(A) op(B) + beta C, where C is m by n; or that for count triples of
- * matrices. Only these take BLASTUNE_F16. */
+ * matrices. Only these take BLASTUNE_F16 and BLASTUNE_BF16. */
 blastune_status blastune_gemm(blastune_precision precision, blastune_layout layout, blastune_transpose a_trans,
                               blastune_transpose b_trans, size_t m, size_t n, size_t k, blastune_scalar alpha,
                               BLASTUNE_MATRIX(a), BLASTUNE_MATRIX(b), blastune_scalar beta, BLASTUNE_MATRIX(c),

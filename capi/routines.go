@@ -15,6 +15,7 @@ type routines map[string]func(*call) error
 
 var byPrecision = map[C.blastune_precision]routines{
 	C.BLASTUNE_F16:  gemmIn[blas.Float16, float32](),
+	C.BLASTUNE_BF16: gemmIn[blas.BFloat16, float32](),
 	C.BLASTUNE_F32:  joined(plain[float32, float32](), wideDots()),
 	C.BLASTUNE_F64:  plain[float64, float64](),
 	C.BLASTUNE_C64:  joined(plain[complex64, float32](), hermitian[complex64, float32]()),

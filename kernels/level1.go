@@ -51,12 +51,14 @@ var level1 = []routine{
 	onVectors(Rot, fourPrecisions, 6, vectors(Update, Update)),
 	onVectors(Rotm, fourPrecisions, 6, vectors(Update, Update)),
 	withAlpha(onVectors(Had, fourPrecisions, 2, vectors(Read, Read, Accumulate))),
-	{op: Dot, level: 1, rank: 1, precisions: fourPrecisions, forms: ConjA, flops: twoPerPoint, operands: reduced(Precision.Size, Read, Read)},
-	onVectors(Dsdot, singlePrecision, 2, reduced(eightBytes, Read, Read)),
-	onVectors(Sdsdot, singlePrecision, 2, reduced(Precision.Size, Read, Read)),
-	onVectors(Nrm2, fourPrecisions, 2, reduced(realSize, Read)),
-	onVectors(Asum, fourPrecisions, 1, reduced(realSize, Read)),
-	onVectors(Iamax, fourPrecisions, 1, reduced(eightBytes, Read)),
+	{op: Dot, level: 1, rank: 1, precisions: fourPrecisions, forms: ConjA, flops: twoPerPoint, operands: reduced(samePrecision, Read, Read)},
+	onVectors(Dsdot, singlePrecision, 2, reduced(alwaysF64, Read, Read)),
+	onVectors(Sdsdot, singlePrecision, 2, reduced(samePrecision, Read, Read)),
+	onVectors(Nrm2, fourPrecisions, 2, reduced(Precision.Real, Read)),
+	onVectors(Asum, fourPrecisions, 1, reduced(Precision.Real, Read)),
+	onVectors(Iamax, fourPrecisions, 1, func(p Problem) []Operand {
+		return append(vectors(Read)(p), Operand{Name: "result", Rows: 1, Cols: 1, Size: 8, Access: Write})
+	}),
 }
 
 func onVectors(op Op, precisions []Precision, flopsPerElement float64, operands func(Problem) []Operand) routine {
@@ -82,12 +84,13 @@ func vectors(accesses ...Access) func(Problem) []Operand {
 	}
 }
 
-// reduced lists the vectors, and then a result of the given size.
-func reduced(size func(Precision) int, accesses ...Access) func(Problem) []Operand {
+// reduced lists the vectors, and then a result whose precision follows from theirs.
+func reduced(precision func(Precision) Precision, accesses ...Access) func(Problem) []Operand {
 	return func(p Problem) []Operand {
-		return append(vectors(accesses...)(p), Operand{Name: "result", Rows: 1, Cols: 1, Size: size(p.Precision), Access: Write})
+		result := Problem{Precision: precision(p.Precision)}.vector("result", 1, Write)
+		return append(vectors(accesses...)(p), result)
 	}
 }
 
-func eightBytes(Precision) int { return 8 }
-func realSize(p Precision) int { return p.Real().Size() }
+func samePrecision(p Precision) Precision { return p }
+func alwaysF64(Precision) Precision       { return F64 }

@@ -45,7 +45,7 @@ var level3 = []routine{
 		},
 	},
 	{
-		op: Gemm, level: 3, alpha: true, rank: 3, precisions: []Precision{F16, F32, F64, C64, C128}, batches: true,
+		op: Gemm, level: 3, alpha: true, rank: 3, precisions: everyPrecision, batches: true,
 		forms: TransA | ConjA | TransB | ConjB | Upper | Lower,
 		flops: func(p Problem) float64 {
 			if p.Form.Has(Upper | Lower) {

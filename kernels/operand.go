@@ -26,6 +26,8 @@ type Operand struct {
 	// Size is the size of an element in bytes.
 	Size   int
 	Access Access
+	// Precision is the type of the elements. It is empty for an index, which is an integer.
+	Precision Precision
 }
 
 // used counts the elements that a routine reads or writes.
@@ -37,7 +39,7 @@ func (o Operand) used() float64 {
 }
 
 func (p Problem) vector(name string, n int, access Access) Operand {
-	return Operand{Name: name, Rows: n, Cols: 1, Size: p.Precision.Size(), Access: access}
+	return Operand{Name: name, Rows: n, Cols: 1, Precision: p.Precision, Size: p.Precision.Size(), Access: access}
 }
 
 // matrix describes an operand that is rows×cols after any transposition.
@@ -45,5 +47,5 @@ func (p Problem) matrix(name string, rows, cols int, trans Form, access Access) 
 	if p.Form.Has(trans) {
 		rows, cols = cols, rows
 	}
-	return Operand{Name: name, Rows: rows, Cols: cols, IsMatrix: true, Size: p.Precision.Size(), Access: access}
+	return Operand{Name: name, Rows: rows, Cols: cols, IsMatrix: true, Precision: p.Precision, Size: p.Precision.Size(), Access: access}
 }

@@ -2,7 +2,10 @@ package kernels
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/blastune/blastune/internal/dtype"
 )
 
 // Precision is the type of a problem's elements.
@@ -11,55 +14,51 @@ type Precision string
 // The precisions. Complex ones are named by their whole size, as in Go.
 const (
 	F16  Precision = "f16"
+	BF16 Precision = "bf16"
 	F32  Precision = "f32"
 	F64  Precision = "f64"
 	C64  Precision = "c64"
 	C128 Precision = "c128"
 )
 
-// ParsePrecision reads a precision's name, in any letter case.
-func ParsePrecision(text string) (Precision, error) {
-	p := Precision(strings.ToLower(strings.TrimSpace(text)))
-	if p.Size() == 0 {
-		return "", fmt.Errorf("unknown precision %q: use f16, f32, f64, c64 or c128", text)
+// everyPrecision has one entry for each element type.
+var everyPrecision = func() (list []Precision) {
+	for _, name := range dtype.Names() {
+		list = append(list, Precision(name))
 	}
-	return p, nil
+	return list
+}()
+
+// ParsePrecision reads a precision's name, or a usual one such as "half" or "float32",
+// in any letter case.
+func ParsePrecision(text string) (Precision, error) {
+	name := strings.ToLower(strings.TrimSpace(text))
+	for _, t := range dtype.All() {
+		if name == t.Name || slices.Contains(t.Aliases, name) {
+			return Precision(t.Name), nil
+		}
+	}
+	return "", fmt.Errorf("unknown precision %q: use one of %s", text, strings.Join(dtype.Names(), ", "))
 }
 
 // Size is the size of an element in bytes, or 0 if p is no precision.
-func (p Precision) Size() int {
-	switch p {
-	case F16:
-		return 2
-	case F32:
-		return 4
-	case F64, C64:
-		return 8
-	case C128:
-		return 16
-	}
-	return 0
-}
+func (p Precision) Size() int { return dtype.Of(p).Size }
 
 // IsComplex reports whether elements have an imaginary part.
-func (p Precision) IsComplex() bool { return p == C64 || p == C128 }
+func (p Precision) IsComplex() bool { return dtype.Of(p).Complex() }
 
 // Real is the precision of an element's real part.
 func (p Precision) Real() Precision {
-	switch p {
-	case C64:
-		return F32
-	case C128:
-		return F64
-	default:
-		return p
+	if t := dtype.Of(p); t.Complex() {
+		return Precision(t.Real().Name)
 	}
+	return p
 }
 
-// Scalar is the precision of sums, alpha and beta: F32 for F16, otherwise p.
+// Scalar is the precision of sums, alpha and beta: F32 for the 16-bit precisions, otherwise p.
 func (p Precision) Scalar() Precision {
-	if p == F16 {
-		return F32
+	if t := dtype.Of(p); t.Half() {
+		return Precision(t.Accumulator().Name)
 	}
 	return p
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 )
@@ -13,7 +14,7 @@ import (
 // completeSelection adds shell completion to those of selection's flags that cmd has.
 func completeSelection(cmd *cobra.Command) {
 	completeList(cmd, "op", routineWords)
-	completeWords(cmd, "precision", "f16", "f32", "f64", "c64", "c128", "all")
+	completeWords(cmd, "precision", append(dtype.Names(), "all")...)
 	completeWords(cmd, "trans", "NN", "NT", "TN", "TT", "all")
 	completeWords(cmd, "math", kernels.Strict.String(), kernels.SplitTF32.String())
 	completeList(cmd, "device", func() []string {

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/pflag"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/tuning/selection"
 )
 
@@ -10,7 +13,7 @@ import (
 func addProblemFlags(set *pflag.FlagSet, f *selection.Flags) {
 	addDeviceFlag(set, f)
 	set.StringSliceVar(&f.Ops, "op", nil, "`routines`, such as gemm,dot; or level1, level2, level3, all")
-	set.StringSliceVar(&f.Precisions, "precision", nil, "`precisions`: f16, f32, f64, c64, c128 or all")
+	set.StringSliceVar(&f.Precisions, "precision", nil, "`precisions`: "+strings.Join(dtype.Names(), ", ")+" or all")
 	set.StringSliceVar(&f.Shapes, "shape", nil, "`shapes`: N, MxN or MxNxK; each goes to the routines with that many sizes")
 	set.StringSliceVar(&f.Trans, "trans", nil, "`forms` of the operands, such as NN,NT or T+upper; or all")
 	set.StringVar(&f.Math, "math", "strict", "math `mode`: strict, or split-tf32 for gemm in f32")

@@ -8,11 +8,12 @@ typedef {{.Real}} real;
 typedef {{.Real}}{{if .Complex}}2{{end}} num;
 typedef {{.Real}}{{.Suffix}} vec;
 {{- if .Half}}
-#define elem half
-#define LOAD(p) vload_half(0, p)
-#define STORE(v, p) vstore_half(v, 0, p)
-#define VLOAD(p) vload_half{{.Suffix}}(0, p)
-#define VSTORE(v, p) vstore_half{{.Suffix}}(v, 0, p)
+{{- template "codec.cl" .}}
+#define elem {{.Type.OpenCL}}
+#define LOAD(p) vload_{{.Type.Codec}}(0, p)
+#define STORE(v, p) vstore_{{.Type.Codec}}(v, 0, p)
+#define VLOAD(p) vload{{.VectorCodec}}(0, p)
+#define VSTORE(v, p) vstore{{.VectorCodec}}(v, 0, p)
 {{- else}}
 #define elem num
 #define LOAD(p) (*(p))

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"strconv"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
 )
@@ -19,17 +20,24 @@ type Arith struct {
 	Aligned bool
 }
 
-func (a Arith) Complex() bool { return a.Precision.IsComplex() }
-func (a Arith) Half() bool    { return a.Precision == kernels.F16 }
-func (a Arith) Double() bool  { return a.Precision.Real() == kernels.F64 }
+// Type is the row of the elements' type.
+func (a Arith) Type() *dtype.Type { return dtype.Of(a.Precision) }
+
+// Complex reports whether elements have an imaginary part.
+func (a Arith) Complex() bool { return a.Type().Complex() }
+
+// Half reports whether elements have any 16-bit type, which kernels convert to float
+// with vload_{{.Type.Codec}} and back with vstore_{{.Type.Codec}}.
+func (a Arith) Half() bool { return a.Type().Half() }
+
+// Double reports whether the program needs double precision.
+func (a Arith) Double() bool { return a.Type().Real() == dtype.F64 }
+
+// Suffixes lists the [Arith.Suffix] of every width.
+func (Arith) Suffixes() []string { return []string{"", "2", "4", "8", "16"} }
 
 // Real is the OpenCL type in which parts of elements are computed.
-func (a Arith) Real() string {
-	if a.Double() {
-		return "double"
-	}
-	return "float"
-}
+func (a Arith) Real() string { return a.Type().Accumulator().Real().OpenCL }
 
 // Lanes is the number of reals in a vector.
 func (a Arith) Lanes() int { return a.Width * RealsPer(a.Precision) }
@@ -40,6 +48,15 @@ func (a Arith) Suffix() string {
 		return ""
 	}
 	return strconv.Itoa(a.Lanes())
+}
+
+// VectorCodec completes "vload" and "vstore" to the functions for vectors of a 16-bit type.
+func (a Arith) VectorCodec() string {
+	// OpenCL's own vload_half finds the alignment for itself or does without.
+	if a.Aligned && a.Width > 1 && a.Type().Codec != a.Type().OpenCL {
+		return "a_" + a.Type().Codec + a.Suffix()
+	}
+	return "_" + a.Type().Codec + a.Suffix()
 }
 
 // Lane is the swizzle that picks element i of a vector.

@@ -3,6 +3,7 @@ package gemm
 import (
 	"fmt"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
@@ -63,7 +64,7 @@ var CPU = family.Define(family.Spec[cpuGemm]{
 		{Name: "the register tile has at most 32 vectors", Holds: func(t family.Target, p cpuGemm) bool { return p.registers(t) <= 32 }},
 		{Name: "a transposed B is packed", Holds: func(t family.Target, p cpuGemm) bool { return p.PackB != inPlace || !t.Form.Has(kernels.TransB) }},
 		{Name: "half operands are packed whole", Holds: func(t family.Target, p cpuGemm) bool {
-			return t.Precision != kernels.F16 || p.PackA == packedGlobal && p.PackB == packedGlobal
+			return !dtype.Of(t.Precision).Half() || p.PackA == packedGlobal && p.PackB == packedGlobal
 		}},
 		{Name: "the blocks fit local memory", Holds: func(t family.Target, p cpuGemm) bool {
 			return p.PackA != packedLocal && p.PackB != packedLocal || p.localBytes(t.Precision) <= localBlocks(t.Device)
@@ -115,7 +116,7 @@ func cpuGemmStarts(t family.Target) (starts []cpuGemm) {
 	if t.Form.Has(kernels.Upper | kernels.Lower) {
 		base.Jobs = 8
 	}
-	if t.Precision == kernels.F16 {
+	if dtype.Of(t.Precision).Half() {
 		base.PackA, base.PackB = packedGlobal, packedGlobal
 	}
 	for base.VectorWidth > 1 && base.VectorWidth >= 2*t.Shape.N() {
@@ -184,7 +185,7 @@ func planCPUGemm(d kernels.Device, r plan.Request, p cpuGemm) (steps plan.Plan, 
 	// Blocks are evened out, so that the last is no sliver.
 	blockK := family.CeilDiv(k, family.CeilDiv(k, p.BlockK))
 	blockPanels := family.CeilDiv(cols, family.CeilDiv(cols, family.CeilDiv(p.BlockN, p.cols())))
-	if r.Precision == kernels.F16 {
+	if dtype.Of(r.Precision).Half() {
 		blockK = k // sums must not pass through C
 	}
 	if p.PackB == inPlace && n < p.cols() {
@@ -201,7 +202,7 @@ func planCPUGemm(d kernels.Device, r plan.Request, p cpuGemm) (steps plan.Plan, 
 	packedB := packed(&p.PackB, cols*p.cols())
 	packedA := packed(&p.PackA, rows*p.Rows)
 	if p.PackA == packedLocal || p.PackB == packedLocal {
-		if r.Precision == kernels.F16 || p.localBytes(r.Precision) > localBlocks(d) {
+		if dtype.Of(r.Precision).Half() || p.localBytes(r.Precision) > localBlocks(d) {
 			return steps, fmt.Errorf("%w: its blocks fit neither scratch nor local memory", plan.ErrUnsuited)
 		}
 	}

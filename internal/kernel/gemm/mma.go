@@ -34,7 +34,7 @@ func inF64(t family.Target) bool { return t.Precision != kernels.F16 && t.Math !
 
 func mmaFit(t family.Target) family.Fit {
 	switch {
-	case t.Device.PTX == 0 || inF64(t) && !t.Device.FastFP64:
+	case t.Device.PTX == 0 || t.Precision == kernels.BF16 || inF64(t) && !t.Device.FastFP64:
 		return family.Unable
 	case wgmmaFit(t) == family.Best:
 		return family.Good

@@ -17,17 +17,17 @@ typedef union { run_vector all; num at[RUN]; } run;
 // a tile of at most rows×cols over a depth.
 #define PARAMS GEMM_PARAMS, __global num* partial, long partial_at, uint band, uint whole, uint rest, uint span, uint share
 {{- if and .PTX .Arith.Half}}
-INLINE void store_run(float2 v, __global half* p) {
+INLINE void store_run(float2 v, __global {{.Arith.Type.OpenCL}}* p) {
   uint both;
-  asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(both) : "f"(v.y), "f"(v.x));
+  asm("cvt.rn.{{.Arith.Type.PTX}}x2.f32 %0, %1, %2;" : "=r"(both) : "f"(v.y), "f"(v.x));
   *(__global uint*)p = both;
 }
 {{- else if .Arith.Half}}
-#define store_run(v, p) vstore_half{{.RunSuffix}}(v, 0, p)
+#define store_run(v, p) vstore_{{.Arith.Type.Codec}}{{.RunSuffix}}(v, 0, p)
 {{- else}}
 #define store_run(v, p) (*(__global run_vector*)(p) = (v))
 {{- end}}
-#define load_run(p) {{if .Arith.Half}}vload_half{{.RunSuffix}}(0, p){{else}}(*(const __global run_vector*)(p)){{end}}
+#define load_run(p) {{if .Arith.Half}}vload_{{.Arith.Type.Codec}}{{.RunSuffix}}(0, p){{else}}(*(const __global run_vector*)(p)){{end}}
 
 typedef struct { int matrix, row, col; } place;
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
 )
@@ -31,11 +32,14 @@ func builtOn(t *testing.T, op kernels.Op) (parts []string) {
 }
 
 func TestTheTableOfRoutinesIsTrue(t *testing.T) {
-	rows := []string{"| routine | level | f16 | f32 | f64 | c64 | c128 | shape | kernel families | built on |", strings.Repeat("|---", 10) + "|"}
+	rows := []string{
+		"| routine | level | " + strings.Join(dtype.Names(), " | ") + " | shape | kernel families | built on |",
+		strings.Repeat("|---", 5+len(dtype.Names())) + "|",
+	}
 	for _, op := range kernels.Ops() {
 		cells := []string{string(op), fmt.Sprint(op.Level())}
-		for _, p := range []kernels.Precision{kernels.F16, kernels.F32, kernels.F64, kernels.C64, kernels.C128} {
-			cells = append(cells, map[bool]string{true: "✓"}[slices.Contains(op.Precisions(), p)])
+		for _, p := range dtype.Names() {
+			cells = append(cells, map[bool]string{true: "✓"}[slices.Contains(op.Precisions(), kernels.Precision(p))])
 		}
 		var names []string
 		for _, f := range All() {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/blastune/blastune/internal/dtype/half"
+	"github.com/blastune/blastune/internal/dtype"
 )
 
 // Type is a scalar type of OpenCL C.
@@ -13,13 +13,21 @@ type Type struct {
 	Name          string
 	Size          int
 	Float, Signed bool
+	// float is the row of a floating-point type.
+	float *dtype.Type
 }
+
+func floating(t *dtype.Type) Type {
+	return Type{Name: t.OpenCL, Size: t.Size, Float: true, Signed: true, float: t}
+}
+func signed(name string, size int) Type   { return Type{Name: name, Size: size, Signed: true} }
+func unsigned(name string, size int) Type { return Type{Name: name, Size: size} }
 
 // Types lists them all.
 var Types = []Type{
-	{"float", 4, true, true}, {"double", 8, true, true}, {"half", 2, true, true},
-	{"int", 4, false, true}, {"uint", 4, false, false}, {"long", 8, false, true}, {"ulong", 8, false, false},
-	{"short", 2, false, true}, {"ushort", 2, false, false}, {"char", 1, false, true}, {"uchar", 1, false, false},
+	floating(dtype.F32), floating(dtype.F64), floating(dtype.F16),
+	signed("int", 4), unsigned("uint", 4), signed("long", 8), unsigned("ulong", 8),
+	signed("short", 2), unsigned("ushort", 2), signed("char", 1), unsigned("uchar", 1),
 }
 
 // Check refuses a number that an integer type cannot hold, or that is not exact
@@ -43,25 +51,16 @@ func (t Type) At(data []byte, i int) float64 {
 		return float64(int64(bits<<unused) >> unused)
 	case !t.Float:
 		return float64(bits)
-	case t.Size == 2:
-		return float64(half.Float32(uint16(bits)))
-	case t.Size == 4:
-		return float64(math.Float32frombits(uint32(bits)))
 	}
-	return math.Float64frombits(bits)
+	return t.float.Decode(bits)
 }
 
 // Set writes element i.
 func (t Type) Set(data []byte, i int, x float64) {
-	switch {
-	case !t.Float:
+	if t.Float {
+		t.setBits(data, i, t.float.Encode(x))
+	} else {
 		t.setBits(data, i, uint64(int64(math.Floor(x))))
-	case t.Size == 2:
-		t.setBits(data, i, uint64(half.From(x)))
-	case t.Size == 4:
-		t.setBits(data, i, uint64(math.Float32bits(float32(x))))
-	default:
-		t.setBits(data, i, math.Float64bits(x))
 	}
 }
 
@@ -91,11 +90,11 @@ func (t Type) setBits(data []byte, i int, bits uint64) {
 // signalling NaN, whose bits any arithmetic changes. It differs from buffer to
 // buffer, so that copying it shows too.
 func (t Type) poison(buffer int) []byte {
-	bits := uint64(0xa5a5a5a5a5a5a5a5)
+	bits := 0xa5a5a5a5a5a5a5a5 ^ uint64(buffer%256)
 	if t.Float {
-		bits = map[int]uint64{2: 0x7d00, 4: 0x7fa00000, 8: 0x7ff4 << 48}[t.Size]
+		bits = t.float.SignallingNaN(buffer)
 	}
 	element := make([]byte, t.Size)
-	t.setBits(element, 0, bits^uint64(buffer%256))
+	t.setBits(element, 0, bits)
 	return element
 }

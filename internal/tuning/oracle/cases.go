@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
 )
@@ -11,10 +12,15 @@ import (
 // Plain is the problem as it is, aligned and without gaps. Its alpha and beta are
 // neither 0 nor 1.
 func Plain(p kernels.Problem, data Data) Case {
-	if data == Integers {
-		return Case{Problem: p, Alpha: 2 - 1i, Beta: -3 + 2i}
+	switch {
+	case data != Integers:
+		return Case{Problem: p, Alpha: 0.7 - 0.9i, Beta: -1.3 + 0.6i, Data: data}
+	case p.Op == kernels.Gemm && dtype.Of(p.Precision).Half():
+		// A sum of K terms of ±1 has the parity of K. So this beta makes every result a
+		// multiple of 4, and a 16-bit type holds four times as large a one exactly.
+		return Case{Problem: p, Alpha: 2, Beta: complex(float64(-4-2*(p.Shape.K()%2)), 0)}
 	}
-	return Case{Problem: p, Alpha: 0.7 - 0.9i, Beta: -1.3 + 0.6i, Data: data}
+	return Case{Problem: p, Alpha: 2 - 1i, Beta: -3 + 2i}
 }
 
 // moderateSizes, by BLAS level, are primes that span more than one large tile.

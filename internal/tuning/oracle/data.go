@@ -29,7 +29,7 @@ func (c Case) initial(operand, batch int) matrix {
 		m.at = func(int, int) complex128 { return unread }
 		return m
 	}
-	f := operandFormat(c.Problem, o)
+	f := formatOf(o.Precision)
 	m.at = c.Data.draw(f, o.Cols, scramble(scramble(c.Seed+uint64(operand)+1)+uint64(batch)))
 	if shape := routines[c.Op].input; shape != nil {
 		shaped := shape(c, operand, m).at
@@ -40,14 +40,14 @@ func (c Case) initial(operand, batch int) matrix {
 
 var (
 	smallIntegers = [8]float64{1, -1, 2, -2, 3, -3, 4, -4}
-	// A half holds integers only up to 2,048.
+	// The 16-bit types hold integers only up to 2,048 or 256.
 	halfIntegers = [8]float64{1, -1, 1, -1, 1, -1, 1, -1}
 )
 
 func (d Data) draw(f format, cols int, key uint64) func(i, j int) complex128 {
 	if d == Mantissas {
 		// A random sign and mantissa under the exponent of ½.
-		mask := 1<<63 | (uint64(1)<<(f.digits()-1)-1)<<(53-f.digits())
+		mask := 1<<63 | (uint64(1)<<(f.float.Digits-1)-1)<<(53-f.float.Digits)
 		part := func(bits uint64) float64 { return math.Float64frombits(bits&mask | math.Float64bits(0.5)) }
 		return func(i, j int) complex128 {
 			bits := scramble(key + uint64(i*cols+j)*golden)
@@ -60,7 +60,7 @@ func (d Data) draw(f format, cols int, key uint64) func(i, j int) complex128 {
 	re, im := &smallIntegers, &[8]float64{}
 	if f.complex {
 		im = re
-	} else if f.part == 2 {
+	} else if f.float.Half() {
 		re = &halfIntegers
 	}
 	return func(i, j int) complex128 {

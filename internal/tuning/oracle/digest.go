@@ -35,7 +35,7 @@ const wordSize = 8
 
 // signs marks the sign bits of the floating-point parts in a word.
 func (f format) signs() (mask uint64) {
-	for bit := 8*f.part - 1; bit < 64 && !f.integer; bit += 8 * f.part {
+	for bit := 8*f.part - 1; bit < 64 && !f.integer(); bit += 8 * f.part {
 		mask |= 1 << bit
 	}
 	return mask

@@ -1,10 +1,11 @@
 package oracle
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 
-	"github.com/blastune/blastune/internal/dtype/half"
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -12,67 +13,37 @@ var order = binary.NativeEndian
 
 // format is how an element is stored: one part, or two if it is complex.
 type format struct {
+	// float is the type of a part, and nil for an index, which is a 64-bit integer.
+	float *dtype.Type
 	// part is the size of a part in bytes.
 	part    int
 	complex bool
-	integer bool
 }
 
+// formatOf takes an operand's precision, which is empty for an index.
 func formatOf(p kernels.Precision) format {
-	return format{part: p.Real().Size(), complex: p.IsComplex()}
+	if p == "" {
+		return format{part: 8}
+	}
+	t := dtype.Of(p)
+	return format{float: t.Real(), part: t.Real().Size, complex: t.Complex()}
 }
 
-// operandFormat tells from an operand's size whether it is a real or a wider
-// result of a routine in another precision.
-func operandFormat(p kernels.Problem, o kernels.Operand) format {
-	if o.Access == kernels.Write && routines[p.Op].index {
-		return format{part: o.Size, integer: true}
-	}
-	if o.Size == p.Precision.Size() {
-		return formatOf(p.Precision)
-	}
-	return format{part: o.Size}
-}
-
-// digits is the number of bits in a mantissa.
-func (f format) digits() int {
-	switch f.part {
-	case 2:
-		return 11
-	case 4:
-		return 24
-	}
-	return 53
-}
+func (f format) integer() bool { return f.float == nil }
 
 // round gives the nearest value that the format holds.
 func (f format) round(v complex128) complex128 {
 	if !f.complex {
-		return complex(f.roundPart(real(v)), 0)
+		return complex(f.float.Round(real(v)), 0)
 	}
-	return complex(f.roundPart(real(v)), f.roundPart(imag(v)))
-}
-
-func (f format) roundPart(v float64) float64 {
-	switch f.part {
-	case 2:
-		return float64(half.Float32(half.From(v)))
-	case 4:
-		return float64(float32(v))
-	}
-	return v
+	return complex(f.float.Round(real(v)), f.float.Round(imag(v)))
 }
 
 // poison is the NaN that fills an operand's unread memory. It signals, so that
 // arithmetic changes its bits, and differs by operand, so that a copy does too.
+// As an index it is far out of range.
 func (f format) poison(operand int) uint64 {
-	switch f.part {
-	case 2:
-		return 0x7c10 + uint64(operand)
-	case 4:
-		return 0x7f80_dea0 + uint64(operand)
-	}
-	return 0x7ff0_0000_0000_dea0 + uint64(operand)
+	return cmp.Or(f.float, dtype.F64).SignallingNaN(operand)
 }
 
 // encode gives the bits of a part, and poison for a NaN.
@@ -80,26 +51,17 @@ func (f format) encode(v float64, poison uint64) uint64 {
 	switch {
 	case math.IsNaN(v):
 		return poison
-	case f.part == 4:
-		return uint64(math.Float32bits(float32(v)))
-	case f.part == 8:
-		return math.Float64bits(v)
+	case f.integer():
+		return uint64(int64(v))
 	}
-	return uint64(half.From(v))
+	return f.float.Encode(v)
 }
 
 func (f format) decode(bits uint64) float64 {
-	switch {
-	case f.integer && f.part == 4:
-		return float64(int32(bits))
-	case f.integer:
+	if f.integer() {
 		return float64(int64(bits))
-	case f.part == 4:
-		return float64(math.Float32frombits(uint32(bits)))
-	case f.part == 8:
-		return math.Float64frombits(bits)
 	}
-	return float64(half.Float32(uint16(bits)))
+	return f.float.Decode(bits)
 }
 
 // load gives the bits of the part that starts at a byte.

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 
-	"github.com/blastune/blastune/internal/dtype/half"
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/tuning/oracle"
 	"github.com/blastune/blastune/kernels"
 )
@@ -92,7 +92,8 @@ type arithmetic func(sum, x, y float64, k int) float64
 
 func inF32(sum, x, y float64, _ int) float64  { return float64(float32(sum) + float32(x*y)) }
 func inTF32(sum, x, y float64, k int) float64 { return inF32(sum, toTF32(x), toTF32(y), k) }
-func inHalf(sum, x, y float64, _ int) float64 { return float64(half.Float32(half.From(sum + x*y))) }
+func inHalf(sum, x, y float64, _ int) float64 { return dtype.F16.Round(sum + x*y) }
+func inBF16(sum, x, y float64, _ int) float64 { return dtype.BF16.Round(sum + x*y) }
 func inF64(sum, x, y float64, _ int) float64  { return sum + x*y }
 
 // inSplitTF32 truncates its sum three times in every eight terms, as tensor cores do.
@@ -136,6 +137,8 @@ func TestTheBoundTellsArithmeticsApart(t *testing.T) {
 		{"f16 summed in f32", kernels.F16, kernels.Strict, inF32, true},
 		{"f16 on tensor cores", kernels.F16, kernels.Strict, inSplitTF32, true},
 		{"f16 summed in half", kernels.F16, kernels.Strict, inHalf, false},
+		{"bf16 summed in f32", kernels.BF16, kernels.Strict, inF32, true},
+		{"bf16 summed in bf16", kernels.BF16, kernels.Strict, inBF16, false},
 		{"f64", kernels.F64, kernels.Strict, inF64, true},
 		{"f32 as f64", kernels.F64, kernels.Strict, inF32, false},
 	} {

@@ -31,7 +31,7 @@ func init() {
 	register(kernels.Sdsdot, routine{results: func(in inputs) []result { return wideDot(in, in.scalars[0]) }})
 	register(kernels.Asum, routine{results: func(in inputs) []result { return only(overX(in, bothParts), false) }})
 	register(kernels.Nrm2, routine{results: norm})
-	register(kernels.Iamax, routine{results: firstLargest, input: withLatePeaks, index: true})
+	register(kernels.Iamax, routine{results: firstLargest, input: withLatePeaks})
 }
 
 func realAlpha(c Case) Scalars { return Scalars{complex(real(c.Alpha), 0)} }

@@ -35,7 +35,7 @@ const (
 func place(c Case) []Operand {
 	var operands []Operand
 	for i, shape := range c.Operands() {
-		l, f := c.Layouts[i], operandFormat(c.Problem, shape)
+		l, f := c.Layouts[i], formatOf(shape.Precision)
 		o := Operand{Operand: shape, Stride: l.stride(shape), format: f, poison: f.poison(i), batches: max(c.Batch, 1)}
 		if c.Batch > 0 {
 			o.BatchStride = o.Rows*o.pitch() + min(l.Gap, 1)*batchGap
@@ -78,7 +78,7 @@ func (o *Operand) At(batch, row, col int) complex128 {
 	return complex(f.decode(f.load(o.Data, at)), 0)
 }
 
-// Set writes a floating-point element.
+// Set writes an element.
 func (o *Operand) Set(batch, row, col int, v complex128) {
 	f, at := o.format, o.address(batch, row, col)
 	f.store(o.Data, at, f.encode(real(v), o.poison))

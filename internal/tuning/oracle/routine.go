@@ -15,8 +15,6 @@ type routine struct {
 	shape func(kernels.Shape) kernels.Shape
 	// skewed is set if the sides of a band may differ in width.
 	skewed bool
-	// index is set if the Write operand is an integer.
-	index bool
 	// compounds is set if repeated calls drive the output to zero or infinity.
 	compounds bool
 }

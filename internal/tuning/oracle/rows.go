@@ -1,8 +1,10 @@
 package oracle
 
 import (
+	"cmp"
 	"math"
 	"math/cmplx"
+	"slices"
 )
 
 // maxWeight keeps weighted sums of small integers exact in a float64.
@@ -63,9 +65,33 @@ func (o *output) rowAgrees(row int, weights []float64, want sum) bool {
 		}
 	}
 	if o.bound.exactBelow > 0 {
-		return got == want.value
+		return got == want.value || o.bound.narrow != nil && o.roundingExplains(row, weights, want.value-got)
 	}
 	// The elements' errors are independent, so they add up as their terms do.
 	typical := sum{value: complex(2*math.Sqrt(want.squares), 0), squares: want.squares, terms: want.terms}
 	return cmplx.Abs(got-want.value) <= o.bound.allows(typical)
+}
+
+// roundingExplains reports whether a row of integers misses its weighted sum only because
+// its largest elements were rounded to a 16-bit type. It computes those one by one, from
+// the largest down, which spares computing the whole row.
+func (o *output) roundingExplains(row int, weights []float64, missing complex128) bool {
+	size := func(col int) float64 { return cmplx.Abs(o.got(row, col)) }
+	var large []int
+	for col, end := o.touched.of(row, o.Cols); col < end; col++ {
+		if size(col) >= o.bound.exactBelow {
+			large = append(large, col)
+		}
+	}
+	slices.SortFunc(large, func(a, b int) int { return cmp.Compare(size(b), size(a)) })
+	for _, col := range large {
+		got, exact := o.got(row, col), o.at(row, col).value
+		if got != o.format.round(exact) {
+			return false
+		}
+		if missing -= (exact - got) * complex(weights[col], 0); missing == 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -53,26 +54,30 @@ type bound struct {
 	// truncating is set where tensor cores may add. They round towards zero, so
 	// their errors grow with the number of terms, not with its root.
 	truncating bool
-	// narrow is set for a result that is rounded to half at the end.
-	narrow bool
+	// narrow is the type to which the result is rounded at the end, if it has fewer
+	// digits than the arithmetic.
+	narrow *dtype.Type
 	// exactBelow is the size under which partial sums are exact, or 0.
 	exactBelow float64
 }
 
 func boundOf(c Case, result format, inexact bool) bound {
-	b := bound{unit: 0x1p-24, narrow: c.Precision == kernels.F16}
-	b.truncating = b.narrow || c.Math == kernels.SplitTF32
-	if result.part == 8 {
-		b.unit = 2 * 0x1p-53 // the oracle rounds as much again
+	if result.integer() {
+		return bound{exactBelow: math.Inf(1)}
+	}
+	b := bound{unit: result.float.Accumulator().Unit()}
+	b.truncating = c.Op == kernels.Gemm && dtype.Of(c.Precision).Half() || c.Math == kernels.SplitTF32
+	if result.float.Half() {
+		b.narrow = result.float
+	}
+	if result.float == dtype.F64 {
+		b.unit *= 2 // the oracle rounds as much again
 	}
 	if c.Precision.IsComplex() {
 		b.unit *= 2
 	}
 	if c.Data == Integers && !inexact {
-		b.exactBelow = math.Ldexp(1, result.digits())
-	}
-	if result.integer {
-		b.exactBelow = math.Inf(1)
+		b.exactBelow = math.Ldexp(1, result.float.Digits)
 	}
 	return b
 }
@@ -88,8 +93,8 @@ func (b bound) allows(s sum) float64 {
 		roundings += 64 + float64(s.terms)
 	}
 	allowed := roundings * b.unit * s.magnitude()
-	if b.narrow {
-		allowed += 0x1p-11*(cmplx.Abs(s.value)+allowed) + 0x1p-25
+	if b.narrow != nil {
+		allowed += b.narrow.Unit()*(cmplx.Abs(s.value)+allowed) + b.narrow.Smallest()/2
 	}
 	return allowed
 }

@@ -14,9 +14,9 @@ func bindBLAS(h handle, c peers.Call) (call, func() error, error) {
 	alpha, beta := c.Scalars[0], c.Scalars[1]
 	switch c.Precision {
 	case kernels.F16:
-		return bindAs(h, c, func(a *views[blas.Float16]) []catalog {
-			return []catalog{{kernels.Gemm: gemm(a, float32(real(alpha)), float32(real(beta)))}}
-		})
+		return bindHalf[blas.Float16](h, c)
+	case kernels.BF16:
+		return bindHalf[blas.BFloat16](h, c)
 	case kernels.F32:
 		alpha, beta := float32(real(alpha)), float32(real(beta))
 		return bindAs(h, c, func(a *views[float32]) []catalog {
@@ -34,6 +34,11 @@ func bindBLAS(h handle, c peers.Call) (call, func() error, error) {
 			return append(common(a, alpha, beta, a.double), complexRoutines(a, alpha, beta))
 		})
 	}
+}
+
+func bindHalf[T blas.Half](h handle, c peers.Call) (call, func() error, error) {
+	alpha, beta := float32(real(c.Scalars[0])), float32(real(c.Scalars[1]))
+	return bindAs(h, c, func(a *views[T]) []catalog { return []catalog{{kernels.Gemm: gemm(a, alpha, beta)}} })
 }
 
 func common[T blas.Scalar, R blas.Real](a *views[T], alpha, beta T, norm blas.Vector[R]) []catalog {

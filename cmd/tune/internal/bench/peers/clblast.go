@@ -10,7 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/dtype/half"
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -87,6 +87,9 @@ func (c *clblast) Close() error {
 }
 
 func (c *clblast) Bind(call Call) (func() error, error) {
+	if clblastPrecisions[call.Precision] == 0 {
+		return nil, ErrNoRoutine
+	}
 	name, args, err := describe(call, false)
 	if err != nil {
 		return nil, err
@@ -131,8 +134,8 @@ func (f *frame) pushCLBlast(a argument, p kernels.Problem) {
 		}
 	case a.kind != scalarKind:
 		push(f, a.buffer.Handle(), 0)
-	case p.Precision == kernels.F16:
-		push(f, half.From(real(a.scalars[0])))
+	case dtype.Of(p.Precision).Half():
+		push(f, uint16(dtype.Of(p.Precision).Encode(real(a.scalars[0]))))
 	case a.precision == kernels.C64:
 		push(f, pair[float32]{float32(real(a.scalars[0])), float32(imag(a.scalars[0]))})
 	case a.precision == kernels.C128:

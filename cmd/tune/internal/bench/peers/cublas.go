@@ -12,6 +12,7 @@ import (
 	"unsafe"
 
 	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -21,7 +22,6 @@ const (
 	noReducedPrecisionReduction = 16
 	hostPointers                = 0
 	devicePointers              = 1
-	real16                      = 2
 	compute32                   = 68
 	defaultAlgorithm            = ^uintptr(0)
 )
@@ -156,12 +156,12 @@ func (c *cublas) Bind(call Call) (func() error, error) {
 // cublasName takes half precision to the calls that can accumulate in f32.
 func cublasName(p kernels.Problem, name string) string {
 	switch {
-	case p.Precision == kernels.F16 && p.Batch > 0:
+	case dtype.Of(p.Precision).Half() && p.Batch > 0:
 		return "cublasGemmStridedBatchedEx"
-	case p.Precision == kernels.F16:
+	case dtype.Of(p.Precision).Half():
 		return "cublasGemmEx"
 	case p.Op == kernels.Transpose:
-		return "cublas" + capital(letters[p.Precision], 0) + "geam"
+		return "cublas" + capital(letter(p), 0) + "geam"
 	case p.Batch > 0:
 		return "cublas" + capital(name, 0) + "StridedBatched"
 	}
@@ -186,8 +186,8 @@ func (c *cublas) spell(p kernels.Problem, args []argument) (words []uintptr, sca
 			words = append(words, uintptr(scalars[len(scalars)-1]))
 		case arrayKind:
 			words = append(words, a.buffer.Handle())
-			if p.Precision == kernels.F16 {
-				words = append(words, real16)
+			if dtype.Of(p.Precision).Half() {
+				words = append(words, uintptr(dtype.Of(p.Precision).CUDA))
 			}
 			if words = append(words, uintptr(a.value)); p.Batch > 0 {
 				words = append(words, uintptr(a.elements))
@@ -199,7 +199,7 @@ func (c *cublas) spell(p kernels.Problem, args []argument) (words []uintptr, sca
 	if p.Batch > 0 {
 		words = append(words, uintptr(p.Batch))
 	}
-	if p.Precision == kernels.F16 {
+	if dtype.Of(p.Precision).Half() {
 		words = append(words, compute32, defaultAlgorithm)
 	}
 	return words, scalars, nil

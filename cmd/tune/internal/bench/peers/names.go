@@ -3,17 +3,17 @@ package peers
 import (
 	"strings"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/kernels"
 )
 
 // A namer gives a routine's name in reference BLAS.
 type namer func(kernels.Problem) string
 
-var letters = map[kernels.Precision]string{kernels.F16: "h", kernels.F32: "s", kernels.F64: "d", kernels.C64: "c", kernels.C128: "z"}
-
-func plain(p kernels.Problem) string          { return letters[p.Precision] + string(p.Op) }
+func letter(p kernels.Problem) string         { return dtype.Of(p.Precision).Letter }
+func plain(p kernels.Problem) string          { return letter(p) + string(p.Op) }
 func fixed(p kernels.Problem) string          { return string(p.Op) }
-func indexOfLargest(p kernels.Problem) string { return "i" + letters[p.Precision] + "amax" }
+func indexOfLargest(p kernels.Problem) string { return "i" + letter(p) + "amax" }
 
 // conjugating ends a complex routine's name in c if it conjugates, else in u.
 func conjugating(p kernels.Problem) string {
