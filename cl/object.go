@@ -95,6 +95,9 @@ func (o *object) drop() {
 }
 
 func (o *object) destroy() error {
+	if o.class.release == nil {
+		return nil // the handle is borrowed
+	}
 	err := o.class.release.callOn(o.handle)
 	if o.parent != nil {
 		o.parent.drop()
