@@ -56,17 +56,37 @@ func adoptView[T Element](h *Handle, mem uintptr, part func(all Vector[T]) view)
 	if err != nil {
 		return view{}, err
 	}
-	all := whole[T](s, s.buffer.Size()/sizeOf[T]())
-	// A CPU's kernels use the application's memory in place, and may fault on such an element.
-	if s.buffer.HostPointer()%uintptr(all.size) != 0 {
-		all = all.failed(ErrArgument, "its host pointer is not aligned to the %d bytes of an element", all.size)
-	}
-	v := part(Vector[T]{all})
+	v := part(Vector[T]{allElements[T](s)})
 	if v.err != nil {
 		return view{}, errors.Join(fmt.Errorf("buffer of %d bytes: %w", s.buffer.Size(), v.err), s.buffer.Release())
 	}
 	v.owner = true
 	return v, nil
+}
+
+// ViewBuffer is the view of all the elements that a buffer of the handle's context
+// holds. It takes no reference, so the buffer must outlive the calls that use the
+// view. Like other views it carries its error; see its Err method.
+func ViewBuffer[T Element](h *Handle, buffer *cl.Buffer) Vector[T] {
+	if err := h.check(); err != nil {
+		return Vector[T]{view{err: err}}
+	}
+	if buffer.Handle() == 0 {
+		return Vector[T]{view{err: fmt.Errorf("buffer: nil, or %w", ErrReleased)}}
+	}
+	v := allElements[T](storageOf(h.engine, buffer))
+	v.owner = false
+	return Vector[T]{v}
+}
+
+// allElements is the vector that fills a buffer of the application's.
+func allElements[T Element](s *storage) view {
+	all := whole[T](s, s.buffer.Size()/sizeOf[T]())
+	// A CPU's kernels use the application's memory in place, and may fault on such an element.
+	if s.buffer.HostPointer()%uintptr(all.size) != 0 {
+		return all.failed(ErrArgument, "its host pointer is not aligned to the %d bytes of an element", all.size)
+	}
+	return all
 }
 
 // Len is the number of elements.

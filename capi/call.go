@@ -4,7 +4,6 @@ package main
 import "C"
 
 import (
-	"errors"
 	"unsafe"
 
 	"github.com/blastune/blastune/blas"
@@ -14,11 +13,10 @@ import (
 // call is a routine in progress. Its first error sticks; from then on its views
 // are zero values, which package blas refuses before it enqueues anything.
 type call struct {
-	args    *C.struct_arguments
-	h       *blas.Handle
-	done    blas.Option
-	adopted []interface{ Release() error }
-	err     error
+	args *C.struct_arguments
+	h    *blas.Handle
+	done blas.Option
+	err  error
 
 	m, n, k int
 }
@@ -50,10 +48,7 @@ func blastune_internal_run(name string, args *C.struct_arguments) C.blastune_sta
 
 func (c *call) finish(err error) error {
 	if c.err != nil {
-		err = c.err
-	}
-	for _, operand := range c.adopted {
-		err = errors.Join(err, operand.Release())
+		return c.err
 	}
 	return err
 }

@@ -27,7 +27,7 @@ func (c *call) rotation() [2][2]float64 {
 	return valueAt[[2][2]float64](c, "h", unsafe.Pointer(c.args.h))
 }
 
-// viewOf adopts a buffer for the time of the call, and gives a view of its elements from the offset on.
+// viewOf borrows a buffer for the time of the call, and gives a view of its elements from the offset on.
 func viewOf[T blas.Element, V interface{ Err() error }](c *call, name string, o *C.struct_operand, view func(blas.Vector[T]) V) (none V) {
 	if o.mem == nil {
 		c.fail(invalid(name, "it is NULL"))
@@ -35,12 +35,12 @@ func viewOf[T blas.Element, V interface{ Err() error }](c *call, name string, o 
 	if c.err != nil {
 		return none
 	}
-	all, err := blas.AdoptBuffer[T](c.h, uintptr(unsafe.Pointer(o.mem)))
+	buffer, err := borrow(c.h, o.mem)
 	if err != nil {
 		c.fail(fmt.Errorf("%s: %w", name, err))
 		return none
 	}
-	c.adopted = append(c.adopted, all)
+	all := blas.ViewBuffer[T](c.h, buffer)
 	v := view(all.Slice(int(min(o.offset, C.size_t(all.Len()))), all.Len()))
 	if err := v.Err(); err != nil {
 		c.fail(fmt.Errorf("%s, at offset %d of a buffer of %d elements: %w", name, o.offset, all.Len(), err))

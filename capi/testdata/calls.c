@@ -131,6 +131,31 @@ static void host_memory(void) {
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "not aligned", blastune_scal(C64, 1, &(cfloat){2}, mem, 0, 1, queue, NULL));
 }
 
+/* Drivers give the address of a released buffer to a new one, of any size and kind. */
+static void reused_addresses(void) {
+  cl_mem seen[200];
+  int reused = 0;
+  for (int i = 0; i < 200; i++) {
+    cl_mem mem = seen[i] = i % 2 ? BUFFER(float, 1, i) : BUFFER(float, 1, i, 0, 0);
+    for (int j = 0; j < i; j++) reused += seen[j] == mem && (i - j) % 2;
+    CHECK(blastune_axpy(F32, 1, &one, mem, 0, 1, mem, 3, 1, queue, NULL) == (i % 2 ? BLASTUNE_BUFFER_TOO_SMALL : 0));
+    OK(blastune_axpy(F32, 1, &one, mem, 0, 1, mem, 1, 1, queue, NULL));
+    HOLDS(mem, float, 1, i + 1);
+    OK(clReleaseMemObject(mem));
+  }
+  CHECK(reused);
+}
+
+static void sub_buffers(void) {
+  static float values[1024];
+  cl_mem whole = buffer(values, sizeof values);
+  cl_mem part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){2048, 8}, NULL);
+  REFUSED(BLASTUNE_OVERLAP, "y:", blastune_axpy(F32, 2, &one, whole, 513, 1, part, 0, 1, queue, NULL));
+  OK(blastune_axpy(F32, 2, &one, whole, 0, 1, part, 0, 1, queue, NULL));
+  cl_mem constant = clCreateBuffer(context, CL_MEM_READ_ONLY, 8, NULL, NULL);
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "read-only", blastune_axpy(F32, 2, &one, whole, 0, 1, constant, 0, 1, queue, NULL));
+}
+
 static void *add_ones(void *mem) {
   for (int i = 0; i < 100; i++) OK(blastune_axpy(F32, 1, &one, mem, 0, 1, mem, 1, 1, queue, NULL));
   return NULL;
@@ -181,6 +206,8 @@ int main(int argc, char **argv) {
   level3();
   refusals();
   host_memory();
+  reused_addresses();
+  sub_buffers();
   threads();
   OK(blastune_release(NULL));
   puts("all match");

@@ -1,0 +1,32 @@
+#include "buffers.h"
+
+/* OpenCL's constants, so that the library builds without OpenCL's headers. */
+enum {
+  MEM_TYPE = 0x1100,
+  MEM_FLAGS = 0x1101,
+  MEM_SIZE = 0x1102,
+  MEM_HOST_PTR = 0x1103,
+  MEM_CONTEXT = 0x1106,
+  MEM_ASSOCIATED_MEMOBJECT = 0x1107,
+  MEM_OFFSET = 0x1108,
+  MEM_OBJECT_BUFFER = 0x10F0,
+  MEM_USE_HOST_PTR = 1 << 3,
+  INVALID_MEM_OBJECT = -38
+};
+
+typedef int32_t mem_query(uintptr_t mem, uint32_t name, size_t size, void *value, size_t *size_returned);
+
+__attribute__((visibility("hidden"))) struct buffer_info inspect_buffer(uintptr_t query, uintptr_t mem) {
+  mem_query *get = (mem_query *)query;
+  struct buffer_info b = {0};
+  uint32_t type;
+  b.status = get(mem, MEM_TYPE, sizeof type, &type, NULL);
+  if (!b.status && type != MEM_OBJECT_BUFFER) b.status = INVALID_MEM_OBJECT;
+  if (!b.status) b.status = get(mem, MEM_SIZE, sizeof b.size, &b.size, NULL);
+  if (!b.status) b.status = get(mem, MEM_FLAGS, sizeof b.flags, &b.flags, NULL);
+  if (!b.status) b.status = get(mem, MEM_CONTEXT, sizeof b.context, &b.context, NULL);
+  if (!b.status) b.status = get(mem, MEM_ASSOCIATED_MEMOBJECT, sizeof b.parent, &b.parent, NULL);
+  if (!b.status && b.parent) b.status = get(mem, MEM_OFFSET, sizeof b.origin, &b.origin, NULL);
+  if (!b.status && b.flags & MEM_USE_HOST_PTR) b.status = get(mem, MEM_HOST_PTR, sizeof b.host_pointer, &b.host_pointer, NULL);
+  return b;
+}
