@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/blastune/blastune/internal/kernel/registry"
 )
 
 const (
@@ -111,7 +113,8 @@ func (p *Profile) readEntries() error {
 		if err := decoder.Decode(&raw); err != nil {
 			return corrupt("%v", err)
 		}
-		if e := (Entry{stored: raw}); json.Unmarshal(raw, &e) == nil && e.Op != "" {
+		if e, ok := decodeEntry(raw); ok {
+			e.stored = raw
 			entries = append(entries, e)
 		} else {
 			p.unreadable = append(p.unreadable, raw)
@@ -119,4 +122,11 @@ func (p *Profile) readEntries() error {
 	}
 	p.Put(entries...)
 	return nil
+}
+
+// decodeEntry reads an entry, and gives its variant the names that its family has today.
+func decodeEntry(raw json.RawMessage) (e Entry, ok bool) {
+	ok = json.Unmarshal(raw, &e) == nil && e.Op != ""
+	e.Variant = registry.Upgrade(e.Variant)
+	return e, ok
 }

@@ -53,11 +53,15 @@ func (p *Profile) entryLines() ([]string, error) {
 	for _, e := range p.Entries {
 		stored := e.stored
 		e.stored = nil
-		line, err := restate(e, stored)
+		if was, ok := decodeEntry(stored); ok && reflect.DeepEqual(was, e) {
+			lines = append(lines, compact(stored))
+			continue
+		}
+		line, err := json.Marshal(e)
 		if err != nil {
 			return nil, fmt.Errorf("entry %s: %w", e.Problem, err)
 		}
-		lines = append(lines, line)
+		lines = append(lines, string(line))
 	}
 	for _, raw := range p.unreadable {
 		lines = append(lines, compact(raw))

@@ -62,6 +62,7 @@ var (
 var ErrNotJournal = errors.New("not a Blastune journal")
 
 func (r *Run) add(l line) {
+	l.upgrade()
 	switch {
 	case l.Space != nil:
 		r.Spaces = append(r.Spaces, *l.Space)

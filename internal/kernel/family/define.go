@@ -14,12 +14,19 @@ import (
 
 // Spec describes a family in terms of its parameter struct P. Each field of P is
 // an int whose tag lists its values: `values:"1,2,4"`. P may embed a struct of such fields.
+//
+// Two more tags keep stored variants working when a family changes:
+//
+//	was:"Waves"   the parameter's former name
+//	absent:"0"    its value in variants that were stored before it existed
 type Spec[P comparable] struct {
-	Name    string
-	Version int
-	Op      kernels.Op
-	Also    []kernels.Op
-	Fit     func(Target) Fit
+	Name string
+	// FormerName is the name under which an earlier release stored the family's variants.
+	FormerName string
+	Version    int
+	Op         kernels.Op
+	Also       []kernels.Op
+	Fit        func(Target) Fit
 	// Needs must hold for a variant to run. They never look at the shape.
 	Needs []Rule[P]
 	// Wants leave out variants that are right but pointless on this device or shape.
@@ -55,6 +62,7 @@ func Define[P comparable](s Spec[P]) *Family {
 	}
 	return &Family{
 		Name: s.Name, Version: s.Version, Op: s.Op, Also: s.Also, params: list, fit: s.Fit,
+		FormerName: s.FormerName, history: historyOf(fields),
 		rules: func(t Target, shaped bool) []params.Constraint {
 			if shaped {
 				return append(bind(t, s.Needs), bind(t, s.Wants)...)
@@ -84,7 +92,7 @@ func paramsOf(fields []reflect.StructField) []params.Param {
 		for text := range strings.SplitSeq(field.Tag.Get("values"), ",") {
 			v, err := strconv.Atoi(text)
 			if err != nil {
-				panic(fmt.Sprintf("families: parameter %s needs a tag that lists its values", field.Name))
+				panic(fmt.Sprintf("family: parameter %s needs a tag that lists its values", field.Name))
 			}
 			list[i].Values = append(list[i].Values, v)
 		}

@@ -40,14 +40,17 @@ func TargetOf(d kernels.Device, p kernels.Problem) Target {
 // Family is one algorithm. Make one with [Define].
 type Family struct {
 	Name string
+	// FormerName is the name under which an earlier release stored the family's variants.
+	FormerName string
 	// Version rises whenever a change of the source can change a variant's speed.
 	Version int
 	Op      kernels.Op
 	// Also lists the routines that the same algorithm serves beside Op.
 	Also []kernels.Op
 
-	params []params.Param
-	fit    func(Target) Fit
+	params  []params.Param
+	history history
+	fit     func(Target) Fit
 	// rules lists the constraints, with those on the shape if shaped is set.
 	rules  func(t Target, shaped bool) []params.Constraint
 	starts func(Target) []params.Config

@@ -37,6 +37,7 @@ func Plan(d kernels.Device, r plan.Request, v kernels.Variant) (plan.Plan, error
 	if !ok {
 		return plan.Plan{}, fmt.Errorf("unknown kernel family %q", v.Family)
 	}
+	v = Upgrade(v)
 	if err := f.Check(d, r.Problem, v.Config); err != nil {
 		return plan.Plan{}, fmt.Errorf("variant %s: %w", v, err)
 	}

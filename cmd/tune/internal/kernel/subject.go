@@ -52,6 +52,9 @@ type Subject struct {
 // Routine resolves a choice for a BLAS routine.
 func Routine(d kernels.Device, known *profiles.Set, p kernels.Problem, c Choice) (Subject, error) {
 	candidates := slices.Concat(known.Variants(d, p), registry.Defaults(d, p))
+	if f, ok := registry.Lookup(c.Family); ok {
+		c.Family = f.Name
+	}
 	var names []string
 	for _, f := range registry.For(d, p, family.Fallback) {
 		candidates, names = append(candidates, f.Variant(nil)), append(names, f.Name)
@@ -59,6 +62,9 @@ func Routine(d kernels.Device, known *profiles.Set, p kernels.Problem, c Choice)
 	i := slices.IndexFunc(candidates, func(v kernels.Variant) bool { return c.Family == "" || v.Family == c.Family })
 	if i < 0 {
 		return Subject{}, fmt.Errorf("no family %q runs %s on %s: choose from %s", c.Family, p, d.Name, strings.Join(names, ", "))
+	}
+	if f, ok := registry.Lookup(candidates[i].Family); ok {
+		c.Config = f.Rename(c.Config)
 	}
 	v := c.over(candidates[i])
 	var leftOut error

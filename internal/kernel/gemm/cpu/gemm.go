@@ -1,4 +1,4 @@
-package gemm
+package cpu
 
 import (
 	"fmt"
@@ -56,7 +56,8 @@ func (p cpuGemm) localBytes(precision kernels.Precision) int {
 	return (localPanels*p.Rows + family.RoundUp(p.BlockN, p.cols())) * p.BlockK * precision.Scalar().Size()
 }
 
-var CPU = family.Define(family.Spec[cpuGemm]{
+// Gemm is the family for processor cores.
+var Gemm = family.Define(family.Spec[cpuGemm]{
 	Name: "gemm-cpu", Version: 1, Op: kernels.Gemm,
 	Fit: family.ForCPUs,
 	Needs: []family.Rule[cpuGemm]{
@@ -210,14 +211,18 @@ func planCPUGemm(d kernels.Device, r plan.Request, p cpuGemm) (steps plan.Plan, 
 	operand := func(name string, width, pack int, deep bool) panels {
 		return panels{Name: name, Width: width, Deep: deep, Pack: pack, Quads: width%4 == 0 && r.Precision.Real().Scalar() == r.Precision}
 	}
-	source := family.Source(templates, "cpu.cl", cpuGemmSource{
+	source := family.Source(templates, "gemm.cl", cpuGemmSource{
 		Arith: family.Arith{Precision: r.Precision, Width: p.VectorWidth}, Triangle: family.TriangleOf(r.Form),
 		A:     operand("a", p.Rows, p.PackA, !r.Form.Has(kernels.TransA)),
 		B:     operand("b", p.cols(), p.PackB, r.Form.Has(kernels.TransB)),
 		ConjA: r.Form.Has(kernels.ConjA), ConjB: r.Form.Has(kernels.ConjB),
 		Vectors: p.Vectors, Unroll: p.Unroll, Prefetch: p.Prefetch, Room: localBlocks(d) / r.Precision.Scalar().Size(),
 	})
-	args := append(callOf(r).args(), packedA, packedB, plan.Int(batch), plan.Int(blockK), plan.Int(blockPanels))
+	args := []plan.Arg{plan.Int(m), plan.Int(n), plan.Int(k), r.Scalar(0), r.Scalar(1)}
+	for i, l := range r.Layouts[:3] {
+		args = append(args, r.Operand(i), plan.Long(l.Stride), plan.Long(l.BatchStride))
+	}
+	args = append(args, packedA, packedB, plan.Int(batch), plan.Int(blockK), plan.Int(blockPanels))
 	// Waking a core costs about as much as this many operations.
 	const leastJob = 1 << 18
 	jobs := int(max(1, min(float64(p.Jobs*d.ComputeUnits), r.Flops()/leastJob)))
