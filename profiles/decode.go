@@ -9,10 +9,9 @@ import (
 	"io/fs"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/kernels"
 )
 
 const (
@@ -66,17 +65,19 @@ func corrupt(format string, args ...any) error {
 	return fmt.Errorf("%w: %s; restore the file, or move it away and tune again", ErrCorrupt, fmt.Sprintf(format, args...))
 }
 
+func readText(r io.Reader) ([]byte, error) {
+	data, err := textfile.ReadAll(r, maxFileSize)
+	if _, tooLarge := errors.AsType[*textfile.TooLargeError](err); tooLarge {
+		return nil, corrupt("%v", err)
+	}
+	return data, err
+}
+
 // readHeader leaves the entries undecoded, since most files are for other devices.
 func readHeader(r io.Reader) (*Profile, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxFileSize+1))
+	data, err := readText(r)
 	if err != nil {
 		return nil, err
-	}
-	if len(data) > maxFileSize {
-		return nil, corrupt("it is larger than %d MiB", maxFileSize>>20)
-	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return nil, corrupt("%v", err)
 	}
 	p := &Profile{}
 	if err := json.Unmarshal(data, &p.fields); err != nil {
@@ -92,7 +93,8 @@ func readHeader(r io.Reader) (*Profile, error) {
 	if version > formatVersion {
 		return nil, fmt.Errorf("%w (version %d; this Blastune reads %d): upgrade Blastune", ErrNewerFormat, version, formatVersion)
 	}
-	if err := json.Unmarshal(p.fields["device"], &p.Device); err != nil || p.Device.Name == "" {
+	var hasDevice bool
+	if p.Device, hasDevice = decodeDevice(p.fields["device"]); !hasDevice {
 		return nil, corrupt(`it has no "device" with a name`)
 	}
 	return p, nil
@@ -124,9 +126,21 @@ func (p *Profile) readEntries() error {
 	return nil
 }
 
-// decodeEntry reads an entry, and gives its variant the names that its family has today.
+// decodeEntry gives an entry today's names. A kernel family may have been renamed,
+// and the Op of a user's kernel changes when a routine of its name is added.
 func decodeEntry(raw json.RawMessage) (e Entry, ok bool) {
-	ok = json.Unmarshal(raw, &e) == nil && e.Op != ""
-	e.Variant = registry.Upgrade(e.Variant)
-	return e, ok
+	if json.Unmarshal(raw, &e) != nil || e.Op == "" {
+		return Entry{}, false
+	}
+	if e.SourceHash != "" {
+		e.Op = kernels.UserOp(string(e.Op))
+	} else {
+		e.Variant = registry.Upgrade(e.Variant)
+	}
+	return e, true
+}
+
+func decodeDevice(raw json.RawMessage) (device kernels.Identity, ok bool) {
+	ok = json.Unmarshal(raw, &device) == nil && device.Name != ""
+	return device, ok
 }

@@ -25,7 +25,7 @@ func (p *Profile) encode() ([]byte, error) {
 	if p.Device.Name == "" {
 		return nil, fmt.Errorf("%w: its device has no name", ErrCorrupt)
 	}
-	device, err := restate(p.Device, p.fields["device"])
+	device, err := restate(p.Device, p.fields["device"], decodeDevice)
 	if err != nil {
 		return nil, err
 	}
@@ -53,15 +53,11 @@ func (p *Profile) entryLines() ([]string, error) {
 	for _, e := range p.Entries {
 		stored := e.stored
 		e.stored = nil
-		if was, ok := decodeEntry(stored); ok && reflect.DeepEqual(was, e) {
-			lines = append(lines, compact(stored))
-			continue
-		}
-		line, err := json.Marshal(e)
+		line, err := restate(e, stored, decodeEntry)
 		if err != nil {
 			return nil, fmt.Errorf("entry %s: %w", e.Problem, err)
 		}
-		lines = append(lines, string(line))
+		lines = append(lines, line)
 	}
 	for _, raw := range p.unreadable {
 		lines = append(lines, compact(raw))
@@ -71,9 +67,8 @@ func (p *Profile) entryLines() ([]string, error) {
 
 // restate encodes value. While that is what stored says, it gives stored, which
 // may hold fields of later versions.
-func restate[T any](value T, stored json.RawMessage) (string, error) {
-	var was T
-	if json.Unmarshal(stored, &was) == nil && reflect.DeepEqual(was, value) {
+func restate[T any](value T, stored json.RawMessage, decode func(json.RawMessage) (T, bool)) (string, error) {
+	if was, ok := decode(stored); ok && reflect.DeepEqual(was, value) {
 		return compact(stored), nil
 	}
 	data, err := json.Marshal(value)

@@ -69,7 +69,7 @@ func TestBadFilesAreRefusedInLittleMemory(t *testing.T) {
 		`{"version":"1"}`:                     `no "version"`,
 		`{"version":1,"device":{}}`:           `no "device"`,
 		`{"version":1,"device":{"name":"d"}}`: `no list of "entries"`,
-		head + strings.Repeat(" ", 4<<20):     "larger than 4 MiB",
+		head + strings.Repeat(" ", 4<<20):     "limit of 4 MiB",
 		head + strings.Repeat("[", 1<<20):     "depth",
 		"{" + keys.String() + `"":0}`:         `no "version"`,
 		head + strings.Repeat("{},", 1<<20) + "{}]}": "more than 20000 entries",
@@ -126,5 +126,15 @@ func BenchmarkRead(b *testing.B) {
 				must(profiles.Read(strings.NewReader(data)))
 			}
 		})
+	}
+}
+
+// The stored kernel has the name of a routine, as if that had been added since.
+func TestAKernelsEntryOutlivesARoutineOfItsName(t *testing.T) {
+	const entry = `{"op":"swap","shape":"64","source_hash":"5eed","variant":{"family":"swap","version":7,"config":{"TILE":2}},"seconds":1}`
+	p := must(profiles.Read(strings.NewReader(`{"version":1,"device":{"name":"Test"},"entries":[` + entry + `]}`)))
+	key := profiles.Key{Problem: kernels.Problem{Op: kernels.UserOp("swap"), Shape: kernels.N(64)}, SourceHash: "5eed"}
+	if _, found := p.Find(key); !found || !strings.Contains(text(p), entry) {
+		t.Errorf("found: %t; written back as\n%s", found, text(p))
 	}
 }

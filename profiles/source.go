@@ -79,7 +79,7 @@ func Reader(r io.Reader) Source {
 	const name = "(reader)"
 	data, err := []byte(nil), errors.New("the reader is nil")
 	if r != nil {
-		data, err = io.ReadAll(io.LimitReader(r, maxFileSize+1))
+		data, err = readText(r)
 	}
 	return Source{func() ([]file, error) {
 		open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }

@@ -10,8 +10,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 )
 
 // Limits on the files of a Spec.
@@ -60,25 +59,15 @@ func beside(file, name string) string {
 	return path.Join(path.Dir(file), name)
 }
 
-func readFile(fsys fs.FS, name string, limit int) ([]byte, error) {
+// readText gives UTF-8 with plain line ends, so that a file's hash is the same on every system.
+func readText(fsys fs.FS, name string, limit int) ([]byte, error) {
 	f, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, int64(limit)+1))
-}
-
-// readText gives UTF-8 with plain line ends, so that a file's hash is the same on every system.
-func readText(fsys fs.FS, name string, limit int) ([]byte, error) {
-	data, err := readFile(fsys, name, limit)
+	data, err := textfile.ReadAll(f, limit)
 	if err != nil {
-		return nil, err
-	}
-	if len(data) > limit {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %d KiB", name, limit>>10)
-	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if len(bytes.TrimSpace(data)) == 0 {
@@ -96,7 +85,12 @@ type dataFile struct {
 }
 
 func (f *dataFile) read(size int) ([]byte, error) {
-	data, err := readFile(f.fsys, f.name, size)
+	file, err := f.fsys.Open(f.name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, int64(size)+1))
 	switch {
 	case err != nil:
 		return nil, err

@@ -4,18 +4,15 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/internal/formats/foreign"
 	"github.com/blastune/blastune/internal/fsutil/home"
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 	"github.com/blastune/blastune/profiles"
 	"github.com/blastune/blastune/results"
 )
@@ -165,7 +162,7 @@ func startOf(path string) []byte {
 		return nil
 	}
 	defer f.Close()
-	start, _ := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), 256))
+	start, _ := textfile.ReadAll(f, 256)
 	return start
 }
 

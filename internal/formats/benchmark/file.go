@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/blastune/blastune/internal/fsutil/atomicfile"
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 )
 
 const (
@@ -74,12 +75,9 @@ func Load(path string) (*Run, error) {
 }
 
 func read(r io.Reader) (*Run, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
+	data, err := textfile.ReadAll(r, maxSize)
 	if err != nil {
 		return nil, err
-	}
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("larger than a benchmark's limit of %d MiB", maxSize>>20)
 	}
 	// Counting first keeps a short file of many empty elements from filling memory.
 	var head struct {

@@ -8,9 +8,7 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 	"github.com/blastune/blastune/results"
 )
 
@@ -44,7 +42,7 @@ func textOf(r io.Reader) (*bufio.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return bufio.NewReader(transform.NewReader(plain, unicode.BOMOverride(transform.Nop))), nil
+	return bufio.NewReader(textfile.NewReader(plain)), nil
 }
 
 func read(r io.Reader) ([]*results.Run, error) {

@@ -7,9 +7,7 @@ import (
 	"io"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 	"github.com/blastune/blastune/internal/runtime/trace"
 	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
@@ -42,12 +40,9 @@ func Load(path string) (*Workload, error) {
 }
 
 func read(r io.Reader) (*Workload, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxSize+1))
+	data, err := textfile.ReadAll(r, maxSize)
 	if err != nil {
 		return nil, err
-	}
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB: give each problem once, with its count", maxSize>>20)
 	}
 	w := &Workload{Calls: map[kernels.Problem]float64{}}
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {

@@ -12,9 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -57,16 +55,17 @@ func Load(path string) (*Trace, error) {
 
 // Read reads a trace of at most 4 MiB and 10,000 problems. An empty file is an empty trace.
 func Read(r io.Reader) (*Trace, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
+	data, err := textfile.ReadAll(r, maxFileSize)
+	_, tooLarge := errors.AsType[*textfile.TooLargeError](err)
 	switch {
-	case err != nil:
+	case err != nil && !tooLarge:
 		return nil, err
 	case len(data) == 0:
 		return &Trace{}, nil
 	case !bytes.Contains(data, []byte(`"blastune_trace"`)):
 		return nil, ErrNotTrace
-	case len(data) > maxFileSize:
-		return nil, damaged(fmt.Errorf("it is larger than %d MiB", maxFileSize>>20))
+	case tooLarge:
+		return nil, damaged(err)
 	}
 	var file struct {
 		Version int             `json:"blastune_trace"`

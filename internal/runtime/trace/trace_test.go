@@ -52,7 +52,7 @@ func TestBadTraces(t *testing.T) {
 		head + call + `,{"op":"mm","count":1}]}`:                `call 2: unknown routine "mm"`,
 		head + strings.Replace(call, ":1}", ":-1}", 1) + "]}":   "not positive",
 		head + strings.Repeat(call+",", maxCalls) + call + "]}": "more than 10000",
-		head + strings.Repeat(" ", maxFileSize) + "]}":          "larger than 4 MiB",
+		head + strings.Repeat(" ", maxFileSize) + "]}":          "limit of 4 MiB",
 		head + strings.Repeat("[", 1<<20):                       "depth",
 	} {
 		if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {

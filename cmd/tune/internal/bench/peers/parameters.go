@@ -13,9 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -63,12 +61,10 @@ func merged(lists []Parameters) (joined []Parameters) {
 }
 
 func readParameters(r io.Reader) (Parameters, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxParametersFile+1))
+	data, err := textfile.ReadAll(r, maxParametersFile)
 	switch {
 	case err != nil:
 		return Parameters{}, err
-	case len(data) > maxParametersFile:
-		return Parameters{}, fmt.Errorf("larger than the limit of %d MiB for CLBlast's parameters", maxParametersFile>>20)
 	case !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")):
 		return parseList(string(data))
 	}
