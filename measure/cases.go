@@ -27,7 +27,7 @@ func (r *run) placeCustom(c *custom.Case) (*custom.Resident, error) {
 		return nil, err
 	}
 	if c.Reference != nil {
-		if err := r.refer(*c.Reference, resident); err != nil {
+		if err := r.refer(c.References(), resident); err != nil {
 			return nil, errors.Join(fmt.Errorf("the reference kernel failed: %w", err), resident.Release())
 		}
 	}
@@ -42,9 +42,16 @@ func (r *run) placeCustom(c *custom.Case) (*custom.Resident, error) {
 
 var errVacuous = errors.New("the reference leaves its outputs unchanged or NaN, so it would prove nothing: check it, and the arguments' access and fill")
 
-func (r *run) refer(l custom.Launch, resident *custom.Resident) error {
+// refer runs the first of the launches that compiles. If none does, the first one's error counts.
+func (r *run) refer(launches []custom.Launch, resident *custom.Resident) error {
 	compile := r.result.Compile
+	l := launches[0]
 	k, err := r.buildCustom(l)
+	for i := 1; err != nil && i < len(launches); i++ {
+		if other, failure := r.buildCustom(launches[i]); failure == nil {
+			l, k, err = launches[i], other, nil
+		}
+	}
 	if r.result.Compile = compile; err != nil {
 		return err
 	}

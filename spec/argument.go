@@ -96,6 +96,10 @@ func (a *argument) check() error {
 		return errors.New("only a buffer has a fill")
 	case a.Access != Write && a.Access != Update && !a.Expect.isZero():
 		return errors.New(`it has an expected content, so its access must be "write" or "update"`)
+	case !slices.Contains([]Comparison{"", Elements, Sum}, a.Compare):
+		return fmt.Errorf("the comparison %q is unknown: use elements or sum", a.Compare)
+	case a.Access != Write && a.Access != Update && a.Compare != "":
+		return errors.New(`it has a comparison, so its access must be "write" or "update"`)
 	case a.Expect.Random != nil:
 		return errors.New("an expected content cannot be random")
 	case !(min(t.Absolute, t.Relative, t.own, t.total) >= 0) || math.IsInf(t.Absolute+t.Relative+t.own+t.total, 0):
@@ -145,5 +149,8 @@ func (a *argument) tolerance() custom.Tolerance {
 	if t == (Tolerance{}) && a.scalar.Float {
 		t.Relative = map[int]float64{2: 1e-2, 4: 1e-4, 8: 1e-10}[a.scalar.Size]
 	}
-	return custom.Tolerance{Absolute: t.Absolute + t.total, Relative: t.Relative + t.own, Typical: t.Relative, Total: t.total}
+	return custom.Tolerance{
+		Absolute: t.Absolute + t.total, Relative: t.Relative + t.own, Typical: t.Relative, Total: t.total,
+		Sum: a.Compare == Sum,
+	}
 }

@@ -61,6 +61,9 @@ func (k *Kernel) complete(b *custom.Buffer, a argument) {
 	if b.Fill.Kind == custom.Unset && b.Reads {
 		b.Fill = standardRandom(b.Type)
 	}
+	if b.Fill.Kind == custom.Unset && a.Compare == Sum {
+		b.Fill = custom.Fill{Kind: custom.Constant} // a variant need not use every element
+	}
 	switch r := k.spec.Reference; {
 	case b.Want.Kind != custom.Unset || a.Access != Write && a.Access != Update:
 	case r.Kernel != "":

@@ -198,6 +198,9 @@ func (k *Kernel) version() int {
 	}
 	for _, a := range k.arguments {
 		fmt.Fprintf(hash, "%q %q %q %v", a.Access, a.Value, a.Count, a.Tolerance)
+		if a.Compare == Sum {
+			fmt.Fprint(hash, Sum) // only then, so that stored versions keep matching
+		}
 		a.Fill.describe(hash)
 		a.Expect.describe(hash)
 	}

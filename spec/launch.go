@@ -96,14 +96,14 @@ func (l launch) fits(d kernels.Device) error {
 	return err
 }
 
-// of completes the launch. The compiler's messages keep the source's line numbers.
+// of completes the launch.
 func (l launch) of(kernel, source string, options []string) custom.Launch {
 	var text strings.Builder
 	for _, m := range l.macros {
 		fmt.Fprintf(&text, "#define %s %s\n", m[0], m[1])
 	}
 	return custom.Launch{
-		Kernel: kernel, Source: text.String() + "#line 1\n" + source, Options: strings.TrimSpace(strings.Join(options, " ")),
+		Kernel: kernel, Source: text.String() + custom.SourceStart + source, Options: strings.TrimSpace(strings.Join(options, " ")),
 		Range: l.size, Args: l.args,
 	}
 }

@@ -112,6 +112,7 @@ func readArgument(n node) Argument {
 	access := o.get("access").word()
 	a.Access = cmp.Or(accessSynonyms[access], Access(access))
 	a.Fill, a.Expect = readData(o.get("fill"), a.Type), readData(o.get("expect"), a.Type)
+	a.Compare = Comparison(o.get("compare").word())
 	if tolerance := o.get("tolerance"); tolerance.is('{') {
 		parts := tolerance.object()
 		a.Tolerance = Tolerance{Absolute: parts.get("absolute").number(), Relative: parts.get("relative").number(), Stated: true}

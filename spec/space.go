@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,7 +55,11 @@ func (k *Kernel) space(d kernels.Device, shape kernels.Shape, failed func(error)
 	return s
 }
 
-const longestSearch = 20 * time.Second
+const (
+	longestSearch = 20 * time.Second
+	// listable is the number of combinations up to which a search tries them all.
+	listable = 1 << 20
+)
 
 var errElusive = fmt.Errorf("no configuration that meets them was found in %v: give defaults that do", longestSearch)
 
@@ -83,30 +88,58 @@ func (k *Kernel) standard(d kernels.Device) (params.Config, error) {
 	for _, p := range k.scope.parameters {
 		defaults[p.Name] = p.standard
 	}
-	strategy, err := search.New("random", s, search.Options{Start: []params.Config{defaults}})
-	if err != nil {
-		return nil, err
+	starts := []params.Config{defaults}
+	if sparse := probe(s) == 0 && s.Size() > listable; sparse && !s.Allows(defaults) {
+		starts = someOf(corners(s), 1)
 	}
-	found := strategy.Ask(1)
-	probe(s)
+	found := someOf(s, 1, starts...)
 	switch {
 	case mistake != nil:
 		return nil, mistake
+	case len(found) == 0 && s.Size() > listable:
+		err := fmt.Errorf("no configuration that meets them all was found at the shape %q, though the %.3g combinations are too many to try each: give a \"default\" that does",
+			k.shape, s.Size())
+		return nil, errors.Join(k.scope.blame("constraints", err), exclusion)
 	case len(found) == 0:
-		err = fmt.Errorf("no configuration meets them all at the shape %q; the default %w", k.shape, s.Check(defaults))
+		err := fmt.Errorf("no configuration meets them all at the shape %q; the default %w", k.shape, s.Check(defaults))
 		return nil, errors.Join(k.scope.blame("constraints", err), exclusion)
 	}
 	return found[0], nil
 }
 
-// probe checks some random configurations, to meet mistakes that the defaults do not reach.
-func probe(s params.Space) {
+// someOf gives up to n configurations of the space, always the same ones: first those
+// of the starts that it allows, then random ones.
+func someOf(s params.Space, n int, starts ...params.Config) []params.Config {
+	strategy, err := search.New("random", s, search.Options{Start: starts})
+	if err != nil {
+		return nil // only for a malformed space, which Compile refuses
+	}
+	return strategy.Ask(n)
+}
+
+// corners keeps only the least and the greatest value of each parameter. A bound on
+// a sum or a product that few configurations meet is met at a corner, if anywhere.
+func corners(s params.Space) params.Space {
+	ends := params.Space{Constraints: s.Constraints}
+	for _, p := range s.Params {
+		values := slices.Compact([]int{slices.Min(p.Values), slices.Max(p.Values)})
+		ends.Params = append(ends.Params, params.Param{Name: p.Name, Values: values})
+	}
+	return ends
+}
+
+// probe checks some random configurations, to meet mistakes that the defaults do not
+// reach. It counts those that the space allows.
+func probe(s params.Space) (allowed int) {
 	const probes = 64
 	random, c := rand.New(rand.NewPCG(1, 1)), params.Config{}
 	for range int(min(probes, 2*s.Size())) {
 		for _, p := range s.Params {
 			c[p.Name] = p.Values[random.IntN(len(p.Values))]
 		}
-		s.Allows(c)
+		if s.Allows(c) {
+			allowed++
+		}
 	}
+	return allowed
 }

@@ -89,7 +89,21 @@ type Argument struct {
 	// Expect, if set, is what the buffer must hold after the launch.
 	Expect    Data
 	Tolerance Tolerance
+	// Compare says how an output is compared with what it must hold.
+	Compare Comparison
 }
+
+// Comparison says what must agree between an output and its reference.
+type Comparison string
+
+// The comparisons. The zero Comparison is Elements.
+const (
+	// Elements compares each element.
+	Elements Comparison = "elements"
+	// Sum compares only the total of all elements, so a reduction may leave any number
+	// of partial sums. Without a Fill, a [Write] buffer starts as zeros.
+	Sum Comparison = "sum"
+)
 
 // Data is the content of a buffer. At most one of Each, Random and Bytes is set.
 type Data struct {
@@ -131,7 +145,7 @@ type Reference struct {
 	// kernel should. It runs in the calling process, once for each set of data.
 	Host func(shape kernels.Shape, buffers Buffers) error
 	// Kernel names a plain kernel with the same arguments. It is built with the
-	// parameters' defaults.
+	// parameters' defaults, or with other values if those do not compile.
 	Kernel string
 	// Source holds Kernel, unless the Spec's does.
 	Source string

@@ -3,11 +3,13 @@ package spec
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
+	"github.com/blastune/blastune/profiles"
 )
 
 // subjects lets [custom.Ready] call [Kernel.subject].
@@ -30,6 +32,7 @@ func (k *Kernel) subject(d kernels.Device) (*custom.Subject, error) {
 	return &custom.Subject{
 		Problem: k.Problem(), SourceHash: k.sourceHash(), Space: cases[0].space, Verified: k.verified,
 		Default: kernels.Variant{Family: k.family(), Version: k.version(), Config: standard},
+		Lookup:  func(set *profiles.Set) (profiles.Match, bool) { return k.lookup(d, set) },
 		Job: func(config params.Config) *custom.Job {
 			job := &custom.Job{Timed: cases[0].run(config), Second: cases[1].run(config)}
 			for _, c := range cases[2:] {
@@ -82,5 +85,24 @@ func (c *testCase) addReference(d kernels.Device) error {
 	}
 	l, err := k.launch(k.reference, k.scope.at(c.shape, c.standard))
 	c.Reference = new(l.of(r.Kernel, cmp.Or(r.Source, k.spec.Source), k.spec.Options))
-	return err
+	if err != nil || r.Kernel == k.spec.Kernel && r.Source == "" {
+		return err // a kernel that is its own reference is trusted only with its defaults
+	}
+	c.addFallbacks()
+	return nil
+}
+
+// addFallbacks prepares the reference under a few other configurations. It often
+// shares a file with the tuned kernel, which a parameter's default may keep from compiling.
+func (c *testCase) addFallbacks() {
+	const tries = 8
+	k := c.kernel
+	for _, config := range someOf(c.space, 1+tries, c.standard) {
+		if maps.Equal(config, c.standard) {
+			continue
+		}
+		if l, err := k.launch(k.reference, k.scope.at(c.shape, config)); err == nil {
+			c.Fallbacks = append(c.Fallbacks, l.of(k.spec.Reference.Kernel, "", k.spec.Options))
+		}
+	}
 }

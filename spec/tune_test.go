@@ -3,6 +3,7 @@ package spec_test
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"strings"
 	"testing"
@@ -98,7 +99,7 @@ func TestFaultyVariantsAreRecordedAndNeverWin(t *testing.T) {
 	if v := must(k.Best(device))(t); len(run.Trials) != len(want) || !v.Verified || v.Config["FAULT"] != 0 {
 		t.Errorf("%v won after %d trials", v.Config, len(run.Trials))
 	}
-	for shape, tuned := range map[kernels.Shape]bool{kernels.N(2000): true, kernels.N(1 << 20): false} {
+	for shape, tuned := range map[kernels.Shape]bool{kernels.N(2000): true, kernels.N(1 << 20): true} {
 		if v := must(must(k.At(shape))(t).Best(device))(t); v.Tuned != tuned || v.Range.Global[0] != shape.N() {
 			t.Errorf("at %s got %+v, tuned %t", shape, v.Range, v.Tuned)
 		}
@@ -206,5 +207,34 @@ func TestTunesFilesOfBothFormats(t *testing.T) {
 		if won := must(k.Best(device))(t).Verified; won != (c.want == "") || (err == nil) != won || !won && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
+	}
+}
+
+// The first value of STEP does not compile, and the reference shares the file. Each
+// variant leaves STEP partial sums; the last drops an element.
+func TestTunesAReductionWhoseFirstValueDoesNotCompile(t *testing.T) {
+	device, index := cpu(t)
+	files := fstest.MapFS{"total.json": {Data: []byte(`{
+		"kernel": "partial", "sizes": {"N": 300}, "parameters": {"STEP": [0, 3, 5]}, "global": ["max(STEP, 1)"], "local": [1],
+		"source": [
+			"#if STEP == 0", "#error no step", "#endif",
+			"__kernel void partial(__global int* sums, __global const int* x, int n) {",
+			"  int sum = 0;",
+			"  for (int i = get_global_id(0); i < n - (STEP == 5); i += STEP) sum += x[i] + 1;",
+			"  sums[get_global_id(0)] = sum;",
+			"}",
+			"__kernel void serial(__global int* sums, __global const int* x, int n) { for (int i = 0; i < n; i++) sums[0] += x[i] + 1; }"],
+		"arguments": [
+			{"name": "sums", "type": "int", "count": "max(STEP)", "access": "write", "compare": "sum"},
+			{"name": "x", "type": "int", "count": "N"}, {"name": "n", "type": "int", "value": "N"}],
+		"reference": {"kernel": "serial", "global": [1]}}`)}}
+	k := must(must(spec.LoadFS(files, "total.json"))(t).Compile())(t)
+	got := map[int]results.Status{}
+	for _, trial := range must(tune(t.Context(), everything, index, k))(t).Trials {
+		got[trial.Variant.Config["STEP"]] = trial.Status
+	}
+	want := map[int]results.Status{0: results.Build, 3: results.OK, 5: results.Wrong}
+	if v := must(k.Best(device))(t); !maps.Equal(got, want) || v.Config["STEP"] != 3 {
+		t.Errorf("%v won after the trials %v", v.Config, got)
 	}
 }

@@ -33,18 +33,16 @@ type Variant struct {
 }
 
 // Best gives the device's winner, or the default if no profile has one. It looks in
-// the sources, and then where package blas does. A winner serves nearby shapes too
-// if it passed the Spec's Checks.
+// the sources, and then where package blas does. If the Spec has Checks, the winner of
+// the nearest tuned shape that meets the constraints serves any other shape.
 func (k *Kernel) Best(device *cl.Device, sources ...profiles.Source) (Variant, error) {
 	d := engine.Describe(device)
 	set, err := profiles.Discover(d.Identity, sources...)
 	if err != nil {
 		return Variant{}, err
 	}
-	key := profiles.Key{Problem: k.Problem(), SourceHash: k.sourceHash()}
-	m, found := set.LookupKernel(d.Identity, key, k.space(d, k.shape, func(error) {}))
-	if winner := m.Entry.Variant; found && (m.Entry.Key == key || len(k.spec.Checks) > 0 && winner.Version == k.version()) {
-		v, err := k.variant(winner.Config)
+	if m, found := k.lookup(d, set); found {
+		v, err := k.variant(m.Entry.Variant.Config)
 		v.Tuned, v.Verified = true, m.Entry.Verified()
 		return v, err
 	}

@@ -49,11 +49,11 @@ func (r *run) userKernel(k *custom.Subject) subject {
 			return measure.Job{Problem: k.Problem, Variant: v, Custom: k.Job(v.Config)}
 		},
 	}
-	switch m, found := r.known.LookupKernel(r.device.Identity, s.key, k.Space); {
-	case found && m.Entry.Key == s.key:
+	if m, found := k.Lookup(r.known); found {
 		s.previous = all.variant(m.Entry.Variant.Config)
-		s.stored = m.Path == r.profile && m.Stale == "" && m.Entry.Variant.Version == all.version
-	case found:
+		s.stored = m.Entry.Key == s.key && m.Path == r.profile && m.Stale == "" && m.Entry.Variant.Version == all.version
+	} else if m, found := r.known.LookupKernel(r.device.Identity, s.key, k.Space); found {
+		// A nearby winner that may not serve this shape is still a good place to start.
 		s.hints = []kernels.Variant{all.variant(m.Entry.Variant.Config)}
 	}
 	return s

@@ -2,10 +2,12 @@ package custom
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
+	"github.com/blastune/blastune/profiles"
 )
 
 // Subject is a user's kernel at one size on one device, as the tuner needs it.
@@ -19,6 +21,8 @@ type Subject struct {
 	Verified bool
 	// Job takes a configuration of Space.
 	Job func(params.Config) *Job
+	// Lookup finds the entry that an application would get from the profiles.
+	Lookup func(*profiles.Set) (profiles.Match, bool)
 }
 
 // Source makes subjects. A public type embeds it, under an unexported name, to
@@ -84,9 +88,31 @@ type Case struct {
 	Buffers []Buffer
 	// Reference, if set, computes what the buffers whose Want is Computed must hold.
 	Reference *Launch `json:",omitempty"`
+	// Fallbacks are the Reference under other values of the parameters, for a source
+	// that does not compile under the first. Their Source holds only their macros.
+	Fallbacks []Launch `json:",omitempty"`
 	// Content gives the content of a buffer whose Fill, or Want, is Given. It stays
 	// in the session's process, where a worker asks for it.
 	Content func(Part) ([]byte, error) `json:"-"`
+}
+
+// SourceStart stands between a launch's macros and the user's source, and keeps the
+// source's line numbers in the compiler's messages.
+const SourceStart = "#line 1\n"
+
+// References lists the launches that can compute the reference. The first that
+// compiles is to run.
+func (c *Case) References() []Launch {
+	if c.Reference == nil {
+		return nil
+	}
+	_, source, _ := strings.Cut(c.Reference.Source, SourceStart)
+	launches := []Launch{*c.Reference}
+	for _, l := range c.Fallbacks {
+		l.Source += source
+		launches = append(launches, l)
+	}
+	return launches
 }
 
 // Part names what a case's buffer holds before a launch, or must hold after it.

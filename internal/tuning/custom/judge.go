@@ -16,12 +16,17 @@ type Tolerance struct {
 	Absolute, Relative, Typical float64
 	// Total, if positive, bounds the sum of all errors.
 	Total float64
+	// Sum compares only the total of the elements. Typical then scales the sum of their sizes.
+	Sum bool
 }
 
 // compare reports the first element of got that is too far from want's.
 func (b *Buffer) compare(got, want []byte) error {
 	if bytes.Equal(got, want) {
 		return nil
+	}
+	if b.Tolerance.Sum {
+		return b.compareSums(got, want)
 	}
 	t, floor := b.Type, b.Tolerance.Absolute+b.Tolerance.Typical*b.typical(want)
 	wrong, first, total := 0, 0, 0.0
@@ -49,6 +54,31 @@ func (b *Buffer) compare(got, want []byte) error {
 		return fmt.Errorf("the errors in %s add up to %.3g, above the limit of %g", b.Name, total, b.Tolerance.Total)
 	}
 	return nil
+}
+
+// compareSums checks a reduction that leaves its result in any number of partial sums.
+func (b *Buffer) compareSums(got, want []byte) error {
+	t := b.Type
+	var x, y, size float64
+	var difference uint64 // of integers; exact, where a float64 loses the last bits of a long
+	for i := range b.Count {
+		x += t.At(got, i)
+		y += t.At(want, i)
+		size += math.Abs(t.At(want, i))
+		difference += t.bits(got, i) - t.bits(want, i)
+	}
+	off := math.Abs(x - y)
+	switch {
+	case !t.Float && t.Size == 8:
+		off = math.Abs(float64(int64(difference)))
+	case x == y || math.IsNaN(x) && math.IsNaN(y):
+		return nil
+	}
+	limit := b.Tolerance.Absolute + b.Tolerance.Relative*math.Abs(y) + b.Tolerance.Typical*size
+	if off <= limit && !math.IsInf(off, 0) {
+		return nil
+	}
+	return fmt.Errorf("the sum of %s is %.9g and should be %.9g", b.Name, x, y)
 }
 
 // typical is the median size of a sample of the finite elements other than zero.

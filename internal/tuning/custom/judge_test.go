@@ -2,6 +2,7 @@ package custom
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -49,6 +50,30 @@ func TestCompare(t *testing.T) {
 		"errors that add up to few": {Tolerance{Absolute: 1, Total: 1}, []float64{0.4, 0.4}, []float64{0, 0}, true},
 	} {
 		b := Buffer{Type: Types[0], Count: len(c.got), Tolerance: c.tolerance}
+		if err := b.compare(encode(b.Type, c.got...), encode(b.Type, c.want...)); (err == nil) != c.right {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestCompareSums(t *testing.T) {
+	float, long := Types[0], Types[slices.IndexFunc(Types, func(t Type) bool { return t.Name == "long" })]
+	for name, c := range map[string]struct {
+		typ       Type
+		got, want []float64
+		right     bool
+	}{
+		"other parts":       {float, []float64{4, -1, 2.0001}, []float64{5, 0, 0}, true},
+		"a missing part":    {float, []float64{4, -1, 0}, []float64{5, 0, 0}, false},
+		"an unwritten part": {float, []float64{5, math.NaN()}, []float64{5, 0}, false},
+		"a finite total":    {float, []float64{5, 0}, []float64{math.Inf(1), 0}, false},
+		"integers":          {long, []float64{1 << 60, -3, 3}, []float64{1 << 60, 0, 0}, true},
+		"the last bit":      {long, []float64{1 << 60, 1}, []float64{1 << 60, 0}, false},
+	} {
+		b := Buffer{Type: c.typ, Count: len(c.got), Tolerance: Tolerance{Sum: true}}
+		if c.typ.Float {
+			b.Tolerance.Relative = 1e-4
+		}
 		if err := b.compare(encode(b.Type, c.got...), encode(b.Type, c.want...)); (err == nil) != c.right {
 			t.Errorf("%s: got %v", name, err)
 		}

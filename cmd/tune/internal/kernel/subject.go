@@ -94,7 +94,7 @@ func Kernel(d kernels.Device, known *profiles.Set, loaded []*spec.Kernel, name s
 		return Subject{}, err
 	}
 	base := s.Default
-	if m, found := known.LookupKernel(d.Identity, profiles.Key{Problem: s.Problem, SourceHash: s.SourceHash}, s.Space); found {
+	if m, found := s.Lookup(known); found {
 		base.Config = m.Entry.Variant.Config
 	}
 	v := c.over(base)

@@ -63,6 +63,10 @@ func (c Census) Write(w io.Writer) error {
 	if err := table.Write(w, rows); err != nil {
 		return err
 	}
+	if c.Estimated && c.Variants == 0 {
+		_, err := fmt.Fprintf(w, "\nNone in a sample of the %.10g combinations meets the constraints, so few do, if any.\n", c.Combinations)
+		return err
+	}
 	_, err := fmt.Fprintf(w, "\n%s of %.10g combinations meet the constraints.\n", c.figure(c.Variants), c.Combinations)
 	return err
 }
