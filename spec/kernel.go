@@ -180,7 +180,7 @@ func (k *Kernel) sourceHash() string {
 		fmt.Fprintf(hash, "%q %q", p.Name, p.Labels)
 	}
 	for _, a := range k.arguments {
-		fmt.Fprintf(hash, "%v %d", a.scalar, a.lanes)
+		fmt.Fprintf(hash, "{%s %d %t %t} %d", a.scalar.Name, a.scalar.Size, a.scalar.Float, a.scalar.Signed, a.lanes)
 		if a.Access == Local {
 			fmt.Fprintf(hash, "%q", a.Count)
 		}

@@ -76,3 +76,18 @@ func TestASparseSpaceGetsADefaultOrAnHonestError(t *testing.T) {
 		t.Errorf("a space that was listed gives: %v", err)
 	}
 }
+
+// Stored entries name a kernel by these two hashes, so they must never change.
+func TestHashesAreThoseOfStoredProfiles(t *testing.T) {
+	s, err := Load("testdata/v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	k, err := s.Compile()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if k.sourceHash() != "d2dabf37a026cfd2" || k.version() != 1915609556 {
+		t.Errorf("the source's hash is %s, and the version %d", k.sourceHash(), k.version())
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/blastune/blastune/internal/dtype"
 )
@@ -28,6 +29,19 @@ var Types = []Type{
 	floating(dtype.F32), floating(dtype.F64), floating(dtype.F16),
 	signed("int", 4), unsigned("uint", 4), signed("long", 8), unsigned("ulong", 8),
 	signed("short", 2), unsigned("ushort", 2), signed("char", 1), unsigned("uchar", 1),
+}
+
+// MarshalText writes the type's name, which is how it travels to a worker.
+func (t Type) MarshalText() ([]byte, error) { return []byte(t.Name), nil }
+
+// UnmarshalText finds the type among [Types].
+func (t *Type) UnmarshalText(name []byte) error {
+	i := slices.IndexFunc(Types, func(known Type) bool { return known.Name == string(name) })
+	if i < 0 {
+		return fmt.Errorf("unknown type %q", name)
+	}
+	*t = Types[i]
+	return nil
 }
 
 // Check refuses a number that an integer type cannot hold, or that is not exact
