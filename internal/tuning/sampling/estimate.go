@@ -65,15 +65,22 @@ func Gain(before, after []float64) Estimate {
 	return Median(gains)
 }
 
-// fewestToCompare is the fewest samples a side for which ranges that do not
+// FewestToCompare is the fewest samples a side for which ranges that do not
 // overlap are significant: by chance, 4 and 4 part in 2 of 70 orders.
-const fewestToCompare = 4
+const FewestToCompare = 4
 
 // Faster reports whether time a is significantly below time b, and b is at least
 // 1+margin times a. If neither of two times is faster, they tie.
-func Faster(a, b Estimate, margin float64) bool {
-	gain := Ratio(b, a)
-	if gain.N < fewestToCompare || gain.N < Enough && a.High >= b.Low {
+func Faster(a, b Estimate, margin float64) bool { return significant(Ratio(b, a), a, b, margin) }
+
+// FasterInRounds is [Faster] for samples that were taken in the same rounds.
+func FasterInRounds(a, b []float64, margin float64) bool {
+	return significant(Gain(b, a), Median(a), Median(b), margin)
+}
+
+// significant is the project's one test of "significantly faster", for the gain of a over b.
+func significant(gain, a, b Estimate, margin float64) bool {
+	if gain.N < FewestToCompare || gain.N < Enough && a.High >= b.Low {
 		return false
 	}
 	return gain.Low > 1 && gain.Value >= 1+margin

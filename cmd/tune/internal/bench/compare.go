@@ -12,13 +12,14 @@ import (
 
 	"github.com/blastune/blastune/cmd/tune/internal/bench/peers"
 	"github.com/blastune/blastune/internal/tuning/oracle"
+	"github.com/blastune/blastune/internal/tuning/timing"
 	"github.com/blastune/blastune/kernels"
 )
 
 // entrant is an implementation on one problem.
 type entrant struct {
 	*impl
-	runner
+	timing.Series
 	// numericalError is that of its checked call.
 	numericalError float64
 }
@@ -39,7 +40,7 @@ func (s *session) compare(ctx context.Context, p kernels.Problem) (_ []Outcome, 
 	}
 	c := &contest{session: s, data: data, uploaded: map[peers.Memory]*operands{}}
 	defer func() { err = errors.Join(err, c.release()) }()
-	var runners []*runner
+	var series []*timing.Series
 	for _, i := range s.impls {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -48,12 +49,12 @@ func (s *session) compare(ctx context.Context, p kernels.Problem) (_ []Outcome, 
 			continue
 		}
 		e := &entrant{impl: i}
-		if e.err = c.enter(e); e.err == nil {
-			runners = append(runners, &e.runner)
+		if e.Err = c.enter(e); e.Err == nil {
+			series = append(series, &e.Series)
 		}
 		c.entrants = append(c.entrants, e)
 	}
-	if err := interleave(ctx, runners, s.Time); err != nil {
+	if err := timing.Interleave(ctx, series, s.Time); err != nil {
 		return nil, err
 	}
 	return c.outcomes(), c.ourFailures()
@@ -76,7 +77,7 @@ func (c *contest) enter(e *entrant) error {
 	if err := errors.Join(start(), e.library.Wait()); err != nil {
 		return err
 	}
-	e.rest, e.sample = e.library.Rest, c.sampler(e.impl, o, start)
+	e.Rest, e.Sample = e.library.Rest, c.sampler(e.impl, o, start)
 	if e.timesByEvents() {
 		return nil // It makes the calls that Blastune's check has covered.
 	}
@@ -134,11 +135,12 @@ func (c *contest) sampler(i *impl, o *operands, start func() error) func() (floa
 			err = start()
 		}
 		err = cmp.Or(err, i.library.Wait())
-		seconds := time.Since(begin).Seconds() / float64(c.Calls)
+		took := time.Since(begin)
 		if err == nil && i.timesByEvents() {
-			return i.ours().eventSeconds()
+			took, err = c.clock.Between(&i.ours().started, &i.ours().done, took)
+			return took.Seconds(), err
 		}
-		return seconds, err
+		return took.Seconds() / float64(c.Calls), err
 	}
 }
 
@@ -158,12 +160,12 @@ func (c *contest) prepare(i *impl, o *operands) error {
 // ourFailures gives what went wrong in Blastune, under any profile.
 func (c *contest) ourFailures() error {
 	i := slices.IndexFunc(c.entrants, func(e *entrant) bool {
-		return e.err != nil && e.ours() != nil && !e.timesByEvents() && !errors.Is(e.err, peers.ErrNoRoutine)
+		return e.Err != nil && e.ours() != nil && !e.timesByEvents() && !errors.Is(e.Err, peers.ErrNoRoutine)
 	})
 	if i < 0 {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", c.entrants[i].Name, c.entrants[i].err)
+	return fmt.Errorf("%s: %w", c.entrants[i].Name, c.entrants[i].Err)
 }
 
 func (c *contest) release() error {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/formats/benchmark"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/timing"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -23,11 +25,18 @@ type probe struct {
 	load, update *cl.Kernel
 	sweep        cl.Range
 	sweepArgs    []cl.Arg
+	clock        *timing.Clock
+	// flusher and its engine are made at the first flush.
+	flusher *timing.Flusher
+	engine  *engine.Engine
 }
 
-// newProbe needs a queue with profiling.
-func newProbe(queue *cl.Queue, device kernels.Device) (*probe, error) {
-	p := &probe{queue: queue, device: device}
+// newProbe needs a queue with profiling, and calibrates the clock on it.
+func newProbe(queue *cl.Queue, device kernels.Device, clock *timing.Clock) (*probe, error) {
+	p := &probe{queue: queue, device: device, clock: clock}
+	if err := clock.Calibrate(queue); err != nil {
+		return nil, err
+	}
 	// GPU drivers report less cache than there is.
 	size := 1 << 30
 	if device.CPU {
@@ -93,19 +102,20 @@ func (p *probe) build(name string, precision kernels.Precision) (*cl.Kernel, err
 
 // fastest gives the least time of some launches, by events.
 func (p *probe) fastest(launches int, k *cl.Kernel, r cl.Range, args ...cl.Arg) (float64, error) {
-	var done cl.Event
-	defer done.Release()
+	timer := timing.Timer{Clock: p.clock, Enqueue: func(s engine.Sync) error {
+		if err := p.queue.Launch(k, r, args, nil, s.Done); err != nil {
+			return err
+		}
+		return s.First.Set(s.Done)
+	}}
 	best := math.Inf(1)
 	for range launches {
-		if err := errors.Join(p.queue.Launch(k, r, args, nil, &done), done.Wait()); err != nil {
-			return 0, err
-		}
-		times, err := done.Times()
+		seconds, err := timer.Once()
 		if err != nil {
 			return 0, err
 		}
-		if times.End > times.Start {
-			best = min(best, (times.End - times.Start).Seconds())
+		if seconds > 0 {
+			best = min(best, seconds)
 		}
 	}
 	return best, nil
@@ -172,14 +182,29 @@ func (p *probe) arithmetic(precision kernels.Precision) (float64, error) {
 	return 2 * float64(inPass) * float64(passes) * float64(items) / seconds, nil
 }
 
-// flush fills the device's caches with the probe's buffer. It only reads, so it
-// leaves nothing for the next kernel to write back.
-func (p *probe) flush() error {
-	return errors.Join(p.queue.Launch(p.load, p.sweep, p.sweepArgs, nil, nil), p.queue.Finish())
+// flush empties the device's caches, as the tuner does.
+func (p *probe) flush() (err error) {
+	if p.engine == nil {
+		if p.engine, err = engine.New(p.queue, engine.Options{}); err != nil {
+			return err
+		}
+	}
+	if p.flusher == nil {
+		if p.flusher, err = timing.NewFlusher(p.engine, p.clock); err != nil {
+			return err
+		}
+	}
+	return p.flusher.Flush()
 }
 
 func (p *probe) close() error {
 	errs := []error{p.buffer.Release()}
+	if p.flusher != nil {
+		errs = append(errs, p.flusher.Release())
+	}
+	if p.engine != nil {
+		errs = append(errs, p.engine.Close())
+	}
 	for _, k := range []*cl.Kernel{p.load, p.update} {
 		if k != nil {
 			errs = append(errs, k.Release())

@@ -100,13 +100,3 @@ func (o *ours) unbind() error {
 	defer func() { o.releases = nil }()
 	return releaseAll(o.releases)
 }
-
-// eventSeconds is the time from the last call's first launch to the end of its last.
-func (o *ours) eventSeconds() (float64, error) {
-	first, err := o.started.Times()
-	if err != nil {
-		return 0, err
-	}
-	last, err := o.done.Times()
-	return (last.End - first.Start).Seconds(), err
-}

@@ -22,8 +22,8 @@ func (c *contest) outcomes() []Outcome {
 	for _, e := range c.entrants {
 		if !e.timesByEvents() {
 			outcomes = append(outcomes, c.outcomeOf(e))
-		} else if e.err == nil && outcomes[0].Failure == "" {
-			outcomes[0].EventSeconds = sampling.Median(e.rounds).Value
+		} else if e.Err == nil && outcomes[0].Failure == "" {
+			outcomes[0].EventSeconds = sampling.Median(e.Rounds).Value
 		}
 	}
 	for i := 1; i < len(outcomes); i++ {
@@ -35,12 +35,12 @@ func (c *contest) outcomes() []Outcome {
 func (c *contest) outcomeOf(e *entrant) Outcome {
 	p := c.data.Problem
 	o := Outcome{Result: benchmark.Result{Problem: p, Impl: e.Name}}
-	if e.err != nil {
-		o.Failure = e.err.Error()
+	if e.Err != nil {
+		o.Failure = e.Err.Error()
 		return o
 	}
-	t := sampling.Median(e.rounds)
-	o.rounds, o.emptySeconds, o.Error = e.rounds, e.EmptySeconds, e.numericalError
+	t := sampling.Median(e.Rounds)
+	o.rounds, o.emptySeconds, o.Error = e.Rounds, e.EmptySeconds, e.numericalError
 	o.Seconds, o.Low, o.High, o.Samples = t.Value, t.Low, t.High, t.N
 	// Several calls share the one wait that an empty launch mostly is.
 	if e.EmptySeconds > 0 {
@@ -80,11 +80,7 @@ func (o *Outcome) compareWith(blastune Outcome) {
 		return
 	}
 	gain := sampling.Gain(o.rounds, blastune.rounds)
-	differ := gain.Low > 1 || gain.High < 1
-	if gain.N < sampling.Enough {
-		ours, theirs := sampling.Median(blastune.rounds), sampling.Median(o.rounds)
-		differ = sampling.Faster(ours, theirs, 0) || sampling.Faster(theirs, ours, 0)
-	}
+	differ := sampling.FasterInRounds(blastune.rounds, o.rounds, 0) || sampling.FasterInRounds(o.rounds, blastune.rounds, 0)
 	o.Speedup = benchmark.Ratio{Ratio: gain.Value, Low: gain.Low, High: gain.High, Tie: !differ}
 	if blastune.NetSeconds > 0 {
 		o.NetSpeedup = o.NetSeconds / blastune.NetSeconds

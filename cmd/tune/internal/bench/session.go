@@ -11,12 +11,15 @@ import (
 	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/internal/fsutil/home"
 	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/tuning/timing"
 	"github.com/blastune/blastune/internal/version"
 	"github.com/blastune/blastune/kernels"
 )
 
 // session is a run on one device.
 type session struct {
+	// clock reads the events of the queue with profiling.
+	clock timing.Clock
 	Options
 	run *benchmark.Run
 	// Whole calls run on a plain queue, since profiling adds to a launch's cost.
@@ -112,7 +115,10 @@ func (s *session) open(index int, problems []kernels.Problem, out Printer) error
 
 // findLimits keeps the probe if it is to flush the caches.
 func (s *session) findLimits(problems []kernels.Problem, out Printer) (err error) {
-	if s.probe, err = newProbe(s.profiling, s.run.Device); err == nil {
+	if s.probe, err = newProbe(s.profiling, s.run.Device, &s.clock); err == nil {
+		if remark := s.clock.Remark(); remark != "" {
+			out.Progress("warning: " + remark)
+		}
 		s.run.Limits, err = s.probe.limits(problems)
 	}
 	switch {

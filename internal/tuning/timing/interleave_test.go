@@ -1,4 +1,4 @@
-package bench
+package timing
 
 import (
 	"context"
@@ -12,10 +12,10 @@ import (
 )
 
 // sleeper takes the given time for each call, and twice that for the first of a turn.
-func sleeper(id int, call time.Duration, turns *[]int) *runner {
+func sleeper(id int, call time.Duration, turns *[]int) *Series {
 	rested := true
-	return &runner{
-		sample: func() (float64, error) {
+	return &Series{
+		Sample: func() (float64, error) {
 			took := call
 			if rested && call < leadIn {
 				took *= 2
@@ -24,7 +24,7 @@ func sleeper(id int, call time.Duration, turns *[]int) *runner {
 			time.Sleep(took)
 			return took.Seconds(), nil
 		},
-		rest: func() { rested, *turns = true, append(*turns, id) },
+		Rest: func() { rested, *turns = true, append(*turns, id) },
 	}
 }
 
@@ -32,17 +32,17 @@ func TestRoundsInterleaveWithinTheBudget(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var turns []int
 		calls := []time.Duration{100 * time.Microsecond, time.Millisecond, 9 * time.Millisecond}
-		runners := []*runner{sleeper(0, calls[0], &turns), sleeper(1, calls[1], &turns), sleeper(2, calls[2], &turns)}
+		series := []*Series{sleeper(0, calls[0], &turns), sleeper(1, calls[1], &turns), sleeper(2, calls[2], &turns)}
 		begin := time.Now()
-		if err := interleave(t.Context(), runners, time.Second); err != nil {
+		if err := Interleave(t.Context(), series, time.Second); err != nil {
 			t.Fatal(err)
 		}
 		if took := time.Since(begin); took < time.Second || took > 1100*time.Millisecond {
 			t.Errorf("a budget of 1s took %v", took)
 		}
-		for i, r := range runners {
-			if len(r.rounds) < 10 || slices.Max(r.rounds) != calls[i].Seconds() {
-				t.Errorf("calls of %v gave the rounds %v", calls[i], r.rounds)
+		for i, r := range series {
+			if len(r.Rounds) < 10 || slices.Max(r.Rounds) != calls[i].Seconds() {
+				t.Errorf("calls of %v gave the rounds %v", calls[i], r.Rounds)
 			}
 		}
 		leaders := map[int]bool{}
@@ -61,28 +61,28 @@ func TestSlowCallsGetFewRounds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var turns []int
 		slow, slower := sleeper(0, 100*time.Millisecond, &turns), sleeper(1, 3*time.Second, &turns)
-		if err := interleave(t.Context(), []*runner{slow, slower}, 10*time.Millisecond); err != nil {
+		if err := Interleave(t.Context(), []*Series{slow, slower}, 10*time.Millisecond); err != nil {
 			t.Fatal(err)
 		}
-		if len(slow.rounds) != sampling.Enough || len(slower.rounds) != fewestRounds {
-			t.Errorf("got %d and %d rounds", len(slow.rounds), len(slower.rounds))
+		if len(slow.Rounds) != sampling.Enough || len(slower.Rounds) != sampling.FewestToCompare {
+			t.Errorf("got %d and %d rounds", len(slow.Rounds), len(slower.Rounds))
 		}
 	})
 }
 
-func TestAFailureEndsOnlyItsRunner(t *testing.T) {
+func TestAFailureEndsOnlyItsSeries(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var turns []int
 		failure := errors.New("lost")
 		good, bad := sleeper(0, time.Millisecond, &turns), sleeper(1, time.Millisecond, &turns)
-		bad.sample = func() (float64, error) { return 0, failure }
-		err := interleave(t.Context(), []*runner{good, bad}, time.Second)
-		if err != nil || !errors.Is(bad.err, failure) || len(good.rounds) < sampling.Enough {
-			t.Errorf("got %v, %v and %d rounds", err, bad.err, len(good.rounds))
+		bad.Sample = func() (float64, error) { return 0, failure }
+		err := Interleave(t.Context(), []*Series{good, bad}, time.Second)
+		if err != nil || !errors.Is(bad.Err, failure) || len(good.Rounds) < sampling.Enough {
+			t.Errorf("got %v, %v and %d rounds", err, bad.Err, len(good.Rounds))
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		if err := interleave(ctx, []*runner{sleeper(0, time.Millisecond, &turns)}, 10*time.Second); err == nil {
+		if err := Interleave(ctx, []*Series{sleeper(0, time.Millisecond, &turns)}, 10*time.Second); err == nil {
 			t.Error("the rounds outlived their context")
 		}
 	})

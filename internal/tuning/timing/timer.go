@@ -1,0 +1,88 @@
+package timing
+
+import (
+	"errors"
+	"time"
+
+	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/runtime/engine"
+)
+
+// ErrNoTime marks a launch that ran, but that the driver could not time.
+var ErrNoTime = errors.New("the device's timer gives no usable time")
+
+// Timer takes samples of one plan: the time from the start of its first launch to the
+// end of its last.
+type Timer struct {
+	Clock *Clock
+	// Before, if set, readies the device for a sample.
+	Before func() error
+	// Enqueue starts one run of the plan.
+	Enqueue func(engine.Sync) error
+
+	// batch is the number of runs in a sample.
+	batch int
+}
+
+// maxBatch runs take some tenths of a second, which any working timer resolves.
+const maxBatch = 1 << 16
+
+// Sample gives a positive time of one run, in seconds. It batches runs until the clock
+// resolves them.
+func (t *Timer) Sample() (float64, error) {
+	for t.batch = max(t.batch, 1); t.batch <= maxBatch; t.batch *= 2 {
+		if t.Before != nil {
+			if err := t.Before(); err != nil {
+				return 0, err
+			}
+		}
+		took, err := t.time(t.batch)
+		if err != nil || t.Clock.resolves(took) {
+			return took.Seconds() / float64(t.batch), err
+		}
+	}
+	return 0, ErrNoTime
+}
+
+// Once runs the plan exactly once. The time may be rough, or 0.
+func (t *Timer) Once() (float64, error) {
+	took, err := t.time(1)
+	return max(took, 0).Seconds(), err
+}
+
+func (t *Timer) time(runs int) (time.Duration, error) {
+	var first, done cl.Event
+	defer first.Release()
+	defer done.Release()
+	start := time.Now()
+	for i := range runs {
+		var s engine.Sync
+		if i == 0 {
+			s.First = &first
+		}
+		if i == runs-1 {
+			s.Done = &done
+		}
+		if err := t.Enqueue(s); err != nil {
+			return 0, err
+		}
+	}
+	if err := done.Wait(); err != nil {
+		return 0, err
+	}
+	return t.Clock.Between(&first, &done, time.Since(start))
+}
+
+// WarmUp runs the plan, at least once, until clocks and caches have settled.
+func (t *Timer) WarmUp() error {
+	const runs, enough = 8, 5 * time.Millisecond
+	start := time.Now()
+	for i := 0; i < runs && time.Since(start) < enough; i++ {
+		if _, err := t.Sample(); err != nil {
+			return err
+		}
+	}
+	// The first samples may have been taken before the clock's tick was known.
+	t.batch = 1
+	return nil
+}
