@@ -4,9 +4,13 @@ import "github.com/blastune/blastune/kernels"
 
 // Axpy computes y += alpha·x. If alpha is 0, x is not read.
 func Axpy[T Scalar](h *Handle, alpha T, x, y Vector[T], options ...Option) error {
+	return axpy(h, widen(alpha), x, y, options)
+}
+
+func axpy[T Number](h *Handle, alpha complex128, x, y Vector[T], options []Option) error {
 	c := start[T](h, kernels.Axpy, kernels.N(x.Len()))
 	c.elementwise = true
-	c.scalar("alpha", widen(alpha))
+	c.scalar("alpha", alpha)
 	c.input("x", x.view)
 	c.output("y", y.view)
 	c.wantLen("y", y.view, x.Len())

@@ -19,6 +19,8 @@ type call struct {
 	err error
 	// elementwise lets an output be the very same view as an input.
 	elementwise bool
+	// transposedResult is set if the kernels compute the transpose of the caller's result.
+	transposedResult bool
 
 	operands            [plan.MaxOperands]operand
 	nOperands, nScalars int

@@ -9,6 +9,10 @@ func Dot[T Scalar](h *Handle, x, y Vector[T], options ...Option) (T, error) {
 
 // DotTo is [Dot] that does not wait. It leaves the sum in result, a vector of one element.
 func DotTo[T Scalar](h *Handle, x, y, result Vector[T], options ...Option) error {
+	return dotTo(h, x, y, result.view, options)
+}
+
+func dotTo[T Number](h *Handle, x, y Vector[T], result view, options []Option) error {
 	c := start[T](h, kernels.Dot, kernels.N(x.Len()))
 	if y.conj && !x.conj {
 		c.inputAs("y", y.view, kernels.TransA)
@@ -17,8 +21,8 @@ func DotTo[T Scalar](h *Handle, x, y, result Vector[T], options ...Option) error
 		c.inputAs("x", x.view, kernels.TransA)
 		c.input("y", y.view)
 	}
-	c.output("result", result.view)
+	c.output("result", result)
 	c.wantLen("y", y.view, x.Len())
-	c.wantLen("result", result.view, 1)
+	c.wantLen("result", result, 1)
 	return c.run(options)
 }

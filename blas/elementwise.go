@@ -14,7 +14,7 @@ func Rscal[T Complex](h *Handle, alpha float64, x Vector[T], options ...Option) 
 	return scaleBy(h, kernels.Rscal, widen(alpha), x, options)
 }
 
-func scaleBy[T Scalar](h *Handle, op kernels.Op, alpha complex128, x Vector[T], options []Option) error {
+func scaleBy[T Number](h *Handle, op kernels.Op, alpha complex128, x Vector[T], options []Option) error {
 	c := start[T](h, op, kernels.N(x.Len()))
 	c.scalar("alpha", alpha)
 	c.output("x", x.view)
@@ -23,6 +23,10 @@ func scaleBy[T Scalar](h *Handle, op kernels.Op, alpha complex128, x Vector[T], 
 
 // Copy sets y to x.
 func Copy[T Scalar](h *Handle, x, y Vector[T], options ...Option) error {
+	return copyVector(h, x, y, options)
+}
+
+func copyVector[T Number](h *Handle, x, y Vector[T], options []Option) error {
 	c := start[T](h, kernels.Copy, kernels.N(x.Len()))
 	c.elementwise = true
 	c.input("x", x.view)
@@ -70,10 +74,14 @@ func (c *call) updateBoth(x, y view, options []Option) error {
 // Had computes the element-wise (Hadamard) product z = alpha·x∘y + beta·z. If beta is
 // 0, z is not read; if alpha is 0, x and y are not. z may be x or y.
 func Had[T Scalar](h *Handle, alpha T, x, y Vector[T], beta T, z Vector[T], options ...Option) error {
+	return had(h, widen(alpha), x, y, widen(beta), z, options)
+}
+
+func had[T Number](h *Handle, alpha complex128, x, y Vector[T], beta complex128, z Vector[T], options []Option) error {
 	c := start[T](h, kernels.Had, kernels.N(x.Len()))
 	c.elementwise = true
-	c.scalar("alpha", widen(alpha))
-	c.scalar("beta", widen(beta))
+	c.scalar("alpha", alpha)
+	c.scalar("beta", beta)
 	c.input("x", x.view)
 	c.input("y", y.view)
 	c.output("z", z.view)

@@ -9,7 +9,8 @@ import (
 
 // Gemm computes c = alpha·a·b + beta·c. Each matrix may be a transposed or
 // conjugated view. If beta is 0, c is not read; if alpha is 0, a and b are not.
-// Matrices of a [Half] type take float32 scalars, and are summed in float32.
+// Matrices of a [Half] type take float32 scalars, and are summed in float32. See
+// also [GemmMixed] and [WithEpilogue].
 func Gemm[T Number, S Factor](h *Handle, alpha S, a, b Matrix[T], beta S, c Matrix[T], options ...Option) error {
 	return gemm[T](h, widen(alpha), a.view, b.view, widen(beta), c.view, options)
 }
@@ -21,12 +22,18 @@ func GemmBatched[T Number, S Factor](h *Handle, alpha S, a, b Batch[T], beta S, 
 }
 
 func gemm[T Number](h *Handle, alpha complex128, a, b view, beta complex128, out view, options []Option) error {
-	m, k := a.dims()
-	_, n := b.dims()
-	c := start[T](h, kernels.Gemm, kernels.MNK(m, n, k))
 	if out.conj {
 		alpha, a, b, beta, out = cmplx.Conj(alpha), conjugated[T](a), conjugated[T](b), cmplx.Conj(beta), conjugated[T](out)
 	}
+	c := start[T](h, kernels.Gemm, kernels.Shape{})
+	return c.gemm(alpha, a, b, beta, out, options)
+}
+
+// gemm gives the call its shape and operands, and runs it.
+func (c *call) gemm(alpha complex128, a, b view, beta complex128, out view, options []Option) error {
+	m, k := a.dims()
+	_, n := b.dims()
+	c.Shape, c.transposedResult = kernels.MNK(m, n, k), out.trans
 	c.scalar("alpha", alpha)
 	c.scalar("beta", beta)
 	c.admit("a", &a, false) // before any exchange, so that a's error comes first

@@ -50,13 +50,13 @@ func reduceToReal[T Scalar](h *Handle, op kernels.Op, x Vector[T], options []Opt
 }
 
 // measureTo runs a reduction of magnitudes, which no conjugation changes.
-func measureTo[T Scalar](h *Handle, op kernels.Op, x Vector[T], result view, options []Option) error {
+func measureTo[T Number](h *Handle, op kernels.Op, x Vector[T], result view, options []Option) error {
 	c := start[T](h, op, kernels.N(x.Len()))
 	x.conj = false
 	c.input("x", x.view)
 	c.output("result", result)
 	c.wantLen("result", result, 1)
-	if parts := c.Precision.Real(); op != kernels.Iamax && result.size != parts.Size() {
+	if parts := c.Precision.Real().Scalar(); op != kernels.Iamax && result.size != parts.Size() {
 		c.fail("result", fmt.Errorf("%w: the result for %s elements is %s", ErrArgument, c.Precision, parts))
 	}
 	return c.run(options)

@@ -13,24 +13,26 @@ import (
 // Option changes how a handle opens or how a call runs. One that is given where
 // it has no meaning is an error. The zero Option does nothing.
 type Option struct {
-	name   string
-	open   func(*settings)
-	math   kernels.Math
-	limit  int
-	event  *cl.Event
-	choice *Choice
+	name     string
+	open     func(*settings)
+	math     kernels.Math
+	limit    int
+	event    *cl.Event
+	choice   *Choice
+	epilogue *epilogue
 	// A short wait list lies in the option itself, so that it stays off the heap.
 	few  [3]*cl.Event
 	more []*cl.Event
 }
 
 const (
-	optionMath    = "WithMath"
-	optionScratch = "WithScratchLimit"
-	optionWait    = "WaitFor"
-	optionStarted = "Started"
-	optionDone    = "Done"
-	optionServed  = "ServedBy"
+	optionMath     = "WithMath"
+	optionScratch  = "WithScratchLimit"
+	optionWait     = "WaitFor"
+	optionStarted  = "Started"
+	optionDone     = "Done"
+	optionServed   = "ServedBy"
+	optionEpilogue = "WithEpilogue"
 )
 
 // WithProfile makes Open search the source before all other profiles; see
@@ -69,8 +71,9 @@ func WithTrace(path string) Option {
 // call uses. A call whose best plan needs more takes one that needs less, or none.
 func WithScratchLimit(bytes int) Option { return Option{name: optionScratch, limit: bytes} }
 
-// WithMath sets the math mode of a handle or of one call. Only gemm in float32 has
-// another mode than [kernels.Strict]; other calls ignore it.
+// WithMath sets the math mode of a handle or of one call. Only the routines of level 3
+// in float32 have another mode than [kernels.Strict]; see [kernels.Math.AppliesTo]. Other
+// calls ignore it.
 func WithMath(mode kernels.Math) Option { return Option{name: optionMath, math: mode} }
 
 // WaitFor makes a call start after the events. Nil and empty ones are skipped.
@@ -125,8 +128,8 @@ func (t *tuning) set(o *Option, owner string) error {
 	switch o.name {
 	case "":
 	case optionMath:
-		if o.math != kernels.Strict && o.math != kernels.SplitTF32 {
-			return fmt.Errorf("%w: %s: unknown mode %q; use kernels.Strict or kernels.SplitTF32", ErrArgument, o.name, o.math)
+		if !o.math.AppliesTo(kernels.Gemm, kernels.F32) {
+			return fmt.Errorf("%w: %s: unknown mode %q; use kernels.Strict, kernels.SplitTF32 or kernels.SplitF16", ErrArgument, o.name, o.math)
 		}
 		t.math = o.math
 	case optionScratch:
@@ -144,7 +147,8 @@ func (t *tuning) set(o *Option, owner string) error {
 type callOptions struct {
 	tuning
 	engine.Sync
-	choice *Choice
+	choice   *Choice
+	epilogue *epilogue
 }
 
 // read applies a call's options to the handle's. The caller holds s.mu, for as
@@ -162,6 +166,8 @@ func (s *session) read(options []Option) (callOptions, error) {
 			c.Done = o.event
 		case optionServed:
 			c.choice = o.choice
+		case optionEpilogue:
+			c.epilogue = o.epilogue
 		default:
 			if err := c.set(o, "Open"); err != nil {
 				return c, err
@@ -175,7 +181,7 @@ func (s *session) read(options []Option) (callOptions, error) {
 // readEvents is read for work that is no routine, and so has only events.
 func (s *session) readEvents(options []Option) (engine.Sync, error) {
 	for i := range options {
-		if name := options[i].name; name == optionMath || name == optionScratch || name == optionServed {
+		if name := options[i].name; name == optionMath || name == optionScratch || name == optionServed || name == optionEpilogue {
 			return engine.Sync{}, fmt.Errorf("%w: %s is an option of routines", ErrArgument, name)
 		}
 	}

@@ -2,7 +2,6 @@ package blas
 
 import (
 	"github.com/blastune/blastune/internal/runtime/engine"
-	"github.com/blastune/blastune/kernels"
 )
 
 // submit makes a call's last checks, chooses its plan, and enqueues or records that.
@@ -11,6 +10,9 @@ func (h *Handle) submit(c *call, options []Option) error {
 	defer h.mu.Unlock()
 	o, err := h.read(options)
 	if err != nil {
+		return err
+	}
+	if err := c.fuse(o.epilogue); err != nil {
 		return err
 	}
 	if err := c.checkOverlap(); err != nil {
@@ -37,7 +39,7 @@ func (h *Handle) submit(c *call, options []Option) error {
 }
 
 func (h *Handle) choose(c *call, o *callOptions) (*engine.Prepared, error) {
-	if c.Op == kernels.Gemm && c.Precision == kernels.F32 {
+	if o.math.AppliesTo(c.Op, c.Precision) {
 		c.Math = o.math
 	}
 	request := h.engine.Request(&c.Call)

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Form says how a routine reads its operands, once they are reduced to
-// row-major storage. The zero Form reads them as they are stored.
+// Form says how a routine reads its operands, once they are reduced to row-major
+// storage, and what it does to its result. The zero Form reads them as they are stored.
 type Form uint16
 
 // The parts of a form. A is a routine's first input and B its second.
@@ -24,13 +24,33 @@ const (
 	Right
 	// Unit takes the diagonal as ones, without reading it.
 	Unit
+
+	// BiasPerRow adds bias[i] to row i of the result, and BiasPerCol adds bias[j] to
+	// column j. The bias is the fourth operand. It has the result's precision, and
+	// all products of a batch share it. A gemv's result is a column.
+	BiasPerRow
+	BiasPerCol
+	// ReLU replaces each element v of the result by max(v, 0), after any bias. NaN stays NaN.
+	ReLU
+	// GELU is the tanh approximation, v/2·(1 + tanh(√(2/π)·(v + 0.044715·v³))).
+	GELU
+	// SiLU is v / (1 + exp(−v)).
+	SiLU
+)
+
+// Groups of parts. A gemm or gemv of real numbers may have one bias and one activation,
+// which make its fused epilogue.
+const (
+	Bias       = BiasPerRow | BiasPerCol
+	Activation = ReLU | GELU | SiLU
+	Epilogue   = Bias | Activation
 )
 
 // formLetters is indexed by an operand's two bits: transposed and conjugated.
 const formLetters = "NTRC"
 
 // formWords holds the names of the bits from Upper on.
-var formWords = []string{"upper", "lower", "right", "unit"}
+var formWords = []string{"upper", "lower", "right", "unit", "bias-per-row", "bias-per-col", "relu", "gelu", "silu"}
 
 // Has reports whether f holds any of the given parts.
 func (f Form) Has(parts Form) bool { return f&parts != 0 }
@@ -51,7 +71,7 @@ func (f Form) String() string {
 // be left out.
 func ParseForm(text string) (Form, error) {
 	malformed := fmt.Errorf("malformed transposition %q: write a letter for each matrix (N plain, "+
-		"T transposed, C conjugate transposed), such as NT; +upper, +lower, +right and +unit may follow", text)
+		"T transposed, C conjugate transposed), such as NT; any of +%s may follow", text, strings.Join(formWords, ", +"))
 	parts := strings.Split(strings.TrimSpace(text), "+")
 	if len(parts[0]) < 1 || len(parts[0]) > 2 {
 		return 0, malformed

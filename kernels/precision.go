@@ -8,7 +8,7 @@ import (
 	"github.com/blastune/blastune/internal/dtype"
 )
 
-// Precision is the type of a problem's elements.
+// Precision is the type of a problem's elements, or a [Mixed] precision.
 type Precision string
 
 // The precisions. Complex ones are named by their whole size, as in Go.
@@ -33,16 +33,21 @@ var everyPrecision = func() (list []Precision) {
 // in any letter case.
 func ParsePrecision(text string) (Precision, error) {
 	name := strings.ToLower(strings.TrimSpace(text))
+	if Precision(name).IsMixed() {
+		return Precision(name), nil
+	}
 	for _, t := range dtype.All() {
 		if name == t.Name || slices.Contains(t.Aliases, name) {
 			return Precision(t.Name), nil
 		}
 	}
-	return "", fmt.Errorf("unknown precision %q: use one of %s", text, strings.Join(dtype.Names(), ", "))
+	return "", fmt.Errorf("unknown precision %q: use one of %s; or, for the two inputs and the result of gemm or gemv, one of %v",
+		text, strings.Join(dtype.Names(), ", "), MixedPrecisions())
 }
 
-// Size is the size of an element in bytes, or 0 if p is no precision.
-func (p Precision) Size() int { return dtype.Of(p).Size }
+// Size is the size of an element in bytes, or 0 if p is no precision. For a mixed
+// precision it is that of the result.
+func (p Precision) Size() int { return dtype.Of(p.Result()).Size }
 
 // IsComplex reports whether elements have an imaginary part.
 func (p Precision) IsComplex() bool { return dtype.Of(p).Complex() }
@@ -55,40 +60,11 @@ func (p Precision) Real() Precision {
 	return p
 }
 
-// Scalar is the precision of sums, alpha and beta: F32 for the 16-bit precisions, otherwise p.
+// Scalar is the precision of sums, alpha and beta: F32 for the 16-bit and the mixed
+// precisions, otherwise p.
 func (p Precision) Scalar() Precision {
 	if t := dtype.Of(p); t.Half() {
 		return Precision(t.Accumulator().Name)
 	}
-	return p
-}
-
-// Math says which arithmetic a routine may use.
-type Math string
-
-const (
-	// Strict computes in the problem's precision or better. It is the default.
-	Strict Math = ""
-	// SplitTF32 lets an f32 gemm split each operand into two TF32 parts and add
-	// three tensor-core products. It keeps about 21 bits of each operand, and
-	// turns infinite operands into NaN. Other devices compute as with Strict.
-	SplitTF32 Math = "split-tf32"
-)
-
-// ParseMath reads "strict" or "split-tf32".
-func ParseMath(text string) (Math, error) {
-	switch m := Math(strings.ToLower(strings.TrimSpace(text))); m {
-	case Strict, "strict":
-		return Strict, nil
-	case SplitTF32:
-		return m, nil
-	}
-	return "", fmt.Errorf("unknown math mode %q: use strict or %s", text, SplitTF32)
-}
-
-func (m Math) String() string {
-	if m == Strict {
-		return "strict"
-	}
-	return string(m)
+	return p.Result()
 }

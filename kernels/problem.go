@@ -54,12 +54,15 @@ func (p Problem) Validate() error {
 	if !ok {
 		return unknownOp(string(p.Op))
 	}
+	if err := p.validateEpilogue(); err != nil {
+		return err
+	}
 	switch {
-	case !slices.Contains(r.precisions, p.Precision):
+	case !slices.Contains(r.precisions, p.Precision) && (!p.Precision.IsMixed() || !p.Op.isProduct()):
 		return fmt.Errorf("%s has no precision %q: use one of %v", p.Op, p.Precision, r.precisions)
-	case p.Math != Strict && (p.Math != SplitTF32 || p.Op != Gemm || p.Precision != F32):
-		return fmt.Errorf("%s %s has no math mode %q: %s is for gemm in f32", p.Op, p.Precision, p.Math, SplitTF32)
-	case p.Form&^p.Op.Forms(p.Precision) != 0 || p.Form&(Upper|Lower) == Upper|Lower:
+	case !p.Math.AppliesTo(p.Op, p.Precision):
+		return fmt.Errorf("%s %s has no math mode %q: %s is for gemm in f32, and %s for level 3 in f32", p.Op, p.Precision, p.Math, SplitTF32, SplitF16)
+	case p.Form&^(p.Op.Forms(p.Precision)|Epilogue) != 0 || p.Form&(Upper|Lower) == Upper|Lower:
 		return fmt.Errorf("%s %s has no form %s: leave out the parts that it does not take", p.Op, p.Precision, p.Form)
 	case r.triangle && !p.Form.Has(Upper|Lower):
 		return fmt.Errorf("%s needs a form that names its stored triangle: write %s or %s", p.Op, p.Form|Upper, p.Form|Lower)
@@ -119,6 +122,9 @@ func (p Problem) Operands() []Operand {
 	r, ok := routineOf(p.Op)
 	if !ok {
 		return nil
+	}
+	if p.Op.isProduct() {
+		return p.productOperands(r.operands(p))
 	}
 	return r.operands(p)
 }

@@ -93,13 +93,15 @@ func (op Op) ShapeName() string {
 	return []string{"", "N", "MxN", "MxNxK"}[op.Rank()]
 }
 
-// Precisions lists the precisions that the routine comes in.
+// Precisions lists the precisions that the routine comes in. Gemm and gemv also come
+// in the [MixedPrecisions].
 func (op Op) Precisions() []Precision {
 	r, _ := routineOf(op)
 	return slices.Clone(r.precisions)
 }
 
-// Forms holds every part of a form that the routine takes at a precision.
+// Forms holds every part of a form that the routine takes at a precision, but for
+// those of an [Epilogue].
 func (op Op) Forms(p Precision) Form {
 	r, _ := routineOf(op)
 	if !p.IsComplex() {

@@ -16,7 +16,7 @@ func completeSelection(cmd *cobra.Command) {
 	completeList(cmd, "op", routineWords)
 	completeWords(cmd, "precision", append(dtype.Names(), "all")...)
 	completeWords(cmd, "trans", "NN", "NT", "TN", "TT", "all")
-	completeWords(cmd, "math", kernels.Strict.String(), kernels.SplitTF32.String())
+	completeWords(cmd, "math", kernels.Strict.String(), kernels.SplitTF32.String(), kernels.SplitF16.String())
 	completeList(cmd, "device", func() []string {
 		words := []string{"all"}
 		devices, _ := listDevices() // without a driver there is nothing more to offer

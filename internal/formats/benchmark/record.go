@@ -101,7 +101,7 @@ func (l Limits) Rate(p kernels.Precision) float64 {
 // unknown. Data in a cache can beat it.
 func (l Limits) Floor(p kernels.Problem) float64 {
 	rate := l.Rate(p.Precision)
-	if rate <= 0 || l.Bandwidth <= 0 || l.TensorCores && (dtype.Of(p.Precision).Half() || p.Math != kernels.Strict) {
+	if rate <= 0 || l.Bandwidth <= 0 || l.TensorCores && (dtype.Of(p.Precision).Half() || p.Precision.IsMixed() || p.Math != kernels.Strict) {
 		return 0
 	}
 	return max(p.Flops()/rate, p.Bytes()/l.Bandwidth)

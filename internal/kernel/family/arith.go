@@ -20,8 +20,8 @@ type Arith struct {
 	Aligned bool
 }
 
-// Type is the row of the elements' type.
-func (a Arith) Type() *dtype.Type { return dtype.Of(a.Precision) }
+// Type is the elements' type, which for a mixed precision is the result's.
+func (a Arith) Type() *dtype.Type { return dtype.Of(a.Precision.Result()) }
 
 // Complex reports whether elements have an imaginary part.
 func (a Arith) Complex() bool { return a.Type().Complex() }

@@ -26,7 +26,9 @@ type Spec[P comparable] struct {
 	Version    int
 	Op         kernels.Op
 	Also       []kernels.Op
-	Fit        func(Target) Fit
+	// Supports lists what the family implements beyond the plain BLAS.
+	Supports Features
+	Fit      func(Target) Fit
 	// Needs must hold for a variant to run. They never look at the shape.
 	Needs []Rule[P]
 	// Wants leave out variants that are right but pointless on this device or shape.
@@ -62,7 +64,7 @@ func Define[P comparable](s Spec[P]) *Family {
 	}
 	return &Family{
 		Name: s.Name, Version: s.Version, Op: s.Op, Also: s.Also, params: list, fit: s.Fit,
-		FormerName: s.FormerName, history: historyOf(fields),
+		FormerName: s.FormerName, history: historyOf(fields), supports: s.Supports,
 		rules: func(t Target, shaped bool) []params.Constraint {
 			if shaped {
 				return append(bind(t, s.Needs), bind(t, s.Wants)...)

@@ -48,9 +48,10 @@ type Family struct {
 	// Also lists the routines that the same algorithm serves beside Op.
 	Also []kernels.Op
 
-	params  []params.Param
-	history history
-	fit     func(Target) Fit
+	supports Features
+	params   []params.Param
+	history  history
+	fit      func(Target) Fit
 	// rules lists the constraints, with those on the shape if shaped is set.
 	rules  func(t Target, shaped bool) []params.Constraint
 	starts func(Target) []params.Config
@@ -59,16 +60,16 @@ type Family struct {
 
 // Fit says how well the family suits the problem on the device.
 func (f *Family) Fit(d kernels.Device, p kernels.Problem) Fit {
-	if p.Op != f.Op && !slices.Contains(f.Also, p.Op) {
+	if p.Op != f.Op && !slices.Contains(f.Also, p.Op) || neededBy(p)&^f.supports != 0 {
 		return Unable
 	}
-	return f.fit(TargetOf(d, p))
+	return f.fit(TargetOf(d, f.asSeen(p)))
 }
 
 // Space holds the variants that are worth trying for the problem: those that run
 // on the device, less those that waste it at this shape.
 func (f *Family) Space(d kernels.Device, p kernels.Problem) params.Space {
-	return params.Space{Params: f.params, Constraints: f.rules(TargetOf(d, p), true)}
+	return params.Space{Params: f.params, Constraints: f.rules(TargetOf(d, f.asSeen(p)), true)}
 }
 
 // Check reports why a configuration cannot run on the device at the problem's
@@ -77,7 +78,7 @@ func (f *Family) Check(d kernels.Device, p kernels.Problem, c params.Config) err
 	if f.Fit(d, p) == Unable {
 		return fmt.Errorf("family %s cannot run %s on %s", f.Name, p, d.Name)
 	}
-	return params.Space{Params: f.params, Constraints: f.rules(TargetOf(d, p), false)}.Check(c)
+	return params.Space{Params: f.params, Constraints: f.rules(TargetOf(d, f.asSeen(p)), false)}.Check(c)
 }
 
 // Starts lists promising points of the space, best first. The first is the
@@ -88,7 +89,7 @@ func (f *Family) Starts(d kernels.Device, p kernels.Problem) []params.Config {
 	}
 	space := f.Space(d, p)
 	var starts []params.Config
-	for _, c := range f.starts(TargetOf(d, p)) {
+	for _, c := range f.starts(TargetOf(d, f.asSeen(p))) {
 		seen := slices.ContainsFunc(starts, func(s params.Config) bool { return maps.Equal(s, c) })
 		if !seen && space.Check(c) == nil {
 			starts = append(starts, c)
@@ -105,5 +106,6 @@ func (f *Family) Variant(c params.Config) kernels.Variant {
 // Plan writes the launches of a configuration that passes [Family.Check]. Callers outside
 // the kernel packages use registry.Plan, which also handles calls with nothing to compute.
 func (f *Family) Plan(d kernels.Device, r plan.Request, c params.Config) (plan.Plan, error) {
+	r.Problem = f.asSeen(r.Problem)
 	return f.plan(d, r, c)
 }

@@ -25,7 +25,8 @@ type Templates struct {
 func NewTemplates(files ...fs.FS) *Templates {
 	return &Templates{sync.OnceValues(func() (*template.Template, error) {
 		t, err := template.New("").Funcs(template.FuncMap{
-			"mul": func(a, b int) int { return a * b },
+			"mul":  func(a, b int) int { return a * b },
+			"list": func(items ...any) []any { return items },
 		}).ParseFS(common, "*.cl")
 		for i := 0; i < len(files) && err == nil; i++ {
 			t, err = t.ParseFS(files[i], "*.cl")

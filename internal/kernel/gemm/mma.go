@@ -43,7 +43,7 @@ func mmaFit(t family.Target) family.Fit {
 }
 
 var MMA = family.Define(family.Spec[mmaGemm]{
-	Name: "gemm-mma", Version: 1, Op: kernels.Gemm, Fit: mmaFit,
+	Name: "gemm-mma", Version: 1, Op: kernels.Gemm, Supports: family.Half, Fit: mmaFit,
 	Needs: []family.Rule[mmaGemm]{
 		{Name: "the tile has 1 to 16 warps", Holds: func(_ family.Target, p mmaGemm) bool { return p.warps() >= 1 && p.warps() <= 16 }},
 		{Name: "the tensor cores have this step", Holds: func(t family.Target, p mmaGemm) bool {

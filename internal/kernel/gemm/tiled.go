@@ -35,7 +35,7 @@ func (p tiledGemm) words(precision kernels.Precision) int {
 }
 
 var Tiled = family.Define(family.Spec[tiledGemm]{
-	Name: "gemm-tiled", Version: 1, Op: kernels.Gemm,
+	Name: "gemm-tiled", Version: 1, Op: kernels.Gemm, Supports: family.Half,
 	Fit: func(t family.Target) family.Fit {
 		switch {
 		case mmaFit(t) == family.Unable:

@@ -34,7 +34,7 @@ func wgmmaFit(t family.Target) family.Fit {
 }
 
 var WGMMA = family.Define(family.Spec[wgmmaGemm]{
-	Name: "gemm-wgmma", Version: 1, Op: kernels.Gemm, Fit: wgmmaFit,
+	Name: "gemm-wgmma", Version: 1, Op: kernels.Gemm, Supports: family.Half, Fit: wgmmaFit,
 	Needs: []family.Rule[wgmmaGemm]{
 		{Name: "the tensor cores have this step", Holds: func(_ family.Target, p wgmmaGemm) bool { return p.swizzles() }},
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.room(t.Problem) <= t.Device.LocalMemory }},

@@ -89,8 +89,8 @@ type blockProduct struct {
 	triangle kernels.Form
 }
 
-// addTo leaves the product to gemm.
-func (g blockProduct) addTo(steps *plan.Plan, precision kernels.Precision) {
+// addTo leaves the product to gemm, in the precision and math mode of the request.
+func (g blockProduct) addTo(steps *plan.Plan, r plan.Request) {
 	if g.c.trans {
 		g.m, g.n, g.a, g.b = g.n, g.m, g.b.turned(false), g.a.turned(false)
 	}
@@ -99,7 +99,7 @@ func (g blockProduct) addTo(steps *plan.Plan, precision kernels.Precision) {
 	}
 	steps.Steps = append(steps.Steps, plan.SubCall{
 		Problem: kernels.Problem{
-			Op: kernels.Gemm, Precision: precision, Shape: kernels.MNK(g.m, g.n, g.k), Batch: g.count,
+			Op: kernels.Gemm, Precision: r.Precision, Math: r.Math, Shape: kernels.MNK(g.m, g.n, g.k), Batch: g.count,
 			Form: g.a.form(kernels.TransA, kernels.ConjA) | g.b.form(kernels.TransB, kernels.ConjB) | g.triangle,
 		},
 		Operands: []plan.View{g.a.View, g.b.View, g.c.View},

@@ -17,6 +17,7 @@ type rankUpdate struct {
 
 var RankUpdate = family.Define(family.Spec[rankUpdate]{
 	Name: "rank-update", Version: 1, Op: kernels.Syrk, Also: []kernels.Op{kernels.Herk, kernels.Syr2k, kernels.Her2k}, Fit: family.ForAll,
+	Supports: family.SplitF16,
 	Wants: []family.Rule[rankUpdate]{
 		{Name: "a square product is small", Holds: func(t family.Target, p rankUpdate) bool {
 			return p.Square == 0 || t.Shape.M() <= 4*smallSquare(t.Device)
@@ -48,7 +49,7 @@ func planRankUpdate(d kernels.Device, r plan.Request, p rankUpdate) (steps plan.
 	if p.Square == 1 {
 		if square, ok := scratchBlock(&steps, r, order, order); ok {
 			product.c, product.beta = square, r.Constant(0)
-			product.addTo(&steps, r.Precision)
+			product.addTo(&steps, r)
 			AddToTriangle(&steps, d, r, square, inputs)
 			return steps, nil
 		}
@@ -59,10 +60,10 @@ func planRankUpdate(d kernels.Device, r plan.Request, p rankUpdate) (steps plan.
 		AddToTriangle(&steps, d, r, c, 0)
 		product.beta = r.Constant(1)
 	}
-	product.addTo(&steps, r.Precision)
+	product.addTo(&steps, r)
 	if inputs == 2 {
 		product.a, product.b, product.alpha.Conj, product.beta = b, a.turned(hermitian), hermitian, r.Constant(1)
-		product.addTo(&steps, r.Precision)
+		product.addTo(&steps, r)
 	}
 	if hermitian {
 		groups, local := elementGroups(d, order)

@@ -26,6 +26,7 @@ const (
 
 var Symm = family.Define(family.Spec[symmParams]{
 	Name: "symm", Version: 1, Op: kernels.Symm, Also: []kernels.Op{kernels.Hemm}, Fit: family.ForAll,
+	Supports: family.SplitF16,
 	Wants: []family.Rule[symmParams]{
 		{Name: "the block is less than twice the matrix", Holds: func(t family.Target, p symmParams) bool {
 			order, _ := sides(t.Problem)
@@ -94,7 +95,7 @@ func (s *symmPlan) multiply(top, size int, beta plan.Scalar) {
 // add multiplies a by `depth` rows of B, for `rows` rows of C.
 func (s *symmPlan) add(a block, to, rows, from, depth int, beta plan.Scalar) {
 	product := blockProduct{m: rows, n: s.count, k: depth, a: a, b: s.b.from(from, 0), c: s.c.from(to, 0), alpha: s.r.Scalar(0), beta: beta}
-	product.addTo(&s.Plan, s.r.Precision)
+	product.addTo(&s.Plan, s.r)
 }
 
 func (s *symmPlan) diagonal(top, size int, beta plan.Scalar) {

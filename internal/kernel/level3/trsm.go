@@ -36,6 +36,7 @@ func (p trsmParams) words(precision kernels.Precision) int {
 
 var Trsm = family.Define(family.Spec[trsmParams]{
 	Name: "trsm", Version: 1, Op: kernels.Trsm, Also: []kernels.Op{kernels.Trmm}, Fit: family.ForAll,
+	Supports: family.SplitF16,
 	Needs: []family.Rule[trsmParams]{
 		{Name: "the work-group fits the device", Holds: func(t family.Target, p trsmParams) bool { return p.WorkGroup <= t.Device.MaxWorkGroup }},
 		{Name: "a strip is made of vectors", Holds: func(t family.Target, p trsmParams) bool {
@@ -159,12 +160,12 @@ func (t *trsmPlan) apply(rows rowRange, alpha plan.Scalar) {
 	from, to := t.flow(rows.top, first, rows.size-first)
 	if t.r.Op == kernels.Trsm {
 		t.apply(from, alpha)
-		t.carry(t.b, from, to, t.r.Constant(-1), alpha).addTo(&t.Plan, t.r.Precision)
+		t.carry(t.b, from, to, t.r.Constant(-1), alpha).addTo(&t.Plan, t.r)
 		t.apply(to, one)
 		return
 	}
 	t.apply(to, alpha)
-	t.carry(t.b, from, to, alpha, one).addTo(&t.Plan, t.r.Precision)
+	t.carry(t.b, from, to, alpha, one).addTo(&t.Plan, t.r)
 	t.apply(from, alpha)
 }
 
@@ -179,11 +180,11 @@ func (t *trsmPlan) multiplyInBatches(rows rowRange, alpha plan.Scalar) {
 			from, to := t.flow(rows.top, size, size)
 			batch := t.carry(original, from, to, one, one)
 			batch.count, batch.a, batch.b, batch.c = pairs, batch.a.every(pair, pair), batch.b.every(pair, 0), batch.c.every(pair, 0)
-			batch.addTo(&t.Plan, t.r.Precision)
+			batch.addTo(&t.Plan, t.r)
 		}
 		if rest := rows.size % pair; rest > size {
 			from, to := t.flow(rows.top+rows.size-rest, size, rest-size)
-			t.carry(original, from, to, one, one).addTo(&t.Plan, t.r.Precision)
+			t.carry(original, from, to, one, one).addTo(&t.Plan, t.r)
 		}
 	}
 }

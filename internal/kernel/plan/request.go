@@ -42,7 +42,7 @@ func Dense(p kernels.Problem) Request {
 	r := Request{Problem: p, Scratch: DefaultScratch}
 	for i, o := range p.Operands() {
 		r.Layouts[i] = Layout{Stride: max(o.Cols, 1), Align: MaxAlign}
-		if p.Batch > 0 {
+		if p.Batch > 0 && o.IsMatrix {
 			r.Layouts[i].BatchStride = o.Rows * o.Cols
 		}
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // quickReturn plans the calls that have nothing to multiply: a size is 0, or alpha
-// is. Inputs are left unread, and an output that accumulates is scaled by beta. So
-// no Plan above level 1 ever sees such a call.
+// is. Inputs are left unread, and an output that accumulates is scaled by beta and
+// given its epilogue. So no Plan above level 1 ever sees such a call.
 func quickReturn(d kernels.Device, r plan.Request) (p plan.Plan, ok bool) {
 	empty := slices.ContainsFunc(r.Operands(), func(o kernels.Operand) bool { return o.Rows == 0 || o.Cols == 0 })
 	// Level 1 kernels take empty vectors, of which each reduction has its own answer.
@@ -25,7 +25,7 @@ func quickReturn(d kernels.Device, r plan.Request) (p plan.Plan, ok bool) {
 		switch {
 		case o.Rows == 0 || o.Cols == 0:
 		// Reference BLAS leaves y alone when a level 2 matrix is empty.
-		case o.Access == kernels.Accumulate && (r.Op.Level() == 3 || !empty):
+		case o.Access == kernels.Accumulate && (r.Op.Level() == 3 || !empty || r.Form.Has(kernels.Epilogue)):
 			level1.Scale(&p, d, r, i, r.Scalar(1))
 		}
 	}

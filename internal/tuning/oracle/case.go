@@ -8,7 +8,7 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// Data is a kind of input. Neither kind holds a zero, so every term counts.
+// Data is a kind of input. No kind holds a zero, so every term counts.
 type Data int
 
 const (
@@ -18,7 +18,26 @@ const (
 	// Mantissas use every bit of the precision, and the result must be within a
 	// bound on its rounding errors.
 	Mantissas
+
+	// The other kinds are for gemm with kernels.SplitF16. They reshape Mantissas.
+
+	// BadlyScaled gives each row of op(A) and each column of op(B) its own power of two,
+	// far outside the range of f16.
+	BadlyScaled
+	// Graded makes op(A) fall along K while op(B) rises, so that the smallest elements of
+	// a row count as much as the largest.
+	Graded
+	// Cancelling makes neighbouring terms cancel in all but their last bits.
+	Cancelling
+	// Subnormal makes some rows of op(A) subnormal, and op(B) large enough to show it.
+	Subnormal
+	// Infinite puts one infinity into op(A).
+	Infinite
 )
+
+func (d Data) String() string {
+	return []string{"integers", "full mantissas", "badly scaled", "graded", "cancelling", "subnormal", "with an infinity"}[d]
+}
 
 // Layout places an operand in its buffer, counting in elements. The zero Layout
 // is aligned and has no gaps.
@@ -44,6 +63,9 @@ type Case struct {
 	// Unguarded leaves out the guard zones at the ends of each buffer, so that a
 	// simulator sees a stray read.
 	Unguarded bool
+
+	// flushed takes subnormal inputs as zeros, as a device may.
+	flushed bool
 }
 
 // Scalars are a call's scalars, in the order of the routine's arguments.
@@ -62,7 +84,7 @@ func (c Case) scalars() Scalars {
 
 // String tells how to repeat the case.
 func (c Case) String() string {
-	parts := []string{c.Problem.String(), []string{"integers", "full mantissas"}[c.Data]}
+	parts := []string{c.Problem.String(), c.Data.String()}
 	if c.Op.HasAlpha() {
 		parts = append(parts, "alpha "+text(c.scalars()[0]))
 	}

@@ -51,7 +51,8 @@ var awkwardSizes = [][][]int{
 
 // Awkward lists the cases that a winner passes too: sizes of 0 and 1, primes and
 // sizes one off a tile, each aligned and with odd offsets and strides; and zero
-// scalars with NaN in what they leave unread. The problem's own shape is not among them.
+// scalars with NaN in what they leave unread; and with kernels.SplitF16, the kinds of [Data]
+// that are hard to split. The problem's own shape is not among them.
 func Awkward(p kernels.Problem) []Case {
 	var cases []Case
 	level := p.Op.Level()
@@ -74,6 +75,7 @@ func Awkward(p kernels.Problem) []Case {
 		c := resized(p, Integers, sizes, 2)
 		cases = append(cases, c.askew(i), c.scaled(c.Alpha, 0).aligned())
 	}
+	cases = append(cases, splitCases(p)...)
 	return append(valid(cases), valid([]Case{resized(p, Integers, moderateSizes[level], 2).askew(0)})...)
 }
 

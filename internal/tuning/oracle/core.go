@@ -14,15 +14,44 @@ func init() {
 		return []result{{products: []product{{1, in.before[0].op(true, in.Form.Has(kernels.ConjA)), in.before[1]}}}}
 	}})
 	register(kernels.Gemv, routine{results: func(in inputs) []result {
-		return []result{matrixVector(in, in.before[0].asA(in.Form))}
+		a := in.before[0].asA(in.Form)
+		if in.Form.Has(kernels.Epilogue) {
+			whole := result{products: []product{{in.scalars[0], a, in.before[1]}}}
+			return []result{fused(in, whole.at)}
+		}
+		return []result{matrixVector(in, a)}
 	}})
-	register(kernels.Gemm, routine{results: func(in inputs) []result {
-		return []result{{
-			products: []product{{in.scalars[0], in.before[0].asA(in.Form), in.before[1].asB(in.Form)}},
-			plus:     in.before[2].times(in.scalars[1]),
-			touched:  triangleOf(in.Form, in.Shape.N()),
-		}}
+	register(kernels.Gemm, routine{input: gemmInput, results: func(in inputs) []result {
+		p := product{in.scalars[0], in.before[0].asA(in.Form), in.before[1].asB(in.Form)}
+		r := result{touched: triangleOf(in.Form, in.Shape.N())}
+		switch {
+		case in.data > Mantissas && in.Form.Has(kernels.Epilogue):
+			return []result{fused(in, splitProduct(p))}
+		case in.Form.Has(kernels.Epilogue):
+			return []result{fused(in, periodicProduct(p))}
+		case in.data > Mantissas:
+			r.plus = sumOf(splitProduct(p), in.before[2].times(in.scalars[1]))
+		default:
+			r.products, r.plus = []product{p}, in.before[2].times(in.scalars[1])
+		}
+		return []result{r}
 	}})
+}
+
+// gemmInput reshapes op(A) and op(B) for the cases that need it.
+func gemmInput(c Case, operand int, random matrix) matrix {
+	if operand > 1 || c.Data <= Mantissas && !c.Form.Has(kernels.Epilogue) {
+		return random
+	}
+	// Both are reshaped with K along their rows.
+	transposed := c.Form.Has(kernels.TransA)
+	if operand == 1 {
+		transposed = !c.Form.Has(kernels.TransB)
+	}
+	if c.Data > Mantissas {
+		return hardForSplitting(c, operand, random.op(transposed, false)).op(transposed, false)
+	}
+	return periodic(operand, random.op(transposed, false)).op(transposed, false)
 }
 
 // matrixVector is y = alpha·a·x + beta·y, for the operands A, x and y. As in

@@ -24,8 +24,11 @@ func scramble(x uint64) uint64 {
 func (c Case) initial(operand, batch int) matrix {
 	o, scalars := c.Operands()[operand], c.scalars()
 	m := matrix{rows: o.Rows, cols: o.Cols}
+	if isBias(o) {
+		batch = 0
+	}
 	if o.Access == kernels.Write || o.Access == kernels.Accumulate && scalars[1] == 0 ||
-		o.Access == kernels.Read && c.Op.HasAlpha() && scalars[0] == 0 {
+		o.Access == kernels.Read && !isBias(o) && c.Op.HasAlpha() && scalars[0] == 0 {
 		m.at = func(int, int) complex128 { return unread }
 		return m
 	}
@@ -45,7 +48,7 @@ var (
 )
 
 func (d Data) draw(f format, cols int, key uint64) func(i, j int) complex128 {
-	if d == Mantissas {
+	if d != Integers {
 		// A random sign and mantissa under the exponent of ½.
 		mask := 1<<63 | (uint64(1)<<(f.float.Digits-1)-1)<<(53-f.float.Digits)
 		part := func(bits uint64) float64 { return math.Float64frombits(bits&mask | math.Float64bits(0.5)) }

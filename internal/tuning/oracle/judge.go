@@ -36,14 +36,23 @@ func judge(c Case, operands []Operand) verdict {
 	batches := max(c.Batch, 1)
 	return merge(gather(batches, int(c.Bytes())/batches, func(from, to int) (v verdict) {
 		for batch := from; batch < to && v.fault == nil; batch++ {
-			v = merge(v, judgeOne(c, operands, batch))
+			one := judgeOne(c, operands, batch)
+			if one.fault != nil && c.Data == Subnormal {
+				// OpenCL lets a device flush subnormal floats to zero.
+				flushing := c
+				flushing.flushed = true
+				if other := judgeOne(flushing, operands, batch); other.fault == nil {
+					one = other
+				}
+			}
+			v = merge(v, one)
 		}
 		return v
 	})...)
 }
 
 func judgeOne(c Case, operands []Operand, batch int) (v verdict) {
-	in := inputs{Problem: c.Problem, scalars: c.scalars()}
+	in := inputs{Problem: c.Problem, scalars: c.scalars(), data: c.Data}
 	var outputs []output
 	for i := range operands {
 		o := &operands[i]
@@ -110,7 +119,7 @@ func (o *output) judgeRow(v *verdict, row int, values bool) {
 func (o *output) judgeError(v *verdict, row, col int, got complex128, want sum) {
 	miss, allowed := cmplx.Abs(got-want.value), o.bound.allows(want)
 	switch {
-	case miss <= allowed:
+	case miss <= allowed && !cmplx.IsInf(want.value):
 		if size := want.magnitude(); size > 0 {
 			v.worst = max(v.worst, miss/size)
 		}

@@ -82,7 +82,7 @@ func wideDot(in inputs, start complex128) []result {
 	s := total(0, x.rows, func(k int) complex128 { return x.at(k, 0) * y.at(k, 0) }).plus(term(start))
 	if in.Op == kernels.Sdsdot {
 		const wider = 0x1p-16
-		s = sum{s.value, s.squares * wider * wider, 1}
+		s = sum{value: s.value, squares: s.squares * wider * wider, terms: 1}
 	}
 	return only(s, false)
 }

@@ -37,7 +37,9 @@ func place(c Case) []Operand {
 	for i, shape := range c.Operands() {
 		l, f := c.Layouts[i], formatOf(shape.Precision)
 		o := Operand{Operand: shape, Stride: l.stride(shape), format: f, poison: f.poison(i), batches: max(c.Batch, 1)}
-		if c.Batch > 0 {
+		if isBias(shape) {
+			o.batches = 1
+		} else if c.Batch > 0 {
 			o.BatchStride = o.Rows*o.pitch() + min(l.Gap, 1)*batchGap
 		}
 		guard := roundUp(min(max(guardRows*o.pitch()*o.Size, minGuard), maxGuard), guardUnit) / o.Size

@@ -27,6 +27,7 @@ func register(op kernels.Op, r routine) { routines[op] = r }
 type inputs struct {
 	kernels.Problem
 	scalars Scalars
+	data    Data
 	// before holds the operands as stored before the call, and after those that
 	// it has written. Only the residual of a solve needs after.
 	before, after []matrix
@@ -60,6 +61,9 @@ func (r *result) at(i, j int) (s sum) {
 	}
 	for n := range r.products {
 		p := &r.products[n]
+		if p.scale == 0 {
+			continue
+		}
 		from, to := p.left.nonzero.of(i, p.left.cols)
 		s = s.plus(total(from, to, func(k int) complex128 { return p.left.at(i, k) * p.right.at(k, j) }).times(p.scale))
 	}

@@ -10,7 +10,7 @@ import (
 // maxWeight keeps weighted sums of small integers exact in a float64.
 const maxWeight = 1 << 12
 
-// suspectRows checks a product in O(n²): it multiplies both sides by a random
+// suspectRows checks a product in O(n²), as Freivalds does: it multiplies both sides by a random
 // vector, and marks the rows that differ. Only those need computing element by
 // element. The last row is marked in any case, to sample the rounding error.
 func (o *output) suspectRows() []bool {
@@ -46,7 +46,7 @@ func (o *output) weigh(p product, weights []float64, from, to int) []sum {
 		}
 		for i := range rows {
 			lo, hi := o.touched.of(i, o.Cols)
-			part := sum{running[hi].value - running[lo].value, running[hi].squares - running[lo].squares, 1}
+			part := sum{value: running[hi].value - running[lo].value, squares: running[hi].squares - running[lo].squares, terms: 1}
 			rows[i] = rows[i].plus(part.times(p.left.at(i, k)))
 		}
 	}

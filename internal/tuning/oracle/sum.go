@@ -14,16 +14,24 @@ type sum struct {
 	// squares adds up the squared magnitudes of the terms.
 	squares float64
 	terms   int
+	// slack is an error that is allowed beyond that of rounding.
+	slack float64
 }
 
 func square(v complex128) float64 { return real(v)*real(v) + imag(v)*imag(v) }
 
-func term(v complex128) sum { return sum{v, square(v), 1} }
+func term(v complex128) sum { return sum{value: v, squares: square(v), terms: 1} }
 
-func (s sum) plus(t sum) sum { return sum{s.value + t.value, s.squares + t.squares, s.terms + t.terms} }
+func (s sum) plus(t sum) sum {
+	return sum{value: s.value + t.value, squares: s.squares + t.squares, terms: s.terms + t.terms, slack: s.slack + t.slack}
+}
 
 func (s sum) times(factor complex128) sum {
-	return sum{s.value * factor, s.squares * square(factor), s.terms}
+	s.value, s.squares = s.value*factor, s.squares*square(factor)
+	if s.slack > 0 {
+		s.slack *= cmplx.Abs(factor)
+	}
+	return s
 }
 
 // total adds the terms from one index up to another, on all cores if there are many.
@@ -54,6 +62,9 @@ type bound struct {
 	// truncating is set where tensor cores may add. They round towards zero, so
 	// their errors grow with the number of terms, not with its root.
 	truncating bool
+	// split is set if f32 operands may be split into f16 parts. Tensor cores then add
+	// a short run of terms at a time, and ordinary additions join the runs.
+	split bool
 	// narrow is the type to which the result is rounded at the end, if it has fewer
 	// digits than the arithmetic.
 	narrow *dtype.Type
@@ -66,7 +77,9 @@ func boundOf(c Case, result format, inexact bool) bound {
 		return bound{exactBelow: math.Inf(1)}
 	}
 	b := bound{unit: result.float.Accumulator().Unit()}
-	b.truncating = c.Op == kernels.Gemm && dtype.Of(c.Precision).Half() || c.Math == kernels.SplitTF32
+	halfInputs := dtype.Of(c.Precision).Half() || c.Precision.IsMixed()
+	b.truncating = c.Op == kernels.Gemm && halfInputs || c.Math == kernels.SplitTF32
+	b.split = c.Math == kernels.SplitF16
 	if result.float.Half() {
 		b.narrow = result.float
 	}
@@ -92,7 +105,11 @@ func (b bound) allows(s sum) float64 {
 	if b.truncating {
 		roundings += 64 + float64(s.terms)
 	}
-	allowed := roundings * b.unit * s.magnitude()
+	if b.split {
+		// Each operand's two parts, and the fourth product that is left out, miss by 4 units each.
+		roundings += 64 + 3*4
+	}
+	allowed := roundings*b.unit*s.magnitude() + s.slack
 	if b.narrow != nil {
 		allowed += b.narrow.Unit()*(cmplx.Abs(s.value)+allowed) + b.narrow.Smallest()/2
 	}

@@ -12,6 +12,9 @@ import (
 // bindBLAS gives a call of package blas, and what releases its views.
 func bindBLAS(h handle, c peers.Call) (call, func() error, error) {
 	alpha, beta := c.Scalars[0], c.Scalars[1]
+	if p := c.Precision; p.IsMixed() {
+		return either(p.Input(0) == kernels.F16 || p.Input(1) == kernels.F16, bindMixed[blas.Float16], bindMixed[blas.BFloat16])(h, c)
+	}
 	switch c.Precision {
 	case kernels.F16:
 		return bindHalf[blas.Float16](h, c)
@@ -38,14 +41,14 @@ func bindBLAS(h handle, c peers.Call) (call, func() error, error) {
 
 func bindHalf[T blas.Half](h handle, c peers.Call) (call, func() error, error) {
 	alpha, beta := float32(real(c.Scalars[0])), float32(real(c.Scalars[1]))
-	return bindAs(h, c, func(a *views[T]) []catalog { return []catalog{{kernels.Gemm: gemm(a, alpha, beta)}} })
+	return bindAs(h, c, func(a *views[T]) []catalog { return []catalog{halfRoutines(a, alpha, beta)} })
 }
 
 func common[T blas.Scalar, R blas.Real](a *views[T], alpha, beta T, norm blas.Vector[R]) []catalog {
 	return []catalog{vectorRoutines(a, alpha, beta, norm), matrixRoutines(a, alpha, beta)}
 }
 
-func bindAs[T blas.Element](h handle, c peers.Call, catalogs func(*views[T]) []catalog) (call, func() error, error) {
+func bindAs[T blas.Number](h handle, c peers.Call, catalogs func(*views[T]) []catalog) (call, func() error, error) {
 	a := &views[T]{Call: c}
 	for i, o := range c.Operands() {
 		if err := a.adopt(h, i, o); err != nil {
@@ -54,7 +57,7 @@ func bindAs[T blas.Element](h handle, c peers.Call, catalogs func(*views[T]) []c
 	}
 	for _, calls := range catalogs(a) {
 		if routine := calls[c.Op]; routine != nil {
-			return routine, a.release, nil
+			return a.fused(routine), a.release, nil
 		}
 	}
 	return nil, nil, errors.Join(fmt.Errorf("%w in package blas", peers.ErrNoRoutine), a.release())

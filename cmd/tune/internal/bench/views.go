@@ -11,7 +11,7 @@ import (
 
 // views holds a call's buffers as package blas takes them, with the form applied.
 // The arrays follow the order of Problem.Operands.
-type views[T blas.Element] struct {
+type views[T blas.Number] struct {
 	peers.Call
 	vectors  [plan.MaxOperands]blas.Vector[T]
 	matrices [plan.MaxOperands]blas.Matrix[T]
@@ -28,6 +28,9 @@ type views[T blas.Element] struct {
 
 func (a *views[T]) adopt(h handle, i int, o kernels.Operand) (err error) {
 	buffer, count := a.Buffers[i].Handle(), max(a.Batch, 1)
+	if !o.IsMatrix {
+		count = 1 // a batch shares its bias
+	}
 	if a.Op.Level() == 1 && o.Access == kernels.Write && o.Rows == 1 {
 		if err := a.adoptResult(h, buffer, o.Size); err != nil {
 			return err

@@ -59,7 +59,7 @@ func (p cpuGemm) localBytes(precision kernels.Precision) int {
 // Gemm is the family for processor cores.
 var Gemm = family.Define(family.Spec[cpuGemm]{
 	Name: "gemm-cpu", Version: 1, Op: kernels.Gemm,
-	Fit: family.ForCPUs,
+	Supports: family.Half, Fit: family.ForCPUs,
 	Needs: []family.Rule[cpuGemm]{
 		{Name: "the vector type exists", Holds: func(t family.Target, p cpuGemm) bool { return p.VectorWidth*family.RealsPer(t.Precision) <= 16 }},
 		{Name: "the register tile has at most 32 vectors", Holds: func(t family.Target, p cpuGemm) bool { return p.registers(t) <= 32 }},

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -188,7 +189,8 @@ func result(c Call) argument { return ofKind(resultKind, operand(len(c.Buffers)-
 // describe gives a call's name in reference BLAS, and its arguments.
 func describe(c Call, columnMajor bool) (string, []argument, error) {
 	r, ok := routines[c.Op]
-	if !ok {
+	halfVectors := dtype.Of(c.Precision).Half() && c.Op != kernels.Gemm
+	if !ok || halfVectors || c.Precision.IsMixed() || c.Form.Has(kernels.Epilogue) {
 		return "", nil, ErrNoRoutine
 	}
 	words := r.rows
