@@ -30,7 +30,7 @@ const (
 	maxBytes = math.MaxInt >> 4
 )
 
-// String gives the problem for people: "gemm f32 512x512x512 NT".
+// String gives the problem as [ParseProblem] reads it: "gemm f32 512x512x512 NT".
 func (p Problem) String() string {
 	parts := []string{string(p.Op), string(p.Precision), p.Shape.String()}
 	if p.Form != 0 {

@@ -14,6 +14,8 @@ type Flags struct {
 	Trans      []string
 	Math       string
 	Batch      int
+	// skew has no flag: only a PROBLEM argument sets it.
+	skew int
 }
 
 // Defaults says what a command does where a flag is left out.

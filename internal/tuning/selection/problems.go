@@ -69,7 +69,10 @@ type request struct {
 	shapes        []kernels.Shape
 	forms         []kernels.Form
 	math          kernels.Math
-	batch         int
+	batch, skew   int
+	// implied holds the precisions of routines that were named as in "dgemm". An empty
+	// one stands for the plain name beside them.
+	implied map[kernels.Op][]kernels.Precision
 }
 
 // A demand is met by the problems that use one typed value.
@@ -79,11 +82,20 @@ func (r request) demands() []demand {
 	return slices.Concat(
 		demandsFor(r.shapes, func(p kernels.Problem) kernels.Shape { return p.Shape }),
 		demandsFor(r.precisions, func(p kernels.Problem) kernels.Precision { return p.Precision }),
-		demandsFor(r.namedOps, func(p kernels.Problem) kernels.Op { return p.Op }),
+		r.routineDemands(),
 		demandsFor(r.forms, func(p kernels.Problem) kernels.Form { return p.Form }),
 		demandsFor([]kernels.Math{r.math}, func(p kernels.Problem) kernels.Math { return p.Math }),
 		demandsFor([]int{r.batch}, func(p kernels.Problem) int { return p.Batch }),
 	)
+}
+
+func (r request) routineDemands() (demands []demand) {
+	for _, op := range r.namedOps {
+		for _, precision := range r.implied[op] {
+			demands = append(demands, func(p kernels.Problem) bool { return p.Op == op && (precision == "" || p.Precision == precision) })
+		}
+	}
+	return demands
 }
 
 func demandsFor[T comparable](values []T, field func(kernels.Problem) T) []demand {
@@ -99,7 +111,7 @@ func (r request) combine(d kernels.Device, op kernels.Op) []kernels.Problem {
 	var candidates []kernels.Problem
 	for _, precision := range r.precisionsOf(op) {
 		for _, shape := range r.shapesOf(d, op) {
-			p := kernels.Problem{Op: op, Precision: precision, Shape: shape, Math: r.math, Batch: r.batch}
+			p := kernels.Problem{Op: op, Precision: precision, Shape: shape, Math: r.math, Batch: r.batch, Skew: r.skew}
 			for _, p.Form = range r.formsOf(p) {
 				candidates = append(candidates, p)
 			}
@@ -108,7 +120,21 @@ func (r request) combine(d kernels.Device, op kernels.Op) []kernels.Problem {
 	return candidates
 }
 
-func (r request) precisionsOf(op kernels.Op) []kernels.Precision {
+func (r request) precisionsOf(op kernels.Op) (precisions []kernels.Precision) {
+	if len(r.implied[op]) == 0 {
+		return r.flagPrecisions(op)
+	}
+	for _, p := range r.implied[op] {
+		if p == "" {
+			precisions = appendNew(precisions, r.flagPrecisions(op)...)
+		} else {
+			precisions = appendNew(precisions, p)
+		}
+	}
+	return precisions
+}
+
+func (r request) flagPrecisions(op kernels.Op) []kernels.Precision {
 	if len(r.precisions) > 0 {
 		return r.precisions
 	}
@@ -157,17 +183,17 @@ func (r request) formsOf(p kernels.Problem) []kernels.Form {
 }
 
 func (f *Flags) parse(defaults Defaults) (request, error) {
-	r := request{Defaults: defaults, batch: f.Batch}
+	r := request{Defaults: defaults, batch: f.Batch, skew: f.skew, implied: map[kernels.Op][]kernels.Precision{}}
 	if r.Shapes == nil {
 		r.Shapes = TuningShapes
 	}
 	var errs [5]error
-	r.ops, r.namedOps, errs[0] = parseOps(f.Ops, defaults.Ops)
 	if hasAll(f.Precisions) {
 		r.Precisions = nil
 	} else {
 		r.precisions, errs[1] = parseEach(f.Precisions, kernels.ParsePrecision)
 	}
+	errs[0] = r.parseOps(f.Ops)
 	if hasAll(f.Trans) {
 		r.AllForms = true
 	} else {
@@ -194,25 +220,32 @@ func parseEach[T comparable](words []string, parse func(string) (T, error)) ([]T
 	return values, nil
 }
 
-func parseOps(words []string, defaults []kernels.Op) (ops, named []kernels.Op, err error) {
-	if len(words) == 0 && defaults != nil {
-		return defaults, nil, nil
-	}
+// parseOps needs the request's precisions, to refuse dgemm beside --precision f32.
+func (r *request) parseOps(words []string) error {
 	if len(words) == 0 {
-		return kernels.Ops(), nil, nil
+		if r.ops = r.Ops; r.ops == nil {
+			r.ops = kernels.Ops()
+		}
+		return nil
 	}
 	for _, word := range words {
 		group := slices.DeleteFunc(kernels.Ops(), func(op kernels.Op) bool {
 			return normal(word) != everything && normal(word) != fmt.Sprint("level", op.Level())
 		})
+		var implied kernels.Precision
 		if len(group) == 0 {
-			op, err := kernels.ParseOp(word)
+			op, precision, err := kernels.ParseRoutine(word, "")
 			if err != nil {
-				return nil, nil, fmt.Errorf("%w, or level1, level2, level3 or all", err)
+				return fmt.Errorf("%w, or level1, level2, level3 or all", err)
 			}
-			group, named = []kernels.Op{op}, appendNew(named, op)
+			group, implied, r.namedOps = []kernels.Op{op}, precision, appendNew(r.namedOps, op)
 		}
-		ops = appendNew(ops, group...)
+		if implied != "" && len(r.precisions) > 0 && !slices.Contains(r.precisions, implied) && !slices.ContainsFunc(words, lacksPrecision) {
+			return fmt.Errorf("%s is in %s, not in %s: keep one of the two", word, implied, r.precisions[0])
+		}
+		for _, op := range group {
+			r.ops, r.implied[op] = appendNew(r.ops, op), append(r.implied[op], implied)
+		}
 	}
-	return ops, named, nil
+	return nil
 }

@@ -1,19 +1,19 @@
 package selection
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/blastune/blastune/internal/text/problemtext"
 	"github.com/blastune/blastune/kernels"
 )
 
 // SpecHelp explains a command's PROBLEM arguments.
 const SpecHelp = `A PROBLEM is routines, then any of precisions, shapes, forms, batch=N and a math mode,
-joined by colons. The flags fill in what it leaves out. The word "headline" stands
-for the problems behind the published figures.`
+joined by colons; dgemm is short for gemm:f64. The flags fill in what it leaves out.
+The word "headline" stands for the problems behind the published figures.`
 
 // Headline names the suite of problems behind the published figures.
 const Headline = "headline"
@@ -97,36 +97,39 @@ func specsFor(typed []string, d kernels.Device) []string {
 	return specs
 }
 
-// parseSpec sets the flags that a spec names: routines first, then the others in
-// any order. It also reads a problem as it is printed.
+// parseSpec sets the flags that a spec names. Its grammar is that of
+// [kernels.ParseProblem], with lists in place of single values.
 func parseSpec(spec string, flags Flags) (Flags, error) {
-	spec = strings.ReplaceAll(strings.ToLower(spec), "batch ", "batch=")
-	words := strings.FieldsFunc(spec, func(r rune) bool { return r == ':' || unicode.IsSpace(r) })
-	if spec != "" && len(words) == 0 {
-		return flags, errors.New("it names no routine: write a problem such as gemm:f32:512x512x512")
+	if spec == "" {
+		return flags, nil
 	}
-	for i, word := range words {
-		list := strings.Split(word, ",")
-		count, isBatch := strings.CutPrefix(word, "batch=")
-		_, notPrecision := kernels.ParsePrecision(list[0])
-		_, notMath := kernels.ParseMath(word)
-		var err error
-		switch {
-		case i == 0:
-			flags.Ops = list
-		case isBatch:
-			if flags.Batch, err = strconv.Atoi(count); err != nil {
-				return flags, fmt.Errorf("malformed batch count %q: write a whole number, as in batch=100", count)
-			}
-		case unicode.IsDigit(rune(word[0])):
-			flags.Shapes = list
-		case notMath == nil:
-			flags.Math = word
-		case notPrecision == nil || len(list[0]) > 1 && unicode.IsDigit(rune(word[1])):
-			flags.Precisions = list
-		default:
-			flags.Trans = list
-		}
+	parts, err := problemtext.Split(spec)
+	if err != nil {
+		return flags, err
 	}
-	return flags, nil
+	batch, skew, err := parts.Numbers()
+	if parts.Batch != "" {
+		flags.Batch = batch
+	}
+	flags.skew, flags.Math = skew, cmp.Or(parts.Math, flags.Math)
+	flags.Ops = listOr(parts.Routine, nil)
+	if !slices.ContainsFunc(flags.Ops, lacksPrecision) {
+		flags.Precisions = nil // "dgemm" leaves nothing for --precision to fill in.
+	}
+	flags.Precisions = listOr(parts.Precision, flags.Precisions)
+	flags.Shapes = listOr(parts.Shape, flags.Shapes)
+	flags.Trans = listOr(parts.Form, flags.Trans)
+	return flags, err
+}
+
+func listOr(part string, otherwise []string) []string {
+	if part == "" {
+		return otherwise
+	}
+	return strings.Split(part, ",")
+}
+
+func lacksPrecision(routine string) bool {
+	_, implied, _ := kernels.ParseRoutine(routine, "")
+	return implied == ""
 }

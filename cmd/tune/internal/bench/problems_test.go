@@ -17,6 +17,9 @@ func TestProblems(t *testing.T) {
 		"[gemm f32 4096x4096x4096 gemv f32 4096x4096 dot f32 16777216 axpy f32 16777216]": {},
 		"[gemm f64 8x8x8 gemm f64 8x8x8 NT dot f32 5]":                                    {Specs: []string{"GEMM:8x8x8:f64:nn,nt", "dot:5", "dot 5"}},
 		"[gemm c64 2x3x4 CN batch 7]":                                                     {Specs: []string{"gemm c64 2x3x4 CN batch 7"}},
+		"[gemm f32 2x3x4 gemm f64 2x3x4]":                                                 {Specs: []string{"sgemm,dgemm:2x3x4"}, Flags: selection.Flags{Precisions: []string{"f16"}}},
+		"[gemv f64 2x3 dot c64 4]":                                                        {Flags: selection.Flags{Ops: []string{"dgemv", "dot"}, Precisions: []string{"c64"}, Shapes: []string{"2x3", "4"}}},
+		"[gbmv f32 9x8x3 TN skew -2]":                                                     {Specs: []string{"gbmv f32 9x8x3 TN skew -2"}},
 		"[gemm f32 2x3x4 split-tf32]":                                                     {Specs: []string{"gemm:2x3x4:split-tf32"}},
 		"[dot c128 9 axpy f32 9]":                                                         {Specs: []string{"dot", "axpy:f32"}, Flags: selection.Flags{Precisions: []string{"c128"}, Shapes: []string{"9"}}},
 		"[gemm f32 3x3x3 gemm f32 6x6x6 gemm f32 12x12x12]":                               {Sweep: "3..20"},
@@ -45,6 +48,8 @@ func TestBadRequests(t *testing.T) {
 	for want, r := range map[string]Request{
 		`unknown routine "gem"`:   {Specs: []string{"gem:8x8x8"}},
 		`unknown precision "f31"`: {Specs: []string{"gemm:f31"}},
+		"dgemm is in f64":         {Specs: []string{"dgemm:f32"}},
+		"axpy has no precision":   {Specs: []string{"haxpy,saxpy"}},
 		"does not suit gemm":      {Specs: []string{"gemm:8"}},
 		"malformed batch count":   {Specs: []string{"gemm:batch=many"}},
 		"malformed transposition": {Specs: []string{"gemm:fast"}},
