@@ -41,6 +41,23 @@ func TestBenchPrintsJSONAndStoresTheRun(t *testing.T) {
 	}
 }
 
+func TestBenchTimesEveryProblemOfAWorkload(t *testing.T) {
+	path := filepath.Join(scratchHome(t), "calls.csv")
+	cltest.Check(t, os.WriteFile(path, []byte("op,shape,count\naxpy,4099,30\nsaxpy,4099,1\n"), 0o644))
+	r := tune(t, "bench", "--device", strconv.Itoa(cltest.Index(t)), "--workload", path, "--precision", "c64",
+		"--against", "default,replay", "--time", "10ms", "--json", "--fail-slower", "0%")
+	var elements []benchmark.Result
+	if err := json.Unmarshal([]byte(r.stdout), &elements); err != nil || r.status != exitDone || len(elements) != 6 {
+		t.Fatalf("%v: %+v", err, r)
+	}
+	if first, last := elements[0], elements[5]; first.String() != "axpy c64 4099" || first.Count != 30 || first.Calls < 1 || last.String() != "axpy f32 4099" {
+		t.Errorf("got %+v and %+v", first, last)
+	}
+	if !strings.Contains(r.stderr, "blastune over default: geometric mean ") {
+		t.Errorf("no summary in %q", r.stderr)
+	}
+}
+
 func TestBenchRefusesBadInput(t *testing.T) {
 	junk := filepath.Join(scratchHome(t), "junk.txt")
 	cltest.Check(t, os.WriteFile(junk, []byte("junk"), 0o644))
@@ -57,6 +74,10 @@ func TestBenchRefusesBadInput(t *testing.T) {
 		{[]string{"--calls", "2", "--cache", "cold"}, exitUsage, "leave out --calls"},
 		{[]string{"--sweep", "8..16", "--shape", "8"}, exitUsage, "sweep"},
 		{[]string{"gemm:9999999x9999999x9"}, exitUsage, "smaller shape"},
+		{[]string{"--workload", junk, "dot"}, exitUsage, "separate runs"},
+		{[]string{"--workload", junk, "--precision", "f31"}, exitUsage, "unknown precision"},
+		{[]string{"--fail-slower", "5%", "--against", "none"}, exitUsage, "nothing to compare"},
+		{[]string{"--workload", junk}, exitFailed, junk},
 		{[]string{"--clblast-params", junk}, exitFailed, junk},
 		{[]string{"--profile", junk, "--against", "none"}, exitFailed, junk},
 	} {

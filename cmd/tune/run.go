@@ -11,8 +11,6 @@ import (
 
 	"github.com/blastune/blastune/cmd/tune/internal/ui/progress"
 	"github.com/blastune/blastune/cmd/tune/internal/ui/summary"
-	"github.com/blastune/blastune/internal/formats/workload"
-	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/search"
 	"github.com/blastune/blastune/tuner"
@@ -65,9 +63,7 @@ gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command g
 	set.StringVar(&f.shard, "shard", "", "tune share `i/n` of the problems, for \"tune merge\" to join")
 	set.DurationVar(&o.Timeout, "timeout", 0, "`time` after which a launch counts as hung (default: by the problem's size)")
 	set.BoolVar(&f.json, "json", false, "print JSON")
-	for _, flag := range problemFlags {
-		cmd.MarkFlagsMutuallyExclusive("workload", flag)
-	}
+	excludeBesideWorkload(cmd)
 	for _, flag := range []string{"op", "precision", "trans", "math", "batch", "workload"} {
 		cmd.MarkFlagsMutuallyExclusive("spec", flag)
 	}
@@ -123,7 +119,7 @@ func (f *runFlags) parseOptions() (err error) {
 func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
 	var template tuner.Target
 	if f.workload != "" {
-		w, err := loadWorkload(cmd, f.workload)
+		w, err := loadWorkload(cmd, f.workload, &f.Flags)
 		if err != nil {
 			return nil, err
 		}
@@ -139,7 +135,7 @@ func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
 	}
 	targets := make([]tuner.Target, len(devices))
 	for i, d := range devices {
-		if len(f.problems) > 0 || f.NamesProblems() && len(f.specs) == 0 {
+		if len(f.problems) > 0 || f.NamesProblems() && len(f.specs) == 0 && f.workload == "" {
 			if template.Problems, err = f.Expand(f.problems, d.Device, selection.Tuning); err != nil {
 				return nil, usage(err)
 			}
@@ -147,17 +143,6 @@ func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
 		targets[i], targets[i].Device = template, d.Index
 	}
 	return targets, nil
-}
-
-func loadWorkload(cmd *cobra.Command, path string) (*workload.Workload, error) {
-	w, err := workload.Load(path)
-	if err != nil {
-		return nil, err
-	}
-	for _, note := range w.Notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), table.Plain(path+": "+note))
-	}
-	return w, nil
 }
 
 func (f *runFlags) print(cmd *cobra.Command, runs []tuner.Result) error {

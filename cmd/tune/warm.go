@@ -40,9 +40,7 @@ those of the device's profiles, or else those that "tune run" would tune.
 	registerProfileFiles(cmd, &flags.profiles)
 	cmd.Flags().StringVar(&flags.workload, "workload", "", "a `file` of problems, as for \"tune run\"")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
-	for _, name := range problemFlags {
-		cmd.MarkFlagsMutuallyExclusive("workload", name)
-	}
+	excludeBesideWorkload(cmd)
 	completeSelection(cmd)
 	return cmd
 }
@@ -79,7 +77,7 @@ func (f *warmFlags) run(cmd *cobra.Command, specs []string) error {
 
 func (f *warmFlags) problems(cmd *cobra.Command, d *profile.Device, specs []string) ([]kernels.Problem, error) {
 	if f.workload != "" {
-		w, err := loadWorkload(cmd, f.workload)
+		w, err := loadWorkload(cmd, f.workload, &f.Flags)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"strings"
 	"time"
 
 	"github.com/blastune/blastune/internal/dtype"
@@ -19,9 +20,11 @@ type Run struct {
 	// ColdCache is set if the caches were flushed before each sample.
 	ColdCache bool `json:"cold_cache,omitempty"`
 	// Calls is the number of calls that a sample enqueued before it waited.
-	Calls  int    `json:"calls"`
-	Limits Limits `json:"limits"`
-	Impls  []Impl `json:"impls"`
+	Calls int `json:"calls"`
+	// BackToBack is set if that number was chosen for each problem: see [Result.Calls].
+	BackToBack bool   `json:"back_to_back,omitempty"`
+	Limits     Limits `json:"limits"`
+	Impls      []Impl `json:"impls"`
 	// Results holds the problems in the order in which they ran, Blastune's result first.
 	Results []Result `json:"results"`
 }
@@ -41,6 +44,10 @@ type Impl struct {
 type Result struct {
 	kernels.Problem
 	Impl string `json:"impl"`
+	// Count is how often the workload calls the problem, or 0 without a workload.
+	Count float64 `json:"count,omitempty"`
+	// Calls, if not 0, replaces [Run.Calls] for this problem.
+	Calls int `json:"calls,omitempty"`
 	// Failure says why there is no time: the call is missing, failed or was wrong.
 	Failure string `json:"failure,omitempty"`
 	// Seconds is the median of whole calls, and Low and High bound its 95% interval.
@@ -66,6 +73,12 @@ type Result struct {
 	EventSeconds float64 `json:"event_seconds,omitempty"`
 	// ProfileSeconds is the time that the profile holds for exactly this problem.
 	ProfileSeconds float64 `json:"profile_seconds,omitempty"`
+}
+
+// VariantName is Variant without the remark on where it came from.
+func (r Result) VariantName() string {
+	name, _, _ := strings.Cut(r.Variant, " (")
+	return name
 }
 
 // Ratio compares two speeds, with the bounds of the 95% interval.

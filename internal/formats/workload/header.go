@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/blastune/blastune/kernels"
 )
 
 // A field is what a column means.
@@ -18,6 +16,7 @@ const (
 	unknown field = iota
 	op
 	precision
+	problem
 	shape
 	sizeM
 	sizeN
@@ -25,18 +24,59 @@ const (
 	trans
 	transA
 	transB
+	uplo
+	side
+	diag
+	layout
+	lda
+	ldb
+	ldc
 	batch
+	skew
 	mathMode
 	count
 	fields
 )
 
-var fieldsByName = map[string]field{
-	"op": op, "operation": op, "routine": op, "function": op,
-	"precision": precision, "dtype": precision, "datatype": precision,
-	"shape": shape, "size": shape, "mxnxk": shape, "m": sizeM, "n": sizeN, "k": sizeK,
-	"trans": trans, "form": trans, "transpose": trans, "transa": transA, "transb": transB,
-	"batch": batch, "batchcount": batch, "math": mathMode, "count": count, "calls": count, "weight": count,
+// fieldNames holds the names of each field's column, as [letters] gives them. The first
+// is Blastune's, and the others are what other tools write.
+var fieldNames = [fields][]string{
+	op:        {"op", "operation", "routine", "function", "func"},
+	precision: {"precision", "dtype", "datatype", "prec"},
+	problem:   {"problem"},
+	shape:     {"shape", "size", "mxnxk", "mnk", "shapemxnxk"},
+	sizeM:     {"m"},
+	sizeN:     {"n"},
+	sizeK:     {"k"},
+	trans:     {"trans", "form", "transpose", "transab"},
+	transA:    {"transa", "transposea", "atranspose", "atransposed", "atransp", "atrans", "at", "ta", "opa"},
+	transB:    {"transb", "transposeb", "btranspose", "btransposed", "btransp", "btrans", "bt", "tb", "opb"},
+	uplo:      {"uplo", "triangle"},
+	side:      {"side"},
+	diag:      {"diag", "diagonal"},
+	layout:    {"layout"},
+	lda:       {"lda"},
+	ldb:       {"ldb"},
+	ldc:       {"ldc"},
+	batch:     {"batch", "batchcount"},
+	skew:      {"skew"},
+	mathMode:  {"math"},
+	count:     {"count", "calls", "weight", "callcount", "ncalls", "numcalls", "occurrences", "invocations", "repeats", "repetitions", "reps"},
+}
+
+// letters reduces a column's name to its letters, in lower case.
+func letters(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+func fieldNamed(name string) field {
+	key := letters(name)
+	return field(max(0, slices.IndexFunc(fieldNames[:], func(names []string) bool { return slices.Contains(names, key) })))
 }
 
 type column struct {
@@ -47,31 +87,36 @@ type column struct {
 // A header names a table's columns. It is nil for a table without one.
 type header []column
 
-// headerOf reports whether cells are a header: they name the column of a shape or a size.
+// headerOf reports whether cells are a header: they name the column of a shape or a
+// size, and hold no number. A call can hold an N for "not transposed", so one size's name
+// among several unknown ones is not enough.
 func headerOf(cells []string) (header, bool) {
 	h := make(header, len(cells))
 	for i, name := range cells {
-		letters := strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) {
-				return unicode.ToLower(r)
-			}
-			return -1
-		}, name)
-		h[i] = column{name, fieldsByName[letters]}
+		if isNumber(name) {
+			return nil, false
+		}
+		h[i] = column{name, fieldNamed(name)}
 	}
-	// A call can hold an N for "not transposed", and a title the word "shape".
-	sized := slices.ContainsFunc(h, func(c column) bool { return c.field >= shape && c.field <= sizeK })
-	known := len(slices.DeleteFunc(slices.Clone(h), func(c column) bool { return c.field == unknown }))
-	numeric := slices.ContainsFunc(cells, func(c string) bool { _, err := kernels.ParseShape(c); return err == nil })
-	return h, sized && !numeric && (known > 1 || len(h.ignored()) <= 1) && !resemblesCall(cells)
+	sized := h.has(problem, shape) || h.has(sizeM, sizeN, sizeK) && (h.known() > 1 || len(h.unknownNames()) <= 1)
+	return h, sized && !resemblesCall(cells)
 }
 
-func isHeader(cells []string) bool {
-	_, ok := headerOf(cells)
-	return ok
+func (h header) has(wanted ...field) bool {
+	return slices.ContainsFunc(h, func(c column) bool { return slices.Contains(wanted, c.field) })
 }
 
-func (h header) ignored() (names []string) {
+// known counts the different fields that the header names.
+func (h header) known() (n int) {
+	for f := unknown + 1; f < fields; f++ {
+		if h.has(f) {
+			n++
+		}
+	}
+	return n
+}
+
+func (h header) unknownNames() (names []string) {
 	for _, c := range h {
 		if c.field == unknown && c.name != "" {
 			names = append(names, c.name)
@@ -80,7 +125,7 @@ func (h header) ignored() (names []string) {
 	return names
 }
 
-func (h header) check() error {
+func (h header) checkDuplicates() error {
 	var names [fields]string
 	for _, c := range h {
 		if c.field != unknown && names[c.field] != "" {
@@ -91,83 +136,27 @@ func (h header) check() error {
 	return nil
 }
 
+var totals = regexp.MustCompile(`(?i)^(grand |sub)?totals?:?$`)
+
+// row sorts a line's cells by field.
 func (h header) row(cells []string) (r row, err error) {
 	for i, cell := range cells {
 		switch {
 		case totals.MatchString(cell):
 			return r, fmt.Errorf("%q marks a row of totals, which is no call: delete it", cell)
-		case i < len(h):
-			r[h[i].field] = cell
-		case cell != "":
+		case i >= len(h) && cell != "":
 			return r, fmt.Errorf("the cell %q has no column in the header: write numbers without separators", cell)
+		case i < len(h) && !isBlank(cell):
+			r[h[i].field] = cell
 		}
 	}
-	if r[op] == "" && r.hasShape() && slices.ContainsFunc(h, func(c column) bool { return c.field == op }) {
+	if r[op] == "" && r.hasShape() && h.has(op) {
 		return r, errors.New("the row names no routine: fill that cell, or delete the row")
 	}
 	return r, nil
 }
 
-var (
-	malformedShape = regexp.MustCompile(`^\d+[xX×*]\S*$`)
-	totals         = regexp.MustCompile(`(?i)^(grand |sub)?totals?:?$`)
-)
-
-var errAmbiguous = errors.New("without a header its numbers could be sizes or a count")
-
-// guessRow knows the cells of a table without a header by their look.
-func guessRow(cells []string) (r row, err error) {
-	var numbers []string
-	for _, cell := range cells {
-		switch f := fieldOf(cell); {
-		case cell == "":
-		case f == count:
-			numbers = append(numbers, cell)
-		case f == unknown || r[f] != "":
-			return r, fmt.Errorf("%q is no routine, precision, shape or form, or is the second of its kind: %s", cell, layout)
-		default:
-			r[f] = cell
-		}
-	}
-	routine, _, _ := parseRoutine(r[op]) // parse reports a missing one
-	switch {
-	case r[shape] != "" && len(numbers) <= 1:
-		r[count] = strings.Join(numbers, "")
-	case r[shape] == "" && (len(numbers) == routine.Rank() || routine == "" && len(numbers) == 3):
-		r[shape] = strings.Join(numbers, "x")
-	default:
-		if routine != "" || len(numbers) > 1 {
-			r[sizeN] = strings.Join(numbers, " ")
-		}
-		return r, fmt.Errorf("%w: %s", errAmbiguous, layout)
-	}
-	return r, nil
-}
-
-func fieldOf(cell string) field {
-	if _, _, err := parseRoutine(cell); err == nil {
-		return op
-	}
-	if _, err := parsePrecision(cell); err == nil {
-		return precision
-	}
-	if _, err := kernels.ParseForm(cell); err == nil {
-		return trans
-	}
-	switch s, err := kernels.ParseShape(cell); {
-	case err != nil:
-		return unknown
-	case s.Rank() > 1:
-		return shape
-	}
-	return count
-}
-
-// resemblesCall tells a call, even a malformed one, from a title.
-func resemblesCall(cells []string) bool {
-	cells = filled(cells)
-	if len(cells) > 1 && fieldOf(cells[0]) == op && strings.ContainsAny(strings.Join(cells[1:], ""), "0123456789") {
-		return true
-	}
-	return slices.ContainsFunc(cells, func(c string) bool { return fieldOf(c) == shape || malformedShape.MatchString(c) })
+// isBlank reports whether a cell says that its column does not apply.
+func isBlank(cell string) bool {
+	return slices.Contains([]string{"", "-", "–", "n/a", "na"}, strings.ToLower(cell))
 }

@@ -4,39 +4,117 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/blastune/blastune/internal/text/problemtext"
 	"github.com/blastune/blastune/kernels"
 )
 
 // A row holds the text of one call by field. What is not given is empty.
 type row [fields]string
 
-func (r row) hasShape() bool { return r[shape]+r[sizeM]+r[sizeN]+r[sizeK] != "" }
+func (r row) hasShape() bool { return r[problem]+r[shape]+r[sizeM]+r[sizeN]+r[sizeK] != "" }
 
-func (r row) parse() (p kernels.Problem, calls float64, err error) {
-	var errs [6]error
-	var n int
-	p.Shape, errs[0] = r.shape()
-	p.Op, p.Precision, errs[1] = r.routine(p.Shape)
-	p.Form, errs[2] = r.form()
-	p.Math, errs[3] = kernels.ParseMath(r[mathMode])
-	p.Batch, errs[4] = wholeNumber("batch", cmp.Or(r[batch], "0"))
-	n, errs[5] = wholeNumber("count", cmp.Or(r[count], "1"))
+// addCall adds a row once for each precision that it stands for.
+func (r *reader) addCall(call row) error {
+	if err := call.spreadProblem(); err != nil {
+		return err
+	}
+	p, err := call.problem()
+	if err != nil {
+		return err
+	}
+	calls, err := wholeNumber("count", cmp.Or(call[count], "1"))
+	if err != nil {
+		return err
+	}
+	precisions := []kernels.Precision{cmp.Or(p.Precision, kernels.F32)}
+	if p.Precision == "" && len(r.defaults.Precisions) > 0 {
+		precisions, r.usedPrecision = r.defaults.Precisions, true
+	}
+	for _, p.Precision = range precisions {
+		complete, err := call.finish(p)
+		if err != nil {
+			return err
+		}
+		relaxed := complete
+		relaxed.Math = r.defaults.Math
+		if call[mathMode] == "" && relaxed.Validate() == nil {
+			complete, r.usedMath = relaxed, true
+		}
+		r.add(complete, float64(calls))
+	}
+	return nil
+}
+
+// spreadProblem moves the parts of a cell such as "gemm f32 8x8x8 NT" to their own fields.
+func (r *row) spreadProblem() error {
+	if r[problem] == "" {
+		return nil
+	}
+	parts, err := problemtext.Split(r[problem])
+	if err == nil && parts.Shape == "" && r[shape]+r[sizeM]+r[sizeN]+r[sizeK] != "" {
+		return nil // The cell is a label.
+	}
+	if err != nil {
+		return err
+	}
+	for f, text := range [fields]string{
+		op: parts.Routine, precision: parts.Precision, shape: parts.Shape, trans: parts.Form, mathMode: parts.Math, batch: parts.Batch, skew: parts.Skew,
+	} {
+		if text != "" && r[f] != "" && !strings.EqualFold(text, r[f]) {
+			return fmt.Errorf("the problem %q and the %s %q differ: give one of them", r[problem], fieldNames[f][0], r[f])
+		}
+		r[f] = cmp.Or(r[f], text)
+	}
+	return nil
+}
+
+// problem reads the row as it is written. The precision is empty if the row names none.
+func (r row) problem() (p kernels.Problem, err error) {
+	if p.Shape, err = r.shape(); err != nil {
+		return p, err
+	}
+	if r[op] == "" && p.Shape.Rank() != kernels.Gemm.Rank() {
+		return p, fmt.Errorf("several routines take the shape %s: name one in a column \"op\"", p.Shape)
+	}
+	var errs [5]error
+	p.Op, p.Precision, errs[0] = kernels.ParseRoutine(cmp.Or(r[op], string(kernels.Gemm)), r[precision])
+	p.Form, errs[1] = r.form()
+	p.Math, errs[2] = kernels.ParseMath(r[mathMode])
+	p.Batch, errs[3] = wholeNumber("batch", cmp.Or(r[batch], "0"))
+	if p.Skew, err = strconv.Atoi(cmp.Or(decimals.ReplaceAllString(r[skew], ""), "0")); err != nil {
+		errs[4] = fmt.Errorf("the skew %q is no whole number: write it in plain digits", r[skew])
+	}
 	// A spreadsheet's column of batch counts holds 1 for a plain call.
 	if p.Batch == 1 {
 		p.Batch = 0
 	}
-	return p, float64(n), cmp.Or(errs[:]...)
+	return p, cmp.Or(errs[:]...)
 }
+
+// finish validates the row's problem, once it has a precision, and makes it row-major.
+func (r row) finish(p kernels.Problem) (kernels.Problem, error) {
+	if !p.Precision.IsComplex() {
+		p.Form &^= kernels.ConjA | kernels.ConjB // The BLAS takes C for T on real data.
+	}
+	columnMajor, err := parseLayout(r[layout])
+	if err = cmp.Or(err, p.Validate()); err == nil && columnMajor {
+		p, err = toRowMajor(p)
+	}
+	if err != nil {
+		return p, err
+	}
+	return p, r.checkLeadingDimensions(p, columnMajor)
+}
+
+var errNoShape = errors.New("the row has no shape: give one, or delete the row")
 
 func (r row) shape() (kernels.Shape, error) {
 	var sizes []int
 	for _, f := range []field{sizeM, sizeN, sizeK} {
-		if r[f] == "" || r[f] == "-" {
+		if r[f] == "" {
 			continue
 		}
 		size, err := wholeNumber("size", r[f])
@@ -47,7 +125,7 @@ func (r row) shape() (kernels.Shape, error) {
 	}
 	switch {
 	case r[shape] == "" && len(sizes) == 0:
-		return kernels.Shape{}, errors.New("the row has no shape: give one, or delete the row")
+		return kernels.Shape{}, errNoShape
 	case r[shape] == "":
 		return kernels.ShapeOf(sizes...), nil
 	}
@@ -66,79 +144,37 @@ func parseShape(text string) (kernels.Shape, error) {
 	return kernels.N(n), err
 }
 
-func (r row) routine(s kernels.Shape) (kernels.Op, kernels.Precision, error) {
-	if r[op] == "" && s.Rank() != kernels.Gemm.Rank() {
-		return "", "", fmt.Errorf("several routines take the shape %s: name one in a column \"op\"", s)
-	}
-	routine, implied, err := parseRoutine(cmp.Or(r[op], string(kernels.Gemm)))
-	if err != nil || r[precision] == "" {
-		return routine, cmp.Or(implied, kernels.F32), err
-	}
-	given, err := parsePrecision(r[precision])
-	if err == nil && implied != "" && implied != given {
-		err = fmt.Errorf("%s is in %s, and the row says %s: keep one", r[op], implied, given)
-	}
-	return routine, given, err
+// formCells holds, for each column that gives a part of the form, what its cells may say
+// and how [kernels.ParseForm] spells that.
+var formCells = map[field]map[string]string{
+	transA: transpositions,
+	transB: transpositions,
+	uplo:   {"": "", "u": "+upper", "upper": "+upper", "l": "+lower", "lower": "+lower"},
+	side:   {"": "", "l": "", "left": "", "r": "+right", "right": "+right"},
+	diag:   {"": "", "n": "", "nonunit": "", "non-unit": "", "u": "+unit", "unit": "+unit"},
 }
+
+var transpositions = map[string]string{
+	"": "N", "n": "N", "0": "N", "no": "N", "false": "N", "notrans": "N", "cblasnotrans": "N", "cublas_op_n": "N",
+	"t": "T", "1": "T", "yes": "T", "true": "T", "trans": "T", "cblastrans": "T", "cublas_op_t": "T",
+	"c": "C", "conjtrans": "C", "cblasconjtrans": "C", "cublas_op_c": "C", "r": "R",
+}
+
+var formChoices = map[field]string{transA: "N, T or C", transB: "N, T or C", uplo: "U or L", side: "L or R", diag: "N or U"}
 
 func (r row) form() (kernels.Form, error) {
 	if r[trans] != "" && r[transA]+r[transB] != "" {
 		return 0, errors.New("the row gives its transposition twice: keep trans, or transa and transb")
 	}
-	letters := map[string]string{"": "N", "0": "N", "no": "N", "false": "N", "1": "T", "yes": "T", "true": "T"}
-	letter := func(f field) string { return cmp.Or(letters[strings.ToLower(r[f])], r[f]) }
-	return kernels.ParseForm(cmp.Or(r[trans], letter(transA)+letter(transB)))
-}
-
-var (
-	precisionsByPrefix = map[string]kernels.Precision{"h": kernels.F16, "s": kernels.F32, "d": kernels.F64, "c": kernels.C64, "z": kernels.C128}
-	precisionAliases   = map[string]string{
-		"half": "f16", "fp16": "f16", "float16": "f16",
-		"single": "f32", "float": "f32", "fp32": "f32", "float32": "f32",
-		"double": "f64", "fp64": "f64", "float64": "f64",
-		"complex64": "c64", "complex128": "c128",
-	}
-)
-
-// parseRoutine also reads BLAS names such as sgemm, which imply a precision.
-func parseRoutine(text string) (kernels.Op, kernels.Precision, error) {
-	routine, err := kernels.ParseOp(text)
-	if err != nil && text != "" {
-		implied := precisionsByPrefix[strings.ToLower(text[:1])]
-		if rest, restErr := kernels.ParseOp(text[1:]); restErr == nil && implied != "" {
-			return rest, implied, nil
+	text := r[trans]
+	for f := transA; f <= diag; f++ {
+		part, ok := formCells[f][strings.ToLower(decimals.ReplaceAllString(r[f], ""))]
+		if !ok {
+			return 0, fmt.Errorf("the %s %q is unknown: write %s", fieldNames[f][0], r[f], formChoices[f])
+		}
+		if r[trans] == "" || f > transB {
+			text += part
 		}
 	}
-	return routine, "", err
-}
-
-func parsePrecision(text string) (kernels.Precision, error) {
-	return kernels.ParsePrecision(cmp.Or(precisionAliases[strings.ToLower(text)], text))
-}
-
-var (
-	// eitherWay is a number whose one mark could be a decimal point or part thousands.
-	eitherWay = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
-	grouped   = regexp.MustCompile(`^[1-9]\d{0,2}((,\d{3})+(\.0+)?|(\.\d{3})+(,0+)?|([\pZ'’_]\d{3})+([.,]0+)?)$`)
-	decimals  = regexp.MustCompile(`[.,]0{1,2}$`)
-	nonDigits = regexp.MustCompile(`\D`)
-)
-
-// wholeNumber reads a number as spreadsheets write it, in any locale.
-func wholeNumber(what, text string) (int, error) {
-	if n, err := strconv.Atoi(text); err == nil && n >= 0 {
-		return n, nil
-	}
-	if eitherWay.MatchString(text) && strings.HasSuffix(text, "000") {
-		return 0, fmt.Errorf("the %s %q is ambiguous: write it without a separator", what, text)
-	}
-	plain := strings.ReplaceAll(text, ",", ".")
-	if grouped.MatchString(text) {
-		plain = nonDigits.ReplaceAllString(decimals.ReplaceAllString(text, ""), "")
-	}
-	value, err := strconv.ParseFloat(plain, 64)
-	if err != nil || value < 0 || value > 1<<53 || value != math.Trunc(value) {
-		return 0, fmt.Errorf("the %s %q is no whole number from 0 up: write it in plain digits", what, text)
-	}
-	return int(value), nil
+	return kernels.ParseForm(text)
 }

@@ -11,25 +11,28 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/cmd/tune/internal/bench/peers"
+	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/internal/tuning/oracle"
 	"github.com/blastune/blastune/internal/tuning/timing"
 	"github.com/blastune/blastune/kernels"
 )
 
-// entrant is an implementation on one problem.
-type entrant struct {
+// trial is an implementation on one problem.
+type trial struct {
 	*impl
 	timing.Series
 	// numericalError is that of its checked call.
 	numericalError float64
 }
 
-// contest is the comparison on one problem.
-type contest struct {
+// comparison is the comparison on one problem.
+type comparison struct {
 	*session
 	data     *oracle.Shared
 	uploaded map[peers.Memory]*operands
-	entrants []*entrant
+	trials   []*trial
+	// calls is the number of calls that a sample starts before it waits.
+	calls int
 }
 
 // compare checks and times every implementation. With outcomes, an error is Blastune's own.
@@ -38,7 +41,7 @@ func (s *session) compare(ctx context.Context, p kernels.Problem) (_ []Outcome, 
 	if err != nil {
 		return nil, err
 	}
-	c := &contest{session: s, data: data, uploaded: map[peers.Memory]*operands{}}
+	c := &comparison{session: s, data: data, uploaded: map[peers.Memory]*operands{}, calls: s.Calls}
 	defer func() { err = errors.Join(err, c.release()) }()
 	var series []*timing.Series
 	for _, i := range s.impls {
@@ -48,11 +51,11 @@ func (s *session) compare(ctx context.Context, p kernels.Problem) (_ []Outcome, 
 		if i.Name == strict && p.Math == kernels.Strict {
 			continue
 		}
-		e := &entrant{impl: i}
-		if e.Err = c.enter(e); e.Err == nil {
+		e := &trial{impl: i}
+		if e.Err = c.check(e); e.Err == nil {
 			series = append(series, &e.Series)
 		}
-		c.entrants = append(c.entrants, e)
+		c.trials = append(c.trials, e)
 	}
 	if err := timing.Interleave(ctx, series, s.Time); err != nil {
 		return nil, err
@@ -60,12 +63,15 @@ func (s *session) compare(ctx context.Context, p kernels.Problem) (_ []Outcome, 
 	return c.outcomes(), c.ourFailures()
 }
 
-// enter makes an implementation's first call, which compiles, and checks it.
-func (c *contest) enter(e *entrant) error {
+// check makes an implementation's first call, which compiles, and checks it.
+func (c *comparison) check(e *trial) error {
 	defer e.library.Rest()
 	o, err := c.operandsIn(e.library.Memory())
 	if err != nil {
 		return err
+	}
+	if e.Name == replay && e.ours() != nil {
+		e.ours().mode.recorded = c.calls
 	}
 	start, err := e.library.Bind(o.Call)
 	if err != nil {
@@ -89,7 +95,35 @@ func (c *contest) enter(e *entrant) error {
 		return err
 	})
 	e.numericalError = report.RelativeError
+	// A routine that compounds needs its operands restored between calls.
+	if err == nil && c.BackToBack && e.Name == benchmark.Blastune && !c.data.Compounds() {
+		err = c.sizeBurst(e.Sample)
+	}
 	return err
+}
+
+const (
+	// burstTime is how long a sample of back-to-back calls runs. The one wait at its end,
+	// of 5 to 30 µs, is then under 1% of it.
+	burstTime = 3 * time.Millisecond
+	maxBurst  = 200
+)
+
+// sizeBurst sets the number of calls in a sample from the time of Blastune's single call.
+func (c *comparison) sizeBurst(sample func() (float64, error)) error {
+	const tries = 3
+	fastest := math.Inf(1)
+	for range tries {
+		seconds, err := sample()
+		if err != nil {
+			return err
+		}
+		if fastest = min(fastest, seconds); fastest > 10*burstTime.Seconds() {
+			break
+		}
+	}
+	c.calls = int(max(1, min(burstTime.Seconds()/fastest, maxBurst)))
+	return nil
 }
 
 // firstOfEquals gives the first element that is as large as the one at index. Long
@@ -110,7 +144,7 @@ func firstOfEquals(x *oracle.Operand, index int) int {
 	return first
 }
 
-func (c *contest) operandsIn(memory peers.Memory) (o *operands, err error) {
+func (c *comparison) operandsIn(memory peers.Memory) (o *operands, err error) {
 	if o = c.uploaded[memory]; o == nil {
 		if o, err = upload(memory, c.data); err == nil {
 			c.uploaded[memory] = o
@@ -120,12 +154,12 @@ func (c *contest) operandsIn(memory peers.Memory) (o *operands, err error) {
 }
 
 // sampler gives the one clock of all implementations: from the call to the end of its work.
-func (c *contest) sampler(i *impl, o *operands, start func() error) func() (float64, error) {
-	starts := c.Calls
-	if i.timesByEvents() || i.Name == replay {
-		starts = 1
-	}
+func (c *comparison) sampler(i *impl, o *operands, start func() error) func() (float64, error) {
 	return func() (float64, error) {
+		starts := c.calls
+		if i.timesByEvents() || i.Name == replay {
+			starts = 1
+		}
 		if err := c.prepare(i, o); err != nil {
 			return 0, err
 		}
@@ -140,12 +174,12 @@ func (c *contest) sampler(i *impl, o *operands, start func() error) func() (floa
 			took, err = c.clock.Between(&i.ours().started, &i.ours().done, took)
 			return took.Seconds(), err
 		}
-		return took.Seconds() / float64(c.Calls), err
+		return took.Seconds() / float64(c.calls), err
 	}
 }
 
 // prepare does what precedes a sample, outside the clock.
-func (c *contest) prepare(i *impl, o *operands) error {
+func (c *comparison) prepare(i *impl, o *operands) error {
 	if c.data.Compounds() {
 		if err := o.restore(); err != nil {
 			return err
@@ -158,19 +192,19 @@ func (c *contest) prepare(i *impl, o *operands) error {
 }
 
 // ourFailures gives what went wrong in Blastune, under any profile.
-func (c *contest) ourFailures() error {
-	i := slices.IndexFunc(c.entrants, func(e *entrant) bool {
+func (c *comparison) ourFailures() error {
+	i := slices.IndexFunc(c.trials, func(e *trial) bool {
 		return e.Err != nil && e.ours() != nil && !e.timesByEvents() && !errors.Is(e.Err, peers.ErrNoRoutine)
 	})
 	if i < 0 {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", c.entrants[i].Name, c.entrants[i].Err)
+	return fmt.Errorf("%s: %w", c.trials[i].Name, c.trials[i].Err)
 }
 
-func (c *contest) release() error {
+func (c *comparison) release() error {
 	var errs []error
-	for _, e := range c.entrants {
+	for _, e := range c.trials {
 		if o := e.ours(); o != nil {
 			errs = append(errs, o.unbind())
 		}

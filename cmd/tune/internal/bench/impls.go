@@ -28,9 +28,9 @@ func (i *impl) ours() *ours {
 }
 
 // timesByEvents marks the copy of Blastune that gives its time by profiling events.
-func (i *impl) timesByEvents() bool { return i.ours() != nil && i.ours().way.byEvents }
+func (i *impl) timesByEvents() bool { return i.ours() != nil && i.ours().mode.byEvents }
 
-// openImpls loads Blastune and its rivals. A peer that is missing is noted in the run.
+// openImpls loads Blastune and its baselines. A peer that is missing is noted in the run.
 func (s *session) openImpls(names []string) error {
 	for _, name := range slices.Concat([]string{benchmark.Blastune}, names) {
 		library, err := s.openImpl(name)
@@ -44,13 +44,13 @@ func (s *session) openImpls(names []string) error {
 		}
 	}
 	for _, path := range selection.Distinct(s.Profiles) {
-		library, err := s.openOurs(s.queue, "only this profile", way{}, blas.WithoutProfiles(), blas.WithProfile(profiles.Path(path)))
+		library, err := s.openOurs(s.queue, "only this profile", callMode{}, blas.WithoutProfiles(), blas.WithProfile(profiles.Path(path)))
 		if err != nil {
 			return err
 		}
 		s.add("profile:"+path, library)
 	}
-	byEvents, err := s.openOurs(s.profiling, "", way{byEvents: true})
+	byEvents, err := s.openOurs(s.profiling, "", callMode{byEvents: true})
 	if err == nil {
 		s.impls = append(s.impls, &impl{library: byEvents})
 	}
@@ -60,13 +60,13 @@ func (s *session) openImpls(names []string) error {
 func (s *session) openImpl(name string) (peers.Library, error) {
 	switch name {
 	case benchmark.Blastune:
-		return s.openOurs(s.queue, s.run.Tool, way{})
+		return s.openOurs(s.queue, s.run.Tool, callMode{})
 	case untuned:
-		return s.openOurs(s.queue, "Blastune without profiles", way{}, blas.WithoutProfiles())
+		return s.openOurs(s.queue, "Blastune without profiles", callMode{}, blas.WithoutProfiles())
 	case strict:
-		return s.openOurs(s.queue, "Blastune in plain f32", way{strict: true})
+		return s.openOurs(s.queue, "Blastune in plain f32", callMode{strict: true})
 	case replay:
-		return s.openOurs(s.queue, "Blastune, recorded once", way{recorded: s.Calls})
+		return s.openOurs(s.queue, "Blastune, recorded once", callMode{recorded: s.Calls})
 	case clblast:
 		return peers.OpenCLBlast(s.CLBlast, s.memory, nil)
 	case clblastTuned:
@@ -78,7 +78,7 @@ func (s *session) openImpl(name string) (peers.Library, error) {
 	}
 }
 
-func (s *session) openOurs(queue *cl.Queue, detail string, w way, options ...blas.Option) (peers.Library, error) {
+func (s *session) openOurs(queue *cl.Queue, detail string, mode callMode, options ...blas.Option) (peers.Library, error) {
 	if s.run.Device.CPU {
 		// Saving a binary makes a CPU driver compile, on the cores that are being timed.
 		options = append(options, blas.WithCacheDir(""))
@@ -87,7 +87,7 @@ func (s *session) openOurs(queue *cl.Queue, detail string, w way, options ...bla
 	if err != nil {
 		return nil, fmt.Errorf("opening Blastune: %w", err)
 	}
-	return &ours{handle: h, memory: s.memory, detail: detail, way: w}, nil
+	return &ours{handle: h, memory: s.memory, detail: detail, mode: mode}, nil
 }
 
 func (s *session) add(name string, library peers.Library) {

@@ -24,14 +24,14 @@ const (
 	strict       = "strict"
 )
 
-// Rivals lists the values of [Options.Against].
-func Rivals() []string { return []string{untuned, clblast, openblas, cublas, replay, none} }
+// Baselines lists the values of [Options.Against].
+func Baselines() []string { return []string{untuned, clblast, openblas, cublas, replay, none} }
 
 // Options configure a run.
 type Options struct {
-	// Against names the rivals. If it is empty, those that suit the device run.
+	// Against names the baselines. If it is empty, those that suit the device run.
 	Against []string
-	// Profiles holds paths of profiles, each of which runs alone as a rival.
+	// Profiles holds paths of profiles, each of which runs alone as a baseline.
 	Profiles []string
 	// CLBlastParameters, if any, add a tuned CLBlast.
 	CLBlastParameters []peers.Parameters
@@ -43,6 +43,13 @@ type Options struct {
 	Cold bool
 	// Calls is the number of calls that a sample starts before it waits.
 	Calls int
+	// BackToBack replaces Calls, for each problem, by as many calls as fill [burstTime].
+	BackToBack bool
+	// Counts says how often a workload calls each problem. It is nil without a workload.
+	Counts map[kernels.Problem]float64
+	// Tolerance, if set, fails the run where Blastune takes longer than a baseline by
+	// more than this fraction.
+	Tolerance *float64
 	// Command is stored with the run.
 	Command []string
 }
@@ -51,9 +58,9 @@ const maxCalls = 10_000
 
 // Validate reports a mistake in the options.
 func (o *Options) Validate() error {
-	for _, name := range o.rivalsAsTyped() {
-		if !slices.Contains(Rivals(), name) {
-			return fmt.Errorf("cannot compare against %q: use some of %s", name, strings.Join(Rivals(), ", "))
+	for _, name := range o.baselinesAsTyped() {
+		if !slices.Contains(Baselines(), name) {
+			return fmt.Errorf("cannot compare against %q: use some of %s", name, strings.Join(Baselines(), ", "))
 		}
 	}
 	switch {
@@ -63,11 +70,13 @@ func (o *Options) Validate() error {
 		return fmt.Errorf("--calls must be from 1 to %d", maxCalls)
 	case o.Cold && o.Calls > 1:
 		return errors.New("only the first of several calls would find the caches cold: leave out --calls or --cache cold")
+	case o.Tolerance != nil && slices.Equal(o.baselinesAsTyped(), []string{none}) && len(o.Profiles) == 0:
+		return errors.New("--fail-slower has nothing to compare with: name a baseline with --against or --profile")
 	}
 	return nil
 }
 
-func (o *Options) rivalsAsTyped() []string {
+func (o *Options) baselinesAsTyped() []string {
 	names := make([]string, len(o.Against))
 	for i, name := range o.Against {
 		names[i] = strings.ToLower(strings.TrimSpace(name))
@@ -75,9 +84,9 @@ func (o *Options) rivalsAsTyped() []string {
 	return selection.Distinct(names)
 }
 
-// rivals lists what runs beside Blastune, but for profiles.
-func (o *Options) rivals(device kernels.Device, problems []kernels.Problem) []string {
-	names := o.rivalsAsTyped()
+// baselines lists what runs beside Blastune, but for profiles.
+func (o *Options) baselines(device kernels.Device, problems []kernels.Problem) []string {
+	names := o.baselinesAsTyped()
 	switch {
 	case len(names) == 0 && device.CPU:
 		names = []string{untuned, clblast, openblas}

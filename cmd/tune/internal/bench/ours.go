@@ -16,7 +16,7 @@ type ours struct {
 	handle *blas.Handle
 	memory *peers.OpenCL
 	detail string
-	way    way
+	mode   callMode
 	// choice is what served the call that was bound last, and replayed how its recording runs.
 	choice   blas.Choice
 	replayed cl.Way
@@ -25,8 +25,8 @@ type ours struct {
 	started, done cl.Event
 }
 
-// way says how a call is made.
-type way struct {
+// callMode says how a call is made.
+type callMode struct {
 	// strict ignores the problem's math mode.
 	strict bool
 	// byEvents asks for each call's events.
@@ -53,21 +53,21 @@ func (o *ours) Bind(c peers.Call) (func() error, error) {
 	}
 	o.releases = append(o.releases, release)
 	var options []blas.Option
-	if c.Math != kernels.Strict && !o.way.strict {
+	if c.Math != kernels.Strict && !o.mode.strict {
 		options = append(options, blas.WithMath(c.Math))
 	}
-	if o.way.byEvents {
+	if o.mode.byEvents {
 		options = append(options, blas.Started(&o.started), blas.Done(&o.done))
 	}
 	o.choice = blas.Choice{}
 	asking := append([]blas.Option{blas.ServedBy(&o.choice)}, options...)
 	next := func() error { return routine(o.handle, asking...) }
 	later := func() error { return routine(o.handle, options...) }
-	if o.way.recorded > 0 {
+	if o.mode.recorded > 0 {
 		// The first start is checked, so it makes one call.
 		var errs [2]error
 		next, errs[0] = o.record(routine, asking, 1)
-		later, errs[1] = o.record(routine, options, o.way.recorded)
+		later, errs[1] = o.record(routine, options, o.mode.recorded)
 		if err := cmp.Or(errs[:]...); err != nil {
 			return nil, err
 		}

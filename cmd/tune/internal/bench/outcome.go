@@ -16,10 +16,10 @@ type Outcome struct {
 	emptySeconds float64
 }
 
-// outcomes gives the entrants' results, Blastune's first.
-func (c *contest) outcomes() []Outcome {
+// outcomes gives the trials' results, Blastune's first.
+func (c *comparison) outcomes() []Outcome {
 	var outcomes []Outcome
-	for _, e := range c.entrants {
+	for _, e := range c.trials {
 		if !e.timesByEvents() {
 			outcomes = append(outcomes, c.outcomeOf(e))
 		} else if e.Err == nil && outcomes[0].Failure == "" {
@@ -32,9 +32,12 @@ func (c *contest) outcomes() []Outcome {
 	return outcomes
 }
 
-func (c *contest) outcomeOf(e *entrant) Outcome {
+func (c *comparison) outcomeOf(e *trial) Outcome {
 	p := c.data.Problem
-	o := Outcome{Result: benchmark.Result{Problem: p, Impl: e.Name}}
+	o := Outcome{Result: benchmark.Result{Problem: p, Impl: e.Name, Count: c.Counts[p]}}
+	if c.BackToBack {
+		o.Calls = c.calls
+	}
 	if e.Err != nil {
 		o.Failure = e.Err.Error()
 		return o
@@ -44,7 +47,7 @@ func (c *contest) outcomeOf(e *entrant) Outcome {
 	o.Seconds, o.Low, o.High, o.Samples = t.Value, t.Low, t.High, t.N
 	// Several calls share the one wait that an empty launch mostly is.
 	if e.EmptySeconds > 0 {
-		o.NetSeconds = max(t.Value-e.EmptySeconds/float64(c.Calls), 0)
+		o.NetSeconds = max(t.Value-e.EmptySeconds/float64(c.calls), 0)
 	}
 	if t.Value > 0 {
 		o.GFLOPS, o.GBPS = p.Flops()/t.Value/1e9, p.Bytes()/t.Value/1e9

@@ -56,7 +56,6 @@ func (s *streams) Write(data []byte) (int, error) {
 }
 
 func (s *streams) Progress(line string) { fmt.Fprintln(s.stderr, table.Plain(line)) }
-func (s *streams) End(*benchmark.Run)   {}
 func (s *streams) Close() error         { return s.err }
 
 // Begin names the missing peers, for formats that have no place for them.
@@ -64,6 +63,15 @@ func (s *streams) Begin(run *benchmark.Run) {
 	for _, i := range run.Impls {
 		if i.Missing != "" {
 			s.Progress(i.Name + " is missing: " + i.Missing)
+		}
+	}
+}
+
+// End gives the summary of several problems, for formats that have no place for it.
+func (s *streams) End(run *benchmark.Run) {
+	for _, summary := range summarize(run) {
+		if len(summary.ratios) > 1 {
+			s.Progress(summary.String())
 		}
 	}
 }

@@ -39,13 +39,13 @@ func TestComparison(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", name, o.Speedup, c.want)
 		}
 	}
-	o := timed("rival", kernels.Problem{}, 3e-3)
+	o := timed("baseline", kernels.Problem{}, 3e-3)
 	if o.compareWith(timed(benchmark.Blastune, kernels.Problem{}, 1e-3)); math.Abs(o.NetSpeedup-5) > 1e-9 {
 		t.Errorf("the net ratio is %v, want 5", o.NetSpeedup)
 	}
 }
 
-// printed shows two problems on which one rival is 2 and 8 times slower, and another fails once.
+// printed shows two problems on which one baseline is 2 and 8 times slower, and another fails once.
 func printed(t *testing.T, format string) (stdout, stderr string) {
 	var out, errs strings.Builder
 	printer, err := NewPrinter(format, &out, &errs)

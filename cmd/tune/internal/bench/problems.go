@@ -16,10 +16,20 @@ type Request struct {
 	Specs []string
 	// Sweep is "FROM..TO" for sizes that double, or "FROM..TO+STEP".
 	Sweep string
+	// Workload, if not empty, holds the problems in place of all the above.
+	Workload []kernels.Problem
 }
 
 // Problems resolves the request for a device.
 func (r *Request) Problems(d kernels.Device) ([]kernels.Problem, error) {
+	if len(r.Workload) > 0 {
+		for _, p := range r.Workload {
+			if err := d.Supports(p); err != nil {
+				return nil, fmt.Errorf("the workload's %s: %w", p, err)
+			}
+		}
+		return r.Workload, nil
+	}
 	defaults, err := r.defaults()
 	if err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ type session struct {
 }
 
 // Run times the problems on the device with the given number. It prints and
-// stores each as it ends, so an interrupted run keeps what it has done. A rival
+// stores each as it ends, so an interrupted run keeps what it has done. A baseline
 // that fails is a line of the output; if Blastune fails, Run goes on and returns
 // that error at the end.
 func Run(ctx context.Context, device int, problems []kernels.Problem, o Options, out Printer) error {
@@ -71,6 +71,9 @@ func Run(ctx context.Context, device int, problems []kernels.Problem, o Options,
 	} else if len(s.run.Results) > 0 {
 		out.Progress("stored in " + path)
 	}
+	if s.Tolerance != nil && ctx.Err() == nil {
+		errs = append(errs, checkSlower(s.run, *s.Tolerance))
+	}
 	return errors.Join(errs...)
 }
 
@@ -81,7 +84,7 @@ func (s *session) open(index int, problems []kernels.Problem, out Printer) error
 	}
 	s.run = &benchmark.Run{
 		Started: time.Now(), Tool: "tune " + version.String(), Command: s.Command,
-		Device: engine.Describe(device), ColdCache: s.Cold, Calls: s.Calls,
+		Device: engine.Describe(device), ColdCache: s.Cold, Calls: s.Calls, BackToBack: s.BackToBack,
 	}
 	context, err := cl.NewContext(device)
 	if err != nil {
@@ -97,7 +100,7 @@ func (s *session) open(index int, problems []kernels.Problem, out Printer) error
 	if s.memory, err = peers.NewOpenCL(s.queue); err != nil {
 		return err
 	}
-	if err := s.openImpls(s.rivals(s.run.Device, problems)); err != nil {
+	if err := s.openImpls(s.baselines(s.run.Device, problems)); err != nil {
 		return err
 	}
 	handle := s.impls[0].ours().handle

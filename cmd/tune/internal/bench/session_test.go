@@ -56,7 +56,7 @@ func TestAFaultyPeerIsALine(t *testing.T) {
 	peer, calls := s.impls[1].library, 0
 	s.add("idle", faulty{peer, func(func() error) error { return nil }})
 	s.add("twice", faulty{peer, func(start func() error) error { return errors.Join(start(), start()) }})
-	s.add("tiring", faulty{peer, func(start func() error) error {
+	s.add("failing", faulty{peer, func(start func() error) error {
 		if calls++; calls > 5 {
 			return errors.New("device lost")
 		}
@@ -64,7 +64,7 @@ func TestAFaultyPeerIsALine(t *testing.T) {
 	}})
 	outcomes, err := s.compare(t.Context(), axpy)
 	cltest.Check(t, err)
-	if want := []string{benchmark.Blastune, openblas, replay, "idle", "twice", "tiring"}; !slices.Equal(names(outcomes), want) {
+	if want := []string{benchmark.Blastune, openblas, replay, "idle", "twice", "failing"}; !slices.Equal(names(outcomes), want) {
 		t.Fatalf("got %v, want %v", names(outcomes), want)
 	}
 	for i, want := range []string{"", "", "", "wrong result", "wrong result", "device lost"} {
@@ -167,7 +167,7 @@ func TestOurOwnFailureFailsTheRun(t *testing.T) {
 func TestSplitTF32StandsBesideStrict(t *testing.T) {
 	problems := []kernels.Problem{axpy, {Math: kernels.SplitTF32}}
 	o := Options{CLBlastParameters: make([]peers.Parameters, 1)}
-	if got, want := o.rivals(gpu, problems), []string{strict, untuned, clblast, cublas, clblastTuned}; !slices.Equal(got, want) {
+	if got, want := o.baselines(gpu, problems), []string{strict, untuned, clblast, cublas, clblastTuned}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -1,11 +1,10 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/montanaflynn/stats"
 
 	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/internal/text/table"
@@ -30,6 +29,9 @@ func (p *tablePrinter) Begin(run *benchmark.Run) {
 	}
 	p.begun = true
 	p.line("%s (%s, driver %s), %s caches", run.Device.Name, run.Device.Platform, run.Device.Driver, cacheMode(run))
+	if run.BackToBack {
+		p.line("a sample starts calls back to back for about %v, then waits", burstTime)
+	}
 	if l := run.Limits; l.Bandwidth > 0 {
 		limits := []string{fmt.Sprintf("%.1f GB/s", l.Bandwidth/1e9)}
 		for _, precision := range []kernels.Precision{kernels.F32, kernels.F64} {
@@ -84,47 +86,34 @@ func (p *tablePrinter) Problem(outcomes []Outcome) {
 
 // End sums up a run of several problems.
 func (p *tablePrinter) End(run *benchmark.Run) {
+	summaries := summarize(run)
 	heading := []string{"problem", benchmark.Blastune}
-	var rivals []string
-	for _, i := range run.Impls[1:] {
-		if i.Missing == "" {
-			rivals, heading = append(rivals, i.Name), append(heading, "over "+i.Name)
-		}
+	var columns []string
+	for _, s := range summaries {
+		columns, heading = append(columns, s.impl), append(heading, "over "+s.impl)
 	}
 	rows := [][]string{heading}
-	ratios := make([][]float64, len(rivals))
 	for _, r := range run.Results {
 		if r.Impl == benchmark.Blastune {
-			rows = append(rows, append([]string{r.String(), table.Speed(r.Problem, r.Seconds)}, slices.Repeat([]string{"-"}, len(rivals))...))
-		} else if column := slices.Index(rivals, r.Impl); r.Speedup.Ratio > 0 {
-			rows[len(rows)-1][2+column] = ratio(r.Speedup)
-			ratios[column] = append(ratios[column], r.Speedup.Ratio)
+			rows = append(rows, append([]string{r.String(), table.Speed(r.Problem, r.Seconds)}, slices.Repeat([]string{"-"}, len(columns))...))
+		} else if r.Speedup.Ratio > 0 {
+			rows[len(rows)-1][2+slices.Index(columns, r.Impl)] = ratio(r.Speedup)
 		}
 	}
 	if len(rows) < 3 {
 		return
 	}
-	means := []string{"geometric mean", ""}
-	for _, column := range ratios {
-		means = append(means, geometricMean(column, len(rows)-1))
-	}
-	if len(rivals) > 0 {
-		rows = append(rows, means)
+	for _, figure := range summaryFigures {
+		row := []string{figure.name, ""}
+		for _, s := range summaries {
+			row = append(row, cmp.Or(figure.of(s), "-"))
+		}
+		if slices.ContainsFunc(row[2:], func(cell string) bool { return cell != "-" }) {
+			rows = append(rows, row)
+		}
 	}
 	p.line("")
 	p.write(rows)
-}
-
-// geometricMean says how many ratios it has, if some problems gave none.
-func geometricMean(ratios []float64, problems int) string {
-	mean, err := stats.GeometricMean(ratios)
-	switch {
-	case err != nil:
-		return "-"
-	case len(ratios) < problems:
-		return fmt.Sprintf("%.2f× (%d of %d)", mean, len(ratios), problems)
-	}
-	return fmt.Sprintf("%.2f×", mean)
 }
 
 func orDash(format string, value float64) string {
