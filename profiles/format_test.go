@@ -40,7 +40,7 @@ func TestFixture(t *testing.T) {
 		}
 		axpy, _ := p.Find(axpyKey(1 << 20))
 		if got := fmt.Sprint(axpy.Variant, axpy.Seconds, axpy.Low, axpy.High, axpy.DefaultSeconds); got !=
-			"map Unroll=2 VectorWidth=4 Waves=0 WorkGroup=128 1e-05 9e-06 1.1e-05 1.2e-05" {
+			"map GroupsPerUnit=0 Unroll=2 VectorWidth=4 WorkGroup=128 1e-05 9e-06 1.1e-05 1.2e-05" {
 			t.Error(got)
 		}
 		gemm := kernels.Problem{

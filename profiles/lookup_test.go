@@ -78,13 +78,13 @@ func TestOnlyShapeAndBatchMatchByNearness(t *testing.T) {
 
 func TestUntrustedEntriesAreSkipped(t *testing.T) {
 	for want, change := range map[string]func(*kernels.Variant){
-		"Unroll":      func(v *kernels.Variant) { v.Config["Unroll"] = -1 },
-		"VectorWidth": func(v *kernels.Variant) { delete(v.Config, "VectorWidth") },
-		"#include":    func(v *kernels.Variant) { v.Config["\n#include </etc/passwd>"] = 1 },
-		"work-group":  func(v *kernels.Variant) { v.Config["WorkGroup"] = 1024 },
-		"unknown":     func(v *kernels.Variant) { v.Family = "../map" },
-		"cannot run":  func(v *kernels.Variant) { v.Family = "gemm-cpu" },
-		"Waves":       func(v *kernels.Variant) { v.Version, v.Config["Waves"] = 99, 3 },
+		"Unroll":        func(v *kernels.Variant) { v.Config["Unroll"] = -1 },
+		"VectorWidth":   func(v *kernels.Variant) { delete(v.Config, "VectorWidth") },
+		"#include":      func(v *kernels.Variant) { v.Config["\n#include </etc/passwd>"] = 1 },
+		"work-group":    func(v *kernels.Variant) { v.Config["WorkGroup"] = 1024 },
+		"unknown":       func(v *kernels.Variant) { v.Family = "../map" },
+		"cannot run":    func(v *kernels.Variant) { v.Family = "gemm-cpu" },
+		"GroupsPerUnit": func(v *kernels.Variant) { v.Version, v.Config["GroupsPerUnit"] = 99, 3 },
 	} {
 		bad := axpyEntry(1000, 1)
 		change(&bad.Variant)

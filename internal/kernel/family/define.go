@@ -17,7 +17,7 @@ import (
 //
 // Two more tags keep stored variants working when a family changes:
 //
-//	was:"Waves"   the parameter's former name
+//	was:"GroupsPerUnit"   the parameter's former name
 //	absent:"0"    its value in variants that were stored before it existed
 type Spec[P comparable] struct {
 	Name string

@@ -12,14 +12,14 @@ func UnrollFor(unroll, asked, width int) int { return max(unroll, min(unroll*ask
 const MinBytesPerThread = 64 << 10
 
 // GroupsFor is the number of work-groups that share tiles of the given size in
-// bytes: waves for each compute unit, or one for each tile if waves is 0.
-func GroupsFor(d kernels.Device, tiles, tileBytes, waves int) int {
+// bytes: groupsPerUnit for each compute unit, or one for each tile if groupsPerUnit is 0.
+func GroupsFor(d kernels.Device, tiles, tileBytes, groupsPerUnit int) int {
 	groups := tiles
 	if d.CPU {
 		groups = min(tiles, tiles*tileBytes/MinBytesPerThread)
 	}
-	if waves > 0 {
-		groups = min(groups, waves*d.ComputeUnits)
+	if groupsPerUnit > 0 {
+		groups = min(groups, groupsPerUnit*d.ComputeUnits)
 	}
 	return max(groups, 1)
 }

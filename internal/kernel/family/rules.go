@@ -20,9 +20,9 @@ func WidthRule[P comparable](width func(P) int) Rule[P] {
 	}}
 }
 
-// KindRule keeps work-groups of one for CPUs, where barriers are dear, and whole
+// DeviceKindRule keeps work-groups of one for CPUs, where barriers are dear, and whole
 // wavefronts for other devices.
-func KindRule[P comparable](group func(P) int) Rule[P] {
+func DeviceKindRule[P comparable](group func(P) int) Rule[P] {
 	return Rule[P]{Name: "the work-group suits the kind of device", Holds: func(t Target, p P) bool {
 		if t.Device.CPU {
 			return group(p) == 1
@@ -38,15 +38,15 @@ func SmallestGroup(t Target) int {
 	return 64
 }
 
-// WavesRule leaves out a group for each tile on a CPU, and fewer groups than another
+// OccupancyRule leaves out a group for each tile on a CPU, and fewer groups than another
 // device needs to hide its latency.
-func WavesRule[P comparable](uses func(P) (group, waves int)) Rule[P] {
+func OccupancyRule[P comparable](uses func(P) (group, groupsPerUnit int)) Rule[P] {
 	return Rule[P]{Name: "the groups fill the device", Holds: func(t Target, p P) bool {
-		group, waves := uses(p)
+		group, groupsPerUnit := uses(p)
 		if t.Device.CPU {
-			return waves >= 1
+			return groupsPerUnit >= 1
 		}
-		return waves == 0 || group*waves >= min(512, 8*t.Device.MaxWorkGroup)
+		return groupsPerUnit == 0 || group*groupsPerUnit >= min(512, 8*t.Device.MaxWorkGroup)
 	}}
 }
 

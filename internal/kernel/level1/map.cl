@@ -2,7 +2,7 @@
 // it stores any of it, so that the loads are in flight together.
 {{template "stream.cl" .Stream}}
 {{- if eq .Op "axpyby"}}
-#define SCALARS __global const elem* factor, long factor_at
+#define SCALARS __global const elem* factor, long factor_offset
 {{- else if eq .Op "rotm"}}
 #define SCALARS real h11, real h12, real h21, real h22, int negate_h21
 {{- else}}
@@ -29,17 +29,17 @@
 #ifdef __clang__
 #undef ADJACENT_PUT
 #define ADJACENT_PUT(v, x, i) \
-  if (bypass && (size_t)(x + x##_at) % sizeof(vec) == 0) __builtin_nontemporal_store(v, (__global vec*)(x + x##_at + (i))); \
-  else VSTORE(v, x + x##_at + (i))
+  if (bypass && (size_t)(x + x##_offset) % sizeof(vec) == 0) __builtin_nontemporal_store(v, (__global vec*)(x + x##_offset + (i))); \
+  else VSTORE(v, x + x##_offset + (i))
 #define DRAIN if (bypass) __sync_synchronize()
 #else
 #define DRAIN
 #endif
 {{- end}}
 
-__kernel GROUP_SIZE(GROUP) void map(WALK, SCALARS{{range .Vectors}}, VECTOR({{.Name}}){{end}}{{if .Bypass}}, int bypass{{end}}) {
+__kernel GROUP_SIZE(WORK_GROUP) void map(WALK, SCALARS{{range .Vectors}}, VECTOR({{.Name}}){{end}}{{if .Bypass}}, int bypass{{end}}) {
 {{- if eq .Op "axpyby"}}
-  const num alpha = factor[factor_at];
+  const num alpha = factor[factor_offset];
   if (IS_ZERO(alpha)) return;
 {{- else if eq .Op "scal"}}
   if (IS_ONE(alpha)) return;

@@ -10,8 +10,8 @@ type mapParams struct {
 	WorkGroup   int `values:"1,64,128,256,512,1024"`
 	VectorWidth int `values:"1,2,4,8,16"`
 	Unroll      int `values:"1,2,4,8"`
-	// Waves is the number of work-groups for each compute unit; 0 gives each tile its own.
-	Waves int `values:"0,1,2,4,8,16,32,256"`
+	// GroupsPerUnit is the number of work-groups per compute unit; 0 gives each tile its own.
+	GroupsPerUnit int `values:"0,1,2,4,8,16,32,256" was:"Waves"`
 }
 
 // Map serves the routines that compute each element on its own.
@@ -23,16 +23,27 @@ var Map = family.Define(family.Spec[mapParams]{
 		family.VectorRule(func(p mapParams) int { return p.VectorWidth }),
 	},
 	Wants: []family.Rule[mapParams]{
-		family.KindRule(func(p mapParams) int { return p.WorkGroup }),
+		family.DeviceKindRule(func(p mapParams) int { return p.WorkGroup }),
 		family.WidthRule(func(p mapParams) int { return p.VectorWidth }),
-		family.WavesRule(func(p mapParams) (int, int) { return p.WorkGroup, p.Waves }),
+		family.OccupancyRule(func(p mapParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
 	},
 	Starts: func(t family.Target) []mapParams {
 		w := family.WidestVector(t)
 		if t.Device.CPU {
-			return []mapParams{{1, w, 2, 256}, {1, w, 4, 4}, {1, w, 2, 1}}
+			return []mapParams{
+				{WorkGroup: 1, VectorWidth: w, Unroll: 2, GroupsPerUnit: 256},
+				{WorkGroup: 1, VectorWidth: w, Unroll: 4, GroupsPerUnit: 4},
+				{WorkGroup: 1, VectorWidth: w, Unroll: 2, GroupsPerUnit: 1},
+			}
 		}
-		return []mapParams{{256, w, 1, 0}, {128, w, 2, 0}, {512, w, 1, 0}, {256, w, 4, 0}, {256, w, 2, 16}, {family.SmallestGroup(t), w, 2, 0}}
+		return []mapParams{
+			{WorkGroup: 256, VectorWidth: w, Unroll: 1, GroupsPerUnit: 0},
+			{WorkGroup: 128, VectorWidth: w, Unroll: 2, GroupsPerUnit: 0},
+			{WorkGroup: 512, VectorWidth: w, Unroll: 1, GroupsPerUnit: 0},
+			{WorkGroup: 256, VectorWidth: w, Unroll: 4, GroupsPerUnit: 0},
+			{WorkGroup: 256, VectorWidth: w, Unroll: 2, GroupsPerUnit: 16},
+			{WorkGroup: family.SmallestGroup(t), VectorWidth: w, Unroll: 2, GroupsPerUnit: 0},
+		}
 	},
 	Plan: planMap,
 })
@@ -87,7 +98,7 @@ func planMap(d kernels.Device, r plan.Request, p mapParams) (out plan.Plan, _ er
 	}
 	first := count - len(source.Vectors())
 	s := streamFor(d, r.Precision, r.Layouts[first:count], p.WorkGroup, p.VectorWidth, p.Unroll)
-	groups := family.GroupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.Waves)
+	groups := family.GroupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.GroupsPerUnit)
 	args := append(s.walk(n, groups, !d.CPU), mapScalars(r)...)
 	for i := first; i < count; i++ {
 		args = append(args, family.VectorArgs(r, i)...)

@@ -14,8 +14,8 @@ type reduceParams struct {
 	WorkGroup   int `values:"1,64,128,256,512,1024"`
 	VectorWidth int `values:"1,2,4,8,16"`
 	Unroll      int `values:"1,2,4,8"`
-	// Waves is the number of work-groups for each compute unit.
-	Waves int `values:"1,2,4,8,16,32,64"`
+	// GroupsPerUnit is the number of work-groups per compute unit.
+	GroupsPerUnit int `values:"1,2,4,8,16,32,64" was:"Waves"`
 	// Interleave deals the tiles out to the groups in turn.
 	Interleave int `values:"0,1"`
 	// OnePass lets the group that ends last join the partial results.
@@ -35,20 +35,29 @@ var Reduce = family.Define(family.Spec[reduceParams]{
 		{Name: "one pass has a device-wide fence", Holds: func(t family.Target, p reduceParams) bool { return p.OnePass == 0 || t.Device.PTX > 0 }},
 	},
 	Wants: []family.Rule[reduceParams]{
-		family.KindRule(func(p reduceParams) int { return p.WorkGroup }),
+		family.DeviceKindRule(func(p reduceParams) int { return p.WorkGroup }),
 		family.WidthRule(func(p reduceParams) int { return p.VectorWidth }),
-		family.WavesRule(func(p reduceParams) (int, int) { return p.WorkGroup, p.Waves }),
+		family.OccupancyRule(func(p reduceParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
 		{Name: "a CPU streams whole runs", Holds: func(t family.Target, p reduceParams) bool { return !t.Device.CPU || p.Interleave == 0 }},
 	},
 	Starts: func(t family.Target) []reduceParams {
 		w, one := family.WidestVector(t), int(family.Flag(t.Device.PTX > 0))
 		if t.Device.CPU {
-			return []reduceParams{{1, w, 4, 64, 0, 0}, {1, w, 8, 1, 0, 0}, {1, w, 2, 8, 0, 0}}
+			return []reduceParams{
+				{WorkGroup: 1, VectorWidth: w, Unroll: 4, GroupsPerUnit: 64, Interleave: 0, OnePass: 0},
+				{WorkGroup: 1, VectorWidth: w, Unroll: 8, GroupsPerUnit: 1, Interleave: 0, OnePass: 0},
+				{WorkGroup: 1, VectorWidth: w, Unroll: 2, GroupsPerUnit: 8, Interleave: 0, OnePass: 0},
+			}
 		}
 		eightLoads := 8 / (len(t.Operands()) - 1)
 		return []reduceParams{
-			{256, w, eightLoads, 4, 1, one}, {512, w, eightLoads / 2, 2, 1, one}, {256, w, 4, 16, 1, one}, {512, w, 4, 32, 0, one},
-			{256, w, 2, 64, 1, 0}, {1024, w, 2, 2, 1, one}, {family.SmallestGroup(t), w, 4, 16, 1, 0},
+			{WorkGroup: 256, VectorWidth: w, Unroll: eightLoads, GroupsPerUnit: 4, Interleave: 1, OnePass: one},
+			{WorkGroup: 512, VectorWidth: w, Unroll: eightLoads / 2, GroupsPerUnit: 2, Interleave: 1, OnePass: one},
+			{WorkGroup: 256, VectorWidth: w, Unroll: 4, GroupsPerUnit: 16, Interleave: 1, OnePass: one},
+			{WorkGroup: 512, VectorWidth: w, Unroll: 4, GroupsPerUnit: 32, Interleave: 0, OnePass: one},
+			{WorkGroup: 256, VectorWidth: w, Unroll: 2, GroupsPerUnit: 64, Interleave: 1, OnePass: 0},
+			{WorkGroup: 1024, VectorWidth: w, Unroll: 2, GroupsPerUnit: 2, Interleave: 1, OnePass: one},
+			{WorkGroup: family.SmallestGroup(t), VectorWidth: w, Unroll: 4, GroupsPerUnit: 16, Interleave: 1, OnePass: 0},
 		}
 	},
 	Plan: planReduce,
@@ -93,7 +102,7 @@ func totalSize(p kernels.Problem) int {
 func planReduce(d kernels.Device, r plan.Request, p reduceParams) (out plan.Plan, _ error) {
 	inputs, n, size := len(r.Operands())-1, r.Shape.N(), totalSize(r.Problem)
 	s := streamFor(d, r.Precision, r.Layouts[:inputs], p.WorkGroup, p.VectorWidth, p.Unroll)
-	groups := family.GroupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.Waves)
+	groups := family.GroupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.GroupsPerUnit)
 	if r.Op == kernels.Iamax && n/s.tile()*s.Unroll > math.MaxInt32 {
 		return out, fmt.Errorf("%w: iamax counts its vectors in 32 bits", plan.ErrUnsuited)
 	}
@@ -102,7 +111,7 @@ func planReduce(d kernels.Device, r plan.Request, p reduceParams) (out plan.Plan
 	if groups = family.PartialsWithin(r, groups, size); groups > 1 {
 		partials = out.Reserve(groups, size)
 	}
-	source := family.Source(templates, "reduce.cl", reduceSource{s, r.Op, p.OnePass == 1, d.FP64 && (r.Op == kernels.Dsdot || r.Op == kernels.Sdsdot)})
+	source := family.Source(templates, "reduce.cl", reduceSource{Stream: s, Op: r.Op, OnePass: p.OnePass == 1, FP64: d.FP64 && (r.Op == kernels.Dsdot || r.Op == kernels.Sdsdot)})
 	ending := []plan.Arg{family.Flag(r.Form.Has(kernels.ConjA)), partials, result}
 	args := slices.Concat(s.walk(n, groups, p.Interleave == 1), family.VectorArgs(r, 0), family.VectorArgs(r, inputs-1), []plan.Arg{r.Scalar(0)}, ending)
 	if p.OnePass == 1 {

@@ -29,7 +29,7 @@ func (s stream) Loops() (loops []string) {
 // streamFor narrows the vectors to what the layouts allow.
 func streamFor(d kernels.Device, p kernels.Precision, layouts []plan.Layout, group, width, unroll int) stream {
 	if d.CPU {
-		return stream{family.Arith{Precision: p, Width: width}, group, unroll, true, true}
+		return stream{Arith: family.Arith{Precision: p, Width: width}, WorkGroup: group, Unroll: unroll, Adjacent: true, Strided: true}
 	}
 	s, align := stream{WorkGroup: group}, plan.MaxAlign
 	for _, l := range layouts {

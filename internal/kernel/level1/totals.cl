@@ -11,7 +11,7 @@ typedef num answer;
 #define start() ((state)(0))
 #define advance(s, x, y, turn) vmadd(x, y, s)
 #define fold(s, place) sum_of(s)
-#define ANSWER(t) FLIP(t, conj)
+#define ANSWER(t) conj_if(t, conj)
 INLINE num sum_of(vec v) { return VSUM(v); }
 
 {{- else if eq .Op "asum"}}
@@ -97,7 +97,7 @@ typedef struct { vec best; {{$int}}{{$a.Suffix}} turn; } state;
 typedef long2 total;
 typedef long answer;
 #define NOTHING ((total)(-1, -1))
-#define OPENING (n > 0 && isnan(magnitudes(SPLAT(x[x_at])){{if gt $a.Lanes 1}}.s0{{end}}) ? (total)(LONG_MAX, 0) : NOTHING)
+#define OPENING (n > 0 && isnan(magnitudes(SPLAT(x[x_offset])){{if gt $a.Lanes 1}}.s0{{end}}) ? (total)(LONG_MAX, 0) : NOTHING)
 #define ANSWER(t) (t).y
 #define join join_peaks
 INLINE total join(total a, total b) { return b.x > a.x || (b.x == a.x && b.y < a.y) ? b : a; }
@@ -110,7 +110,7 @@ INLINE state advance(state s, vec x, vec y, long turn) {
 INLINE total fold(state s, long place) {
   total t = NOTHING;
 {{- range $i := $a.Width}}{{$part := $a.Lane $i}}{{if $a.Complex}}{{$part = print $part ".x"}}{{end}}
-  t = join(t, (total)((long)as_{{$int}}(s.best{{$part}}), (long)s.turn{{$part}} * (GROUP * VW) + place + {{$i}}));
+  t = join(t, (total)((long)as_{{$int}}(s.best{{$part}}), (long)s.turn{{$part}} * (WORK_GROUP * VW) + place + {{$i}}));
 {{- end}}
   return t;
 }

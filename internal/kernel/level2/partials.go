@@ -16,7 +16,7 @@ func AddPartials(out *plan.Plan, d kernels.Device, p kernels.Precision, outputs,
 	group := family.HelperGroupSize(d)
 	across := group / family.GroupSize(d, min(count, max(group/8, group/outputs)))
 	blocks := family.CeilDiv(outputs, across)
-	source := family.Source(templates, "partials.cl", partialsSource{family.Arith{Precision: p, Width: 1}, group})
+	source := family.Source(templates, "partials.cl", partialsSource{Arith: family.Arith{Precision: p, Width: 1}, WorkGroup: group})
 	args := append([]plan.Arg{plan.Int(outputs), plan.Int(count), plan.Int(across)}, result...)
 	out.Launch(source, "add_slices", family.GroupsFor(d, blocks, across*count*p.Size(), 0), group, args...)
 }

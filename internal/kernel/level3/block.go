@@ -57,8 +57,8 @@ func (b block) every(i, j int) block {
 	return b
 }
 
-// turned is the transpose, conjugated if asked.
-func (b block) turned(conj bool) block {
+// transposed is the transpose, conjugated if asked.
+func (b block) transposed(conj bool) block {
 	b.trans, b.conj = !b.trans, b.conj != conj
 	return b
 }
@@ -92,7 +92,7 @@ type blockProduct struct {
 // addTo leaves the product to gemm, in the precision and math mode of the request.
 func (g blockProduct) addTo(steps *plan.Plan, r plan.Request) {
 	if g.c.trans {
-		g.m, g.n, g.a, g.b = g.n, g.m, g.b.turned(false), g.a.turned(false)
+		g.m, g.n, g.a, g.b = g.n, g.m, g.b.transposed(false), g.a.transposed(false)
 	}
 	if g.count <= 1 {
 		g.count, g.a.BatchStride, g.b.BatchStride, g.c.BatchStride = 0, 0, 0, 0
@@ -119,7 +119,7 @@ func sides(p kernels.Problem) (order, count int) {
 // so that plans know only the left side.
 func onLeft(f kernels.Form, b block) block {
 	if f.Has(kernels.Right) {
-		return b.turned(false)
+		return b.transposed(false)
 	}
 	return b
 }

@@ -14,7 +14,7 @@ __kernel void add_to_triangle(const __global STRIDED(s), __global STRIDED(c), in
       num v = (num)(0);
       if (!IS_ZERO(beta)) v = hermitian || IS_ONE(beta) ? beta{{if .Complex}}.x{{end}} * *AT(c, i, j) : mul(beta, *AT(c, i, j));
       if (terms > 0) v += *AT(s, i, j);
-      if (terms > 1) v += FLIP(*AT(s, j, i), hermitian);
+      if (terms > 1) v += conj_if(*AT(s, j, i), hermitian);
       *AT(c, i, j) = hermitian && i == j ? REAL(v) : v;
     }
 }

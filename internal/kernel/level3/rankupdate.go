@@ -45,7 +45,7 @@ func updatesHermitian(op kernels.Op) bool { return op == kernels.Herk || op == k
 func planRankUpdate(d kernels.Device, r plan.Request, p rankUpdate) (steps plan.Plan, _ error) {
 	inputs, order, hermitian := len(r.Operands())-1, r.Shape.M(), updatesHermitian(r.Op)
 	a, b, c := inputBlock(r, 0), inputBlock(r, inputs-1), StoredBlock(r, inputs)
-	product := blockProduct{m: order, n: order, k: r.Shape.N(), a: a, b: b.turned(hermitian), alpha: r.Scalar(0)}
+	product := blockProduct{m: order, n: order, k: r.Shape.N(), a: a, b: b.transposed(hermitian), alpha: r.Scalar(0)}
 	if p.Square == 1 {
 		if square, ok := scratchBlock(&steps, r, order, order); ok {
 			product.c, product.beta = square, r.Constant(0)
@@ -62,7 +62,7 @@ func planRankUpdate(d kernels.Device, r plan.Request, p rankUpdate) (steps plan.
 	}
 	product.addTo(&steps, r)
 	if inputs == 2 {
-		product.a, product.b, product.alpha.Conj, product.beta = b, a.turned(hermitian), hermitian, r.Constant(1)
+		product.a, product.b, product.alpha.Conj, product.beta = b, a.transposed(hermitian), hermitian, r.Constant(1)
 		product.addTo(&steps, r)
 	}
 	if hermitian {

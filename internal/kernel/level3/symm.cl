@@ -8,8 +8,8 @@ __kernel void symm(const __global STRIDED(a), const __global STRIDED(b), __globa
     num sum = (num)(0);
     for (long k = 0; k < order; k++) {
       const num stored = *AT(a, max(i, k), min(i, k));
-      const num factor = hermitian && i == k ? REAL(stored) : FLIP(stored, conj_a != (hermitian && k > i));
-      sum = madd(factor, FLIP(*AT(b, k, j), conj_b), sum);
+      const num factor = hermitian && i == k ? REAL(stored) : conj_if(stored, conj_a != (hermitian && k > i));
+      sum = madd(factor, conj_if(*AT(b, k, j), conj_b), sum);
     }
     update(AT(c, i, j), alpha, sum, beta);
   }

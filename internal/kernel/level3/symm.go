@@ -53,10 +53,10 @@ type symmPlan struct {
 	// a is the matrix whose lower triangle is stored.
 	a, b, c   block
 	hermitian bool
-	// Diagonal blocks have at most the order most. They pass through mirror if copied is set.
-	most   int
-	mirror block
-	copied bool
+	// Diagonal blocks have at most the order most. They pass through symmetrized if copied is set.
+	most        int
+	symmetrized block
+	copied      bool
 }
 
 func planSymm(d kernels.Device, r plan.Request, p symmParams) (plan.Plan, error) {
@@ -66,10 +66,10 @@ func planSymm(d kernels.Device, r plan.Request, p symmParams) (plan.Plan, error)
 		a: inputBlock(r, 0), b: onLeft(r.Form, inputBlock(r, 1)), c: onLeft(r.Form, StoredBlock(r, 2)),
 	}
 	if s.a = onLeft(r.Form, s.a); r.Form.Has(kernels.Upper) != s.a.trans {
-		s.a = s.a.turned(s.hermitian)
+		s.a = s.a.transposed(s.hermitian)
 	}
 	for order > directOrder || order*order*count > directWork {
-		if s.mirror, s.copied = scratchBlock(&s.Plan, r, s.most, s.most); s.copied || s.most <= directOrder {
+		if s.symmetrized, s.copied = scratchBlock(&s.Plan, r, s.most, s.most); s.copied || s.most <= directOrder {
 			break
 		}
 		s.most = halve(s.most, directOrder)
@@ -89,7 +89,7 @@ func (s *symmPlan) multiply(top, size int, beta plan.Scalar) {
 	s.multiply(top+first, size-first, beta)
 	under := s.a.from(top+first, top)
 	s.add(under, top+first, size-first, top, first, s.r.Constant(1))
-	s.add(under.turned(s.hermitian), top, first, top+first, size-first, s.r.Constant(1))
+	s.add(under.transposed(s.hermitian), top, first, top+first, size-first, s.r.Constant(1))
 }
 
 // add multiplies a by `depth` rows of B, for `rows` rows of C.
@@ -102,11 +102,11 @@ func (s *symmPlan) diagonal(top, size int, beta plan.Scalar) {
 	a := s.a.from(top, top)
 	if s.copied {
 		// The copy is written so that gemm reads it as it is stored, on either side.
-		full := onLeft(s.r.Form, s.mirror)
+		full := onLeft(s.r.Form, s.symmetrized)
 		conj := a.conj != (s.hermitian && a.trans != full.trans)
-		addMove(&s.Plan, s.device, s.r.Precision, move{
+		addCopy(&s.Plan, s.device, s.r.Precision, matrixCopy{
 			rows: size, cols: size, from: a.View, to: full.View, triangle: s.r.Form,
-			straight: signOf(conj), turned: signOf(conj != s.hermitian),
+			straight: signOf(conj), transposed: signOf(conj != s.hermitian),
 		})
 		s.add(full, top, size, top, size, beta)
 		return

@@ -6,38 +6,38 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// move copies a rows×cols matrix, or the triangle of it that a form names.
-type move struct {
+// matrixCopy copies a rows×cols matrix, or the triangle of it that a form names.
+type matrixCopy struct {
 	rows, cols int
 	from, to   plan.View
 	triangle   kernels.Form
-	// The element (i, j) goes straight to (i, j) and turned to (j, i). Each is 0 for
+	// The element (i, j) goes straight to (i, j) and transposed to (j, i). Each is 0 for
 	// not at all, or the sign of the imaginary part. If they are opposite, the
 	// diagonal becomes real.
-	straight, turned int
+	straight, transposed int
 }
 
 func signOf(conj bool) int { return 1 - 2*int(family.Flag(conj)) }
 
-func transposeMove(r plan.Request) move {
+func transposeCopy(r plan.Request) matrixCopy {
 	a := inputBlock(r, 0)
-	m := move{rows: r.Shape.M(), cols: r.Shape.N(), from: a.View, to: StoredBlock(r, 1).View, turned: signOf(a.conj)}
+	m := matrixCopy{rows: r.Shape.M(), cols: r.Shape.N(), from: a.View, to: StoredBlock(r, 1).View, transposed: signOf(a.conj)}
 	if a.trans {
-		m.rows, m.cols, m.straight, m.turned = m.cols, m.rows, m.turned, 0
+		m.rows, m.cols, m.straight, m.transposed = m.cols, m.rows, m.transposed, 0
 	}
 	return m
 }
 
-// args lists the arguments of MOVE_PARAMS in transpose.cl.
-func (m move) args() []plan.Arg {
+// args lists the arguments of COPY_PARAMS in transpose.cl.
+func (m matrixCopy) args() []plan.Arg {
 	return []plan.Arg{
 		plan.Int(m.rows), plan.Int(m.cols), m.from.Ref, plan.Long(m.from.Stride), m.to.Ref, plan.Long(m.to.Stride),
-		family.Flag(m.triangle.Has(kernels.Upper)) - family.Flag(m.triangle.Has(kernels.Lower)), plan.Int(m.straight), plan.Int(m.turned),
+		family.Flag(m.triangle.Has(kernels.Upper)) - family.Flag(m.triangle.Has(kernels.Lower)), plan.Int(m.straight), plan.Int(m.transposed),
 	}
 }
 
-// addMove adds a move with the default kernel of the device.
-func addMove(steps *plan.Plan, d kernels.Device, precision kernels.Precision, m move) {
+// addCopy adds a matrixCopy with the default kernel of the device.
+func addCopy(steps *plan.Plan, d kernels.Device, precision kernels.Precision, m matrixCopy) {
 	t := family.Target{Device: d, Problem: kernels.Problem{Precision: precision}}
 	if d.CPU {
 		blockTransposeStarts(t)[0].add(steps, t, m)

@@ -1,4 +1,4 @@
-// A work-group is one work-item, and takes tiles in turn with the others. It turns their
+// A work-group is one work-item, and takes tiles in transpose_block with the others. It turns their
 // VW×VW blocks in registers. Tiles are multiples of VW; any size, offset and stride will do.
 {{template "transpose.cl" .Arith}}
 #define EACH_ROW UNROLL for (int r = 0; r < VW; r++)
@@ -14,23 +14,23 @@
 #endif
 #define PUT(v, p) if (streams) EACH_ROW STREAM(v, p); else EACH_ROW VSTORE(v, p)
 
-// turn transposes a block by dealing its elements into even and odd ones, log₂ VW times.
-INLINE void turn(vec* block) {
+// transpose_block transposes a block by dealing its elements into even and odd ones, log₂ VW times.
+INLINE void transpose_block(vec* block) {
 {{- if gt .Arith.Width 1}}
   UNROLL for (int round = 1; round < VW; round *= 2) {
-    vec dealt[VW];
+    vec split[VW];
     UNROLL for (int r = 0; r < VW / 2; r++) {
-      dealt[r] = (vec)(block[2 * r]{{.Half 0}}, block[2 * r + 1]{{.Half 0}});
-      dealt[VW / 2 + r] = (vec)(block[2 * r]{{.Half 1}}, block[2 * r + 1]{{.Half 1}});
+      split[r] = (vec)(block[2 * r]{{.Half 0}}, block[2 * r + 1]{{.Half 0}});
+      split[VW / 2 + r] = (vec)(block[2 * r]{{.Half 1}}, block[2 * r + 1]{{.Half 1}});
     }
-    EACH_ROW block[r] = dealt[r];
+    EACH_ROW block[r] = split[r];
   }
 {{- end}}
 }
 
-__kernel GROUP_SIZE(1) void transpose(MOVE_PARAMS, int tile_rows, int tile_cols, int stream) {
+__kernel GROUP_SIZE(1) void transpose(COPY_PARAMS, int tile_rows, int tile_cols, int stream) {
   const long across = CEIL_DIV(cols, tile_cols), tiles = across * CEIL_DIV(rows, tile_rows);
-  a += a_at, b += b_at;
+  a += a_offset, b += b_offset;
   const bool streams = stream && ((ulong)b | ldb * sizeof(elem)) % sizeof(vec) == 0;
   for (long tile = get_group_id(0); tile < tiles; tile += get_num_groups(0)) {
     const int top = tile / across * tile_rows, left = tile % across * tile_cols;
@@ -41,18 +41,18 @@ __kernel GROUP_SIZE(1) void transpose(MOVE_PARAMS, int tile_rows, int tile_cols,
           vec block[VW];
           EACH_ROW block[r] = VLOAD(a + (row + r) * lda + col);
           EACH_ROW PREFETCH(a + (row + r) * lda + col + 4 * VW);
-          if (straight) { PUT(VFLIP(block[r], straight < 0), b + (row + r) * ldb + col); }
-          if (!turned) continue;
-          turn(block);
-          PUT(VFLIP(block[r], turned < 0), b + (col + r) * ldb + row);
+          if (straight) { PUT(vconj_if(block[r], straight < 0), b + (row + r) * ldb + col); }
+          if (!transposed) continue;
+          transpose_block(block);
+          PUT(vconj_if(block[r], transposed < 0), b + (col + r) * ldb + row);
           continue;
         }
         _Pragma("nounroll") for (int i = row; i < min(rows, row + VW); i++)
           _Pragma("nounroll") for (int j = col; j < min(cols, col + VW); j++) {
-            if (!MOVED(i, j)) continue;
+            if (!COPIED(i, j)) continue;
             const num v = a[i * lda + j];
             if (straight) b[i * ldb + j] = STRAIGHT(v, i, j);
-            if (TURNS(i, j)) b[j * ldb + i] = FLIP(v, turned < 0);
+            if (TRANSPOSES(i, j)) b[j * ldb + i] = conj_if(v, transposed < 0);
           }
       }
   }

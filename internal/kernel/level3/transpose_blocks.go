@@ -15,8 +15,8 @@ type blockTranspose struct {
 	// The blocks of a TileRows×TileCols tile of the source are moved together.
 	TileRows int `values:"16,32,64,128,256,512,1024"`
 	TileCols int `values:"16,32,64,128,256,512,1024,4096"`
-	// Jobs is the number of work-groups for each core.
-	Jobs int `values:"1,4"`
+	// GroupsPerUnit is the number of work-groups per compute unit.
+	GroupsPerUnit int `values:"1,4" was:"Jobs"`
 	// Stream writes past the caches, where the result is aligned.
 	Stream int `values:"0,1"`
 }
@@ -32,7 +32,7 @@ var TransposeBlocks = family.Define(family.Spec[blockTranspose]{
 	},
 	Starts: blockTransposeStarts,
 	Plan: func(d kernels.Device, r plan.Request, p blockTranspose) (steps plan.Plan, _ error) {
-		p.add(&steps, family.Target{Device: d, Problem: r.Problem}, transposeMove(r))
+		p.add(&steps, family.Target{Device: d, Problem: r.Problem}, transposeCopy(r))
 		return steps, nil
 	},
 })
@@ -40,7 +40,11 @@ var TransposeBlocks = family.Define(family.Spec[blockTranspose]{
 func blockTransposeStarts(t family.Target) []blockTranspose {
 	const cacheLine, cached = 64, 16 << 20
 	line, stream := cacheLine/t.Precision.Size(), int(family.Flag(t.Shape.M()*t.Shape.N()*t.Precision.Size() >= cached))
-	return []blockTranspose{{line, 128, 512, 1, stream}, {line, 32, 1024, 1, stream}, {line / 2, 64, 64, 1, 0}}
+	return []blockTranspose{
+		{VectorWidth: line, TileRows: 128, TileCols: 512, GroupsPerUnit: 1, Stream: stream},
+		{VectorWidth: line, TileRows: 32, TileCols: 1024, GroupsPerUnit: 1, Stream: stream},
+		{VectorWidth: line / 2, TileRows: 64, TileCols: 64, GroupsPerUnit: 1, Stream: 0},
+	}
 }
 
 type blockTransposeSource struct{ Arith family.Arith }
@@ -56,9 +60,9 @@ func (s blockTransposeSource) Half(first int) string {
 	return string(swizzle)
 }
 
-func (p blockTranspose) add(steps *plan.Plan, t family.Target, m move) {
+func (p blockTranspose) add(steps *plan.Plan, t family.Target, m matrixCopy) {
 	tiles := family.CeilDiv(m.rows, p.TileRows) * family.CeilDiv(m.cols, p.TileCols)
-	jobs := max(1, min(tiles, p.Jobs*t.Device.ComputeUnits, m.rows*m.cols*t.Precision.Size()/family.MinBytesPerThread))
+	jobs := max(1, min(tiles, p.GroupsPerUnit*t.Device.ComputeUnits, m.rows*m.cols*t.Precision.Size()/family.MinBytesPerThread))
 	source := family.Source(templates, "transpose_blocks.cl", blockTransposeSource{family.Arith{Precision: t.Precision, Width: p.VectorWidth}})
 	steps.Launch(source, "transpose", jobs, 1, append(m.args(), plan.Int(p.TileRows), plan.Int(p.TileCols), plan.Int(p.Stream))...)
 }

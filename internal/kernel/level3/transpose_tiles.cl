@@ -2,30 +2,30 @@
 // stride will do.
 {{template "transpose.cl" .Arith}}
 #define TILE {{.Tile}}
-#define GROUP {{.WorkGroup}}
-#define EACH (TILE * TILE / GROUP)
-#define ACROSS (GROUP < TILE ? GROUP : TILE)
-#define SLOW(e) ((int)(ITEM / ACROSS) + (e) * GROUP / TILE)
-#define FAST(e) ((int)(ITEM % ACROSS) + (e) * GROUP % TILE)
+#define WORK_GROUP {{.WorkGroup}}
+#define EACH (TILE * TILE / WORK_GROUP)
+#define ACROSS (WORK_GROUP < TILE ? WORK_GROUP : TILE)
+#define SLOW(e) ((int)(LOCAL_ID / ACROSS) + (e) * WORK_GROUP / TILE)
+#define FAST(e) ((int)(LOCAL_ID % ACROSS) + (e) * WORK_GROUP % TILE)
 
-__kernel GROUP_SIZE(GROUP) void transpose(MOVE_PARAMS) {
+__kernel GROUP_SIZE(WORK_GROUP) void transpose(COPY_PARAMS) {
   __local num tile[TILE][TILE + 1];
   const uint across = CEIL_DIV(cols, TILE), group = get_group_id(0);
   const int top = group / across * TILE, left = group % across * TILE;
-  a += a_at, b += b_at;
-  num held[EACH];
+  a += a_offset, b += b_offset;
+  num fetched[EACH];
   UNROLL for (int e = 0; e < EACH; e++) {
     const int i = top + SLOW(e), j = left + FAST(e);
-    held[e] = MOVED(i, j) ? a[i * lda + j] : (num)(0);
+    fetched[e] = COPIED(i, j) ? a[i * lda + j] : (num)(0);
   }
-  UNROLL for (int e = 0; e < EACH; e++) tile[SLOW(e)][FAST(e)] = held[e];
+  UNROLL for (int e = 0; e < EACH; e++) tile[SLOW(e)][FAST(e)] = fetched[e];
   if (straight) UNROLL for (int e = 0; e < EACH; e++) {
     const int i = top + SLOW(e), j = left + FAST(e);
-    if (MOVED(i, j)) b[i * ldb + j] = STRAIGHT(held[e], i, j);
+    if (COPIED(i, j)) b[i * ldb + j] = STRAIGHT(fetched[e], i, j);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (turned) UNROLL for (int e = 0; e < EACH; e++) {
+  if (transposed) UNROLL for (int e = 0; e < EACH; e++) {
     const int i = top + FAST(e), j = left + SLOW(e);
-    if (MOVED(i, j) && TURNS(i, j)) b[j * ldb + i] = FLIP(tile[FAST(e)][SLOW(e)], turned < 0);
+    if (COPIED(i, j) && TRANSPOSES(i, j)) b[j * ldb + i] = conj_if(tile[FAST(e)][SLOW(e)], transposed < 0);
   }
 }

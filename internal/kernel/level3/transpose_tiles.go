@@ -31,13 +31,19 @@ var TransposeTiles = family.Define(family.Spec[tileTranspose]{
 	},
 	Starts: tileTransposeStarts,
 	Plan: func(d kernels.Device, r plan.Request, p tileTranspose) (steps plan.Plan, _ error) {
-		p.add(&steps, family.Target{Device: d, Problem: r.Problem}, transposeMove(r))
+		p.add(&steps, family.Target{Device: d, Problem: r.Problem}, transposeCopy(r))
 		return steps, nil
 	},
 })
 
 func tileTransposeStarts(t family.Target) (starts []tileTranspose) {
-	designs := []tileTranspose{{64, 256}, {64, 512}, {32, 128}, {32, 256}, {16, 64}}
+	designs := []tileTranspose{
+		{Tile: 64, WorkGroup: 256},
+		{Tile: 64, WorkGroup: 512},
+		{Tile: 32, WorkGroup: 128},
+		{Tile: 32, WorkGroup: 256},
+		{Tile: 16, WorkGroup: 64},
+	}
 	if t.Precision.Size() > 4 {
 		designs = designs[2:]
 	}
@@ -46,7 +52,7 @@ func tileTransposeStarts(t family.Target) (starts []tileTranspose) {
 			starts = append(starts, p)
 		}
 	}
-	return append(starts, tileTranspose{8, family.SmallestGroup(t)})
+	return append(starts, tileTranspose{Tile: 8, WorkGroup: family.SmallestGroup(t)})
 }
 
 type tileTransposeSource struct {
@@ -54,7 +60,7 @@ type tileTransposeSource struct {
 	Tile, WorkGroup int
 }
 
-func (p tileTranspose) add(steps *plan.Plan, t family.Target, m move) {
-	source := family.Source(templates, "transpose_tiles.cl", tileTransposeSource{family.Arith{Precision: t.Precision, Width: 1}, p.Tile, p.WorkGroup})
+func (p tileTranspose) add(steps *plan.Plan, t family.Target, m matrixCopy) {
+	source := family.Source(templates, "transpose_tiles.cl", tileTransposeSource{Arith: family.Arith{Precision: t.Precision, Width: 1}, Tile: p.Tile, WorkGroup: p.WorkGroup})
 	steps.Launch(source, "transpose", family.CeilDiv(m.rows, p.Tile)*family.CeilDiv(m.cols, p.Tile), p.WorkGroup, m.args()...)
 }

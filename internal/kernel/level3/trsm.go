@@ -11,10 +11,10 @@ import (
 // trsmParams computes trsm and trmm by halving A down to leaves on its diagonal. Gemm does
 // the rest. A leaf is solved by substitution, and its zeros are never multiplied.
 type trsmParams struct {
-	// A work-group holds a Leaf×Strip block of B in local memory, and passes A's leaf
+	// A work-group holds a Leaf×BlockCols block of B in local memory, and passes A's leaf
 	// by it Step columns at a time.
 	Leaf        int `values:"16,32,64,128,256"`
-	Strip       int `values:"8,16,32,64,128,256"`
+	BlockCols   int `values:"8,16,32,64,128,256" was:"Strip"`
 	Step        int `values:"4,8,16"`
 	VectorWidth int `values:"1,2,4,8,16"`
 	WorkGroup   int `values:"1,64,128,256,512"`
@@ -25,8 +25,8 @@ type trsmParams struct {
 // panelPad keeps the rows of A's panel aligned, and in different banks.
 func panelPad(p kernels.Precision) int { return plan.MaxAlign / p.Size() }
 
-func (p trsmParams) room(precision kernels.Precision) int {
-	return p.Leaf * (p.Strip + p.VectorWidth + p.Step + panelPad(precision)) * precision.Size()
+func (p trsmParams) localBytes(precision kernels.Precision) int {
+	return p.Leaf * (p.BlockCols + p.VectorWidth + p.Step + panelPad(precision)) * precision.Size()
 }
 
 // words counts the 32-bit registers of an item's rows of B and its share of the next panel.
@@ -39,25 +39,25 @@ var Trsm = family.Define(family.Spec[trsmParams]{
 	Supports: family.SplitF16,
 	Needs: []family.Rule[trsmParams]{
 		{Name: "the work-group fits the device", Holds: func(t family.Target, p trsmParams) bool { return p.WorkGroup <= t.Device.MaxWorkGroup }},
-		{Name: "a strip is made of vectors", Holds: func(t family.Target, p trsmParams) bool {
-			return p.VectorWidth <= p.Strip && p.VectorWidth*family.RealsPer(t.Precision) <= 16
+		{Name: "a block's row is made of vectors", Holds: func(t family.Target, p trsmParams) bool {
+			return p.VectorWidth <= p.BlockCols && p.VectorWidth*family.RealsPer(t.Precision) <= 16
 		}},
-		{Name: "the block and the panel fit local memory", Holds: func(t family.Target, p trsmParams) bool { return p.room(t.Precision) <= t.Device.LocalMemory }},
+		{Name: "the block and the panel fit local memory", Holds: func(t family.Target, p trsmParams) bool { return p.localBytes(t.Precision) <= t.Device.LocalMemory }},
 		{Name: "every item has a share of the panel and of the block", Holds: func(_ family.Target, p trsmParams) bool {
-			return p.WorkGroup <= p.Leaf*min(p.Step, p.Strip)
+			return p.WorkGroup <= p.Leaf*min(p.Step, p.BlockCols)
 		}},
 		{Name: "an item's share fits the registers", Holds: func(t family.Target, p trsmParams) bool {
-			return p.WorkGroup == 1 || p.words(t.Precision) <= 96 && p.Leaf*p.Strip <= 64*p.WorkGroup
+			return p.WorkGroup == 1 || p.words(t.Precision) <= 96 && p.Leaf*p.BlockCols <= 64*p.WorkGroup
 		}},
 		{Name: "only a product is batched", Holds: func(t family.Target, p trsmParams) bool { return p.Batched == 0 || t.Op == kernels.Trmm }},
 	},
 	Wants: []family.Rule[trsmParams]{
-		family.KindRule(func(p trsmParams) int { return p.WorkGroup }),
+		family.DeviceKindRule(func(p trsmParams) int { return p.WorkGroup }),
 		{Name: "vectors suit the device", Holds: func(t family.Target, p trsmParams) bool {
 			if t.Device.CPU {
 				return 2*p.VectorWidth >= family.WidestVector(t) && p.Step*p.VectorWidth <= family.VectorRegisters(t.Device)*family.WidestVector(t)
 			}
-			return p.VectorWidth <= family.WidestVector(t) && p.Strip <= 64*p.VectorWidth
+			return p.VectorWidth <= family.WidestVector(t) && p.BlockCols <= 64*p.VectorWidth
 		}},
 	},
 	Starts: trsmStarts,
@@ -68,27 +68,39 @@ func trsmStarts(t family.Target) []trsmParams {
 	w, batched := family.WidestVector(t), int(family.Flag(t.Op == kernels.Trmm))
 	if t.Device.CPU {
 		step := 8 / family.RealsPer(t.Precision)
-		return []trsmParams{{64, 128, step, w, 1, 0}, {128, 128, step, w, 1, 0}, {32, 128, step, w, 1, batched}, {16, 16, 4, w, 1, 0}}
+		return []trsmParams{
+			{Leaf: 64, BlockCols: 128, Step: step, VectorWidth: w, WorkGroup: 1, Batched: 0},
+			{Leaf: 128, BlockCols: 128, Step: step, VectorWidth: w, WorkGroup: 1, Batched: 0},
+			{Leaf: 32, BlockCols: 128, Step: step, VectorWidth: w, WorkGroup: 1, Batched: batched},
+			{Leaf: 16, BlockCols: 16, Step: 4, VectorWidth: w, WorkGroup: 1, Batched: 0},
+		}
 	}
 	step := 16 / family.RealsPer(t.Precision)
 	starts := []trsmParams{
-		{128, 32, step, 1, 256, batched}, {256, 16, step, 1, 256, batched}, {64, 32, step, 1, 256, batched},
-		{32, 16, 8, 1, family.SmallestGroup(t), batched}, {16, 8, 8, 1, family.SmallestGroup(t), batched},
+		{Leaf: 128, BlockCols: 32, Step: step, VectorWidth: 1, WorkGroup: 256, Batched: batched},
+		{Leaf: 256, BlockCols: 16, Step: step, VectorWidth: 1, WorkGroup: 256, Batched: batched},
+		{Leaf: 64, BlockCols: 32, Step: step, VectorWidth: 1, WorkGroup: 256, Batched: batched},
+		{Leaf: 32, BlockCols: 16, Step: 8, VectorWidth: 1, WorkGroup: family.SmallestGroup(t), Batched: batched},
+		{Leaf: 16, BlockCols: 8, Step: 8, VectorWidth: 1, WorkGroup: family.SmallestGroup(t), Batched: batched},
 	}
 	if order, _ := sides(t.Problem); order <= 32 {
-		return append([]trsmParams{{family.Shrink(32, order, 16), 64, 8, 1, 64, 0}}, starts...)
+		return append([]trsmParams{{Leaf: family.Shrink(32, order, 16), BlockCols: 64, Step: 8, VectorWidth: 1, WorkGroup: 64, Batched: 0}}, starts...)
 	}
 	if t.Op == kernels.Trmm {
 		// All leaves run at once, so throughput counts, and not the time that one takes.
 		w = min(w, 2)
-		return append([]trsmParams{{64, 32 * w, step, w, 128, 1}, {32, 32 * w, step, w, 128, 1}, {128, 32 * w, step, w, 256, 1}}, starts...)
+		return append([]trsmParams{
+			{Leaf: 64, BlockCols: 32 * w, Step: step, VectorWidth: w, WorkGroup: 128, Batched: 1},
+			{Leaf: 32, BlockCols: 32 * w, Step: step, VectorWidth: w, WorkGroup: 128, Batched: 1},
+			{Leaf: 128, BlockCols: 32 * w, Step: step, VectorWidth: w, WorkGroup: 256, Batched: 1},
+		}, starts...)
 	}
 	return starts
 }
 
 type trsmSource struct {
-	Arith                             family.Arith
-	Leaf, Strip, Step, WorkGroup, Pad int
+	Arith                                 family.Arith
+	Leaf, BlockCols, Step, WorkGroup, Pad int
 }
 
 type trsmPlan struct {
@@ -109,7 +121,7 @@ func planTrsm(_ kernels.Device, r plan.Request, p trsmParams) (plan.Plan, error)
 	t := trsmPlan{
 		trsmParams: p, r: r, count: count, a: onLeft(r.Form, inputBlock(r, 0)), b: onLeft(r.Form, StoredBlock(r, 1)),
 		source: family.Source(templates, "trsm.cl", trsmSource{
-			family.Arith{Precision: r.Precision, Width: p.VectorWidth}, p.Leaf, p.Strip, p.Step, p.WorkGroup, panelPad(r.Precision),
+			Arith: family.Arith{Precision: r.Precision, Width: p.VectorWidth}, Leaf: p.Leaf, BlockCols: p.BlockCols, Step: p.Step, WorkGroup: p.WorkGroup, Pad: panelPad(r.Precision),
 		}),
 	}
 	t.lower = r.Form.Has(kernels.Lower) != t.a.trans
@@ -122,24 +134,24 @@ func planTrsm(_ kernels.Device, r plan.Request, p trsmParams) (plan.Plan, error)
 			t.original, t.most = onLeft(r.Form, original), size
 		}
 	}
-	t.apply(rowRange{0, order}, r.Scalar(0))
+	t.apply(rowRange{top: 0, size: order}, r.Scalar(0))
 	return t.Plan, nil
 }
 
 // rowRange is a range of B's rows, and so a block on A's diagonal.
 type rowRange struct{ top, size int }
 
-// flow orders two adjacent ranges so that A's block between them carries the first to the second.
-func (t *trsmPlan) flow(top, first, second int) (from, to rowRange) {
-	from, to = rowRange{top, first}, rowRange{top + first, second}
+// dependency orders two adjacent ranges so that A's block between them carries the first to the second.
+func (t *trsmPlan) dependency(top, first, second int) (from, to rowRange) {
+	from, to = rowRange{top: top, size: first}, rowRange{top: top + first, size: second}
 	if t.lower {
 		return from, to
 	}
 	return to, from
 }
 
-// carry is the product that adds A's block times rows of source to rows of B.
-func (t *trsmPlan) carry(source block, from, to rowRange, alpha, beta plan.Scalar) blockProduct {
+// update is the product that adds A's block times rows of source to rows of B.
+func (t *trsmPlan) update(source block, from, to rowRange, alpha, beta plan.Scalar) blockProduct {
 	return blockProduct{
 		m: to.size, n: t.count, k: from.size, alpha: alpha, beta: beta,
 		a: t.a.from(to.top, from.top), b: source.from(from.top, 0), c: t.b.from(to.top, 0),
@@ -157,15 +169,15 @@ func (t *trsmPlan) apply(rows rowRange, alpha plan.Scalar) {
 		return
 	}
 	first, one := halve(rows.size, t.Leaf), t.r.Constant(1)
-	from, to := t.flow(rows.top, first, rows.size-first)
+	from, to := t.dependency(rows.top, first, rows.size-first)
 	if t.r.Op == kernels.Trsm {
 		t.apply(from, alpha)
-		t.carry(t.b, from, to, t.r.Constant(-1), alpha).addTo(&t.Plan, t.r)
+		t.update(t.b, from, to, t.r.Constant(-1), alpha).addTo(&t.Plan, t.r)
 		t.apply(to, one)
 		return
 	}
 	t.apply(to, alpha)
-	t.carry(t.b, from, to, alpha, one).addTo(&t.Plan, t.r)
+	t.update(t.b, from, to, alpha, one).addTo(&t.Plan, t.r)
 	t.apply(from, alpha)
 }
 
@@ -177,21 +189,21 @@ func (t *trsmPlan) multiplyInBatches(rows rowRange, alpha plan.Scalar) {
 	for size := t.Leaf; size < rows.size; size *= 2 {
 		pair := 2 * size
 		if pairs := rows.size / pair; pairs > 0 {
-			from, to := t.flow(rows.top, size, size)
-			batch := t.carry(original, from, to, one, one)
+			from, to := t.dependency(rows.top, size, size)
+			batch := t.update(original, from, to, one, one)
 			batch.count, batch.a, batch.b, batch.c = pairs, batch.a.every(pair, pair), batch.b.every(pair, 0), batch.c.every(pair, 0)
 			batch.addTo(&t.Plan, t.r)
 		}
 		if rest := rows.size % pair; rest > size {
-			from, to := t.flow(rows.top+rows.size-rest, size, rest-size)
-			t.carry(original, from, to, one, one).addTo(&t.Plan, t.r)
+			from, to := t.dependency(rows.top+rows.size-rest, size, rest-size)
+			t.update(original, from, to, one, one).addTo(&t.Plan, t.r)
 		}
 	}
 }
 
 // leaves launches the leaves of a diagonal block. They copy alpha·B to original, if that has a stride.
 func (t *trsmPlan) leaves(rows rowRange, alpha plan.Scalar, original block) {
-	t.Launch(t.source, string(t.r.Op), family.CeilDiv(rows.size, t.Leaf)*family.CeilDiv(t.count, t.Strip), t.WorkGroup, slices.Concat(
+	t.Launch(t.source, string(t.r.Op), family.CeilDiv(rows.size, t.Leaf)*family.CeilDiv(t.count, t.BlockCols), t.WorkGroup, slices.Concat(
 		t.a.from(rows.top, rows.top).strided(), t.b.from(rows.top, 0).strided(), original.strided(),
 		[]plan.Arg{plan.Int(rows.size), plan.Int(t.count), alpha, family.Flag(t.lower), family.Flag(t.r.Form.Has(kernels.Unit)), family.Flag(t.a.conj)},
 	)...)

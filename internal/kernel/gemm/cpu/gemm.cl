@@ -9,16 +9,16 @@
 #define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
 // Each matrix has an offset, a leading dimension and the step to the next of its batch.
 #define GEMM_PARAMS int m, int n, int k, num alpha, num beta, \
-    const __global elem* a, long a_at, long lda, long a_step, \
-    const __global elem* b, long b_at, long ldb, long b_step, \
-    __global elem* c, long c_at, long ldc, long c_step
+    const __global elem* a, long a_offset, long lda, long a_step, \
+    const __global elem* b, long b_offset, long ldb, long b_step, \
+    __global elem* c, long c_offset, long ldc, long c_step
 // A line is a row of op(A) or a column of op(B). A_AT and B_AT place its element at a depth.
-#define A_AT(line, depth) {{if .A.Deep}}((line) * lda + (depth)){{else}}((depth) * lda + (line)){{end}}
-#define B_AT(line, depth) {{if .B.Deep}}((line) * ldb + (depth)){{else}}((depth) * ldb + (line)){{end}}
+#define A_AT(line, depth) {{if .A.KMajor}}((line) * lda + (depth)){{else}}((depth) * lda + (line)){{end}}
+#define B_AT(line, depth) {{if .B.KMajor}}((line) * ldb + (depth)){{else}}((depth) * ldb + (line)){{end}}
 #define MR {{.A.Width}}
 #define NR {{.B.Width}}
 #define LOCAL_PANELS {{.LocalPanels}}
-#define PARAMS GEMM_PARAMS, __global num* packed_a, long packed_a_at, __global num* packed_b, long packed_b_at, \
+#define PARAMS GEMM_PARAMS, __global num* packed_a, long packed_a_offset, __global num* packed_b, long packed_b_offset, \
     int batch, int block_k, int block_panels
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(p, level) __builtin_prefetch(p, 0, 4 - level)
@@ -26,7 +26,7 @@
 #define PREFETCH(p, level)
 #endif
 #define CACHE_LINE (64 / sizeof(num))
-typedef {{.Arith.Real}}4 quad;
+typedef {{.Arith.Real}}4 real4_t;
 {{template "pack.cl" .A}}
 {{template "pack.cl" .B}}
 {{if or .A.Global .B.Global}}
@@ -40,8 +40,8 @@ INLINE long share(long total, int end) { return total * (long)(get_group_id(0) +
     const long matrix = unit / panels / blocks, top = unit / panels % blocks * block_k, first = unit % panels * width; \
     const int depth = min((long)block_k, k - top); \
     count = min(end - unit, panels - unit % panels); \
-    pack_##x(packed_##x + (packed_##x##_at + (matrix * k + top) * panels * width + first * depth), \
-             x + (x##_at + matrix * x##_step + X##_AT(first, top)), ld##x, min(count * width, lines - first), depth); \
+    pack_##x(packed_##x + (packed_##x##_offset + (matrix * k + top) * panels * width + first * depth), \
+             x + (x##_offset + matrix * x##_step + X##_AT(first, top)), ld##x, min(count * width, lines - first), depth); \
   } \
 }
 
@@ -70,7 +70,7 @@ __kernel GROUP_SIZE(1) void pack(PARAMS) {
 // first skip columns. Meanwhile it asks for ahead[0], ahead[ahead_step] and so on.
 INLINE void tile(const {{.A.Space}} num* a, long lda, const {{.B.Space}} num* b, long ldb, int depth, num alpha, num beta,
                  __global elem* c, long ldc, int row, int col, int rows, int cols, int skip, const __global num* ahead, int ahead_step) {
-  const long a_next = {{if not .A.InPlace}}MR{{else if .A.Deep}}1{{else}}lda{{end}}, b_next = {{if .B.InPlace}}ldb{{else}}NR{{end}};
+  const long a_next = {{if not .A.InPlace}}MR{{else if .A.KMajor}}1{{else}}lda{{end}}, b_next = {{if .B.InPlace}}ldb{{else}}NR{{end}};
   {{- range $i := .A.Width}}
   const long line{{$i}} = {{if $.A.InPlace}}A_AT(min({{$i}}, rows - 1), 0){{else}}{{$i}}{{end}};
   vec {{range $j := $vectors}}{{if $j}}, {{end}}c{{$i}}_{{$j}} = 0{{if $complex}}, i{{$i}}_{{$j}} = 0{{end}}{{end}};
@@ -117,7 +117,7 @@ INLINE void tile(const {{.A.Space}} num* a, long lda, const {{.B.Space}} num* b,
 
 __kernel GROUP_SIZE(1) void gemm(PARAMS) {
   {{- if or .A.Local .B.Local}}
-  __local num room[{{.Room}}] __attribute__((aligned(128)));
+  __local num local_blocks[{{.LocalSize}}] __attribute__((aligned(128)));
   {{- end}}
   const long row_panels = CEIL_DIV(m, MR), col_panels = CEIL_DIV(n, NR);
   // Jobs get equal shares of all tiles, rounded to whole rows of a block.
@@ -130,22 +130,22 @@ __kernel GROUP_SIZE(1) void gemm(PARAMS) {
     const long first_row = (at - origin) / panels * MR, end_row = min((long)m, (next - origin) / panels * MR);
     const long first_col = left * NR, end_col = min((long)n, first_col + panels * NR);
     if (first_row >= end_row || !ANY_TOUCHED(first_row, first_col, end_row - first_row, end_col - first_col)) continue;
-    const __global elem* matrix_a = a + (a_at + matrix * a_step);
-    const __global elem* matrix_b = b + (b_at + matrix * b_step);
+    const __global elem* matrix_a = a + (a_offset + matrix * a_step);
+    const __global elem* matrix_b = b + (b_offset + matrix * b_step);
 
     for (long top = 0; top < k; top += block_k) {
       const int depth = min((long)block_k, k - top);
       {{- if .B.Local}}
-      pack_b(room, matrix_b + B_AT(first_col, top), ldb, end_col - first_col, depth);
+      pack_b(local_blocks, matrix_b + B_AT(first_col, top), ldb, end_col - first_col, depth);
       {{- end}}
       for (long row = first_row; row < end_row; row += MR) {
         {{- if .A.InPlace}}
         const __global num* panel_a = matrix_a + A_AT(row, top);
         {{- else if .A.Global}}
-        const __global num* panel_a = packed_a + (packed_a_at + (matrix * k + top) * row_panels * MR + row * depth);
+        const __global num* panel_a = packed_a + (packed_a_offset + (matrix * k + top) * row_panels * MR + row * depth);
         {{- else}}
         const long held = (row - first_row) % (LOCAL_PANELS * MR);
-        __local num* panel_a = room + (block_panels * NR + held) * depth;
+        __local num* panel_a = local_blocks + (block_panels * NR + held) * depth;
         if (held == 0) pack_a(panel_a, matrix_a + A_AT(row, top), lda, min((long)LOCAL_PANELS * MR, end_row - row), depth);
         {{- end}}
         for (long col = first_col, j = 0; col < end_col; col += NR, j++) {
@@ -155,21 +155,21 @@ __kernel GROUP_SIZE(1) void gemm(PARAMS) {
           {{- if .B.InPlace}}
           const __global num* panel_b = matrix_b + B_AT(col - skip, top);
           {{- else if .B.Global}}
-          const __global num* panel_b = packed_b + (packed_b_at + (matrix * k + top) * col_panels * NR + col * depth);
+          const __global num* panel_b = packed_b + (packed_b_offset + (matrix * k + top) * col_panels * NR + col * depth);
           {{- else}}
-          const __local num* panel_b = room + j * NR * depth;
+          const __local num* panel_b = local_blocks + j * NR * depth;
           {{- end}}
           // Each of the first MR tiles of a row asks for one MR-th of A's next panel.
           {{- if .A.Global}}
           const __global num* ahead = panel_a + (MR + min(j, MR - 1L)) * depth;
-          {{- else if .A.Deep}}
+          {{- else if .A.KMajor}}
           const __global num* ahead = matrix_a + A_AT(row + MR + min(j, MR - 1L), top);
           {{- else}}
           const __global num* ahead = matrix_a + A_AT(row, top);
           {{- end}}
           tile(panel_a, lda, panel_b, ldb, depth, alpha, top == 0 ? beta : (num)(1{{if $complex}}, 0{{end}}),
-               c + (c_at + matrix * c_step + row * ldc + col - skip), ldc, row, col - skip,
-               min((long)MR, m - row), min((long)NR, n - col + skip), skip, ahead, {{if or .A.Global .A.Deep}}{{.Unroll}}{{else}}0{{end}});
+               c + (c_offset + matrix * c_step + row * ldc + col - skip), ldc, row, col - skip,
+               min((long)MR, m - row), min((long)NR, n - col + skip), skip, ahead, {{if or .A.Global .A.KMajor}}{{.Unroll}}{{else}}0{{end}});
         }
       }
     }

@@ -25,7 +25,7 @@ const (
 	maxLocalBlocks = 2 << 20
 )
 
-// cpuGemm is the blocked, packed gemm for processor cores. Block sizes and Jobs
+// cpuGemm is the blocked, packed gemm for processor cores. Block sizes and GroupsPerUnit
 // are kernel arguments, so variants that differ only in them share a program.
 type cpuGemm struct {
 	// The register tile has Rows rows of Vectors vectors.
@@ -40,8 +40,8 @@ type cpuGemm struct {
 	PackB  int `values:"0,1,2"`
 	// Prefetch asks ahead for C's tile (1), and for the next panel of A too (2).
 	Prefetch int `values:"0,1,2"`
-	// Jobs is the number of work-groups for each core.
-	Jobs int `values:"1,2,4,8"`
+	// GroupsPerUnit is the number of work-groups per compute unit.
+	GroupsPerUnit int `values:"1,2,4,8" was:"Jobs"`
 }
 
 func (p cpuGemm) cols() int { return p.Vectors * p.VectorWidth }
@@ -96,7 +96,7 @@ func cpuGemmStarts(t family.Target) (starts []cpuGemm) {
 	}
 	base := cpuGemm{
 		VectorWidth: family.WidestVector(t), Unroll: 4, BlockN: 1024 / t.Precision.Scalar().Size(), BlockK: 256,
-		PackB: packedLocal, Prefetch: 2, Jobs: 1,
+		PackB: packedLocal, Prefetch: 2, GroupsPerUnit: 1,
 	}
 	const fewRows = 48
 	if t.Shape.M() <= fewRows {
@@ -115,7 +115,7 @@ func cpuGemmStarts(t family.Target) (starts []cpuGemm) {
 		}
 	}
 	if t.Form.Has(kernels.Upper | kernels.Lower) {
-		base.Jobs = 8
+		base.GroupsPerUnit = 8
 	}
 	if dtype.Of(t.Precision).Half() {
 		base.PackA, base.PackB = packedGlobal, packedGlobal
@@ -136,7 +136,7 @@ func cpuGemmStarts(t family.Target) (starts []cpuGemm) {
 		whole := p
 		whole.PackA, whole.PackB = packedGlobal, packedGlobal
 		deep := whole
-		deep.BlockN, deep.BlockK, deep.Jobs = max(p.BlockN/2, 32), min(2*p.BlockK, 1024), 4
+		deep.BlockN, deep.BlockK, deep.GroupsPerUnit = max(p.BlockN/2, 32), min(2*p.BlockK, 1024), 4
 		// Packing once, for all jobs, repays its pass on a large product.
 		if large := 768; min(t.Shape.M(), t.Shape.N()) >= large {
 			p, deep = deep, p
@@ -151,9 +151,9 @@ type panels struct {
 	Name string
 	// Width is the number of lines (rows of A, columns of B) in a panel.
 	Width int
-	// Deep is set if a line's elements are adjacent in memory.
-	Deep bool
-	Pack int
+	// KMajor is set if a line's elements are adjacent in memory.
+	KMajor bool
+	Pack   int
 	// Quads allows transposing four lines at a time, in registers.
 	Quads bool
 }
@@ -171,11 +171,11 @@ func (p panels) Space() string {
 }
 
 type cpuGemmSource struct {
-	Arith                           family.Arith
-	Triangle                        family.Triangle
-	A, B                            panels
-	ConjA, ConjB                    bool
-	Vectors, Unroll, Prefetch, Room int
+	Arith                                family.Arith
+	Triangle                             family.Triangle
+	A, B                                 panels
+	ConjA, ConjB                         bool
+	Vectors, Unroll, Prefetch, LocalSize int
 }
 
 func (cpuGemmSource) LocalPanels() int { return localPanels }
@@ -209,14 +209,14 @@ func planCPUGemm(d kernels.Device, r plan.Request, p cpuGemm) (steps plan.Plan, 
 	}
 
 	operand := func(name string, width, pack int, deep bool) panels {
-		return panels{Name: name, Width: width, Deep: deep, Pack: pack, Quads: width%4 == 0 && r.Precision.Real().Scalar() == r.Precision}
+		return panels{Name: name, Width: width, KMajor: deep, Pack: pack, Quads: width%4 == 0 && r.Precision.Real().Scalar() == r.Precision}
 	}
 	source := family.Source(templates, "gemm.cl", cpuGemmSource{
 		Arith: family.Arith{Precision: r.Precision, Width: p.VectorWidth}, Triangle: family.TriangleOf(r.Form),
 		A:     operand("a", p.Rows, p.PackA, !r.Form.Has(kernels.TransA)),
 		B:     operand("b", p.cols(), p.PackB, r.Form.Has(kernels.TransB)),
 		ConjA: r.Form.Has(kernels.ConjA), ConjB: r.Form.Has(kernels.ConjB),
-		Vectors: p.Vectors, Unroll: p.Unroll, Prefetch: p.Prefetch, Room: localBlocks(d) / r.Precision.Scalar().Size(),
+		Vectors: p.Vectors, Unroll: p.Unroll, Prefetch: p.Prefetch, LocalSize: localBlocks(d) / r.Precision.Scalar().Size(),
 	})
 	args := []plan.Arg{plan.Int(m), plan.Int(n), plan.Int(k), r.Scalar(0), r.Scalar(1)}
 	for i, l := range r.Layouts[:3] {
@@ -225,7 +225,7 @@ func planCPUGemm(d kernels.Device, r plan.Request, p cpuGemm) (steps plan.Plan, 
 	args = append(args, packedA, packedB, plan.Int(batch), plan.Int(blockK), plan.Int(blockPanels))
 	// Waking a core costs about as much as this many operations.
 	const leastJob = 1 << 18
-	jobs := int(max(1, min(float64(p.Jobs*d.ComputeUnits), r.Flops()/leastJob)))
+	jobs := int(max(1, min(float64(p.GroupsPerUnit*d.ComputeUnits), r.Flops()/leastJob)))
 	if p.PackA == packedGlobal || p.PackB == packedGlobal {
 		steps.Launch(source, "pack", jobs, 1, args...)
 	}

@@ -3,7 +3,7 @@
 // fills up the last panel with zeros. It walks the source in the order of its memory.
 INLINE void pack_{{.Name}}({{.Space}} num* restrict to, const __global elem* restrict from, long ld, int lines, int depth) {
   const int width = {{.Width}}, whole = lines / width * width;
-{{- if .Deep}}
+{{- if .KMajor}}
   for (long first = 0; first < whole; first += width) {
     const __global elem* in = from + first * ld;
     {{.Space}} num* out = to + first * depth;
@@ -15,14 +15,14 @@ INLINE void pack_{{.Name}}({{.Space}} num* restrict to, const __global elem* res
         UNROLL for (int step = 0; step < 16; step += 4) {
           const long d = top + step;
           {{- range $i := 4}}
-          const quad r{{$i}} = vload4(0, in + (i + {{$i}}) * ld + d);
+          const real4_t r{{$i}} = vload4(0, in + (i + {{$i}}) * ld + d);
           {{- end}}
-          const quad even01 = (quad)(r0.even, r1.even), odd01 = (quad)(r0.odd, r1.odd);
-          const quad even23 = (quad)(r2.even, r3.even), odd23 = (quad)(r2.odd, r3.odd);
-          vstore4((quad)(even01.even, even23.even), 0, out + d * width + i);
-          vstore4((quad)(odd01.even, odd23.even), 0, out + (d + 1) * width + i);
-          vstore4((quad)(even01.odd, even23.odd), 0, out + (d + 2) * width + i);
-          vstore4((quad)(odd01.odd, odd23.odd), 0, out + (d + 3) * width + i);
+          const real4_t even01 = (real4_t)(r0.even, r1.even), odd01 = (real4_t)(r0.odd, r1.odd);
+          const real4_t even23 = (real4_t)(r2.even, r3.even), odd23 = (real4_t)(r2.odd, r3.odd);
+          vstore4((real4_t)(even01.even, even23.even), 0, out + d * width + i);
+          vstore4((real4_t)(odd01.even, odd23.even), 0, out + (d + 1) * width + i);
+          vstore4((real4_t)(even01.odd, even23.odd), 0, out + (d + 2) * width + i);
+          vstore4((real4_t)(odd01.odd, odd23.odd), 0, out + (d + 3) * width + i);
         }
 {{- else}}
     for (long top = 0; top < even; top += 16)
@@ -42,7 +42,7 @@ INLINE void pack_{{.Name}}({{.Space}} num* restrict to, const __global elem* res
   to += (long)whole * depth;
   for (long d = 0; d < depth; d++) {
     UNROLL for (int i = 0; i < width; i++) to[d * width + i] = (num)(0);
-    for (long i = whole; i < lines; i++) to[d * width + i - whole] = LOAD(from + {{if .Deep}}i * ld + d{{else}}d * ld + i{{end}});
+    for (long i = whole; i < lines; i++) to[d * width + i - whole] = LOAD(from + {{if .KMajor}}i * ld + d{{else}}d * ld + i{{end}});
   }
 }
 {{- end}}

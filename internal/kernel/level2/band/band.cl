@@ -3,8 +3,8 @@
 // its column 0 would lie: a straight line for full and banded storage, a parabola
 // for packed storage.
 typedef struct { __global elem* at; long pitch; int curve, below, above; } band;
-#define BAND __global elem* a_buffer, long a_at, long a_pitch, int a_curve, int a_below, int a_above
-#define TAKE_BAND const band a = {a_buffer + a_at, a_pitch, a_curve, a_below, a_above}
+#define BAND __global elem* a_buffer, long a_offset, long a_pitch, int a_curve, int a_below, int a_above
+#define TAKE_BAND const band a = {a_buffer + a_offset, a_pitch, a_curve, a_below, a_above}
 INLINE __global elem* row_of(band a, long i) { return a.at + (i * a.pitch + a.curve * (i * (i + 1) >> 1)); }
 INLINE int first_column(band a, long i, int from) { return i - a.below > from ? i - a.below : from; }
 INLINE int end_column(band a, long i, int to) { return i + a.above < to ? i + a.above + 1 : to; }
@@ -25,7 +25,7 @@ INLINE num times_diagonal(band a, int diagonal, int conj, long i, __global const
   if (diagonal == NO_DIAGONAL) return 0;
   if (diagonal == UNIT_DIAGONAL) return x[i * inc];
   const num d = row_of(a, i)[i];
-  return {{if .Complex}}diagonal == REAL_DIAGONAL ? d.x * x[i * inc] : {{end}}mul(FLIP(d, conj), x[i * inc]);
+  return {{if .Complex}}diagonal == REAL_DIAGONAL ? d.x * x[i * inc] : {{end}}mul(conj_if(d, conj), x[i * inc]);
 }
 
 {{- if .Complex}}
@@ -42,7 +42,7 @@ INLINE num divide(num n, num d) {
 
 // PRODUCT is y = alpha·op(A)·x + beta·y for the outputs from first to end, `block`
 // for each work-group, and the inputs from `from` to `to`.
-#define PRODUCT OPERATOR, int first, int end, int block, int from, int to, INPUT(x), num alpha, num beta, VECTOR(y)
+#define PRODUCT OPERATOR, int first, int end, int block, int from, int to, CONST_VECTOR(x), num alpha, num beta, VECTOR(y)
 // IN_PLACE multiplies or solves, in one work-group, with the triangle from `from` to
 // `to`. It goes forward or backward, so that it reads x before or after it is replaced.
 #define IN_PLACE OPERATOR, int from, int to, int forward, VECTOR(x)

@@ -69,7 +69,7 @@ const fewElements = 128 * 128
 // product plans a product in which each work-group owns its outputs.
 func (k Kernels) product(d kernels.Device, r plan.Request) (out plan.Plan) {
 	operands, size := r.Operands(), r.Precision.Size()
-	inputs, outputs := Interval{0, operands[1].Rows}, Interval{0, operands[len(operands)-1].Rows}
+	inputs, outputs := Interval{From: 0, To: operands[1].Rows}, Interval{From: 0, To: operands[len(operands)-1].Rows}
 	switch n := inputs.Size(); {
 	case !triangular(r.Op):
 		k.LaunchProduct(&out, r, diagonalOf(r.Problem), outputs, inputs, family.VectorArgs(r, 1), outputArgs(r))

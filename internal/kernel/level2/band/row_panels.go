@@ -13,8 +13,8 @@ type rowPanelsParams struct {
 	// Rows is the height of a strip.
 	Rows        int `values:"2,4,8"`
 	VectorWidth int `values:"1,2,4,8,16"`
-	// Waves is the number of work-items for each compute unit.
-	Waves int `values:"1,2,4,8,16"`
+	// GroupsPerUnit is the number of work-groups per compute unit.
+	GroupsPerUnit int `values:"1,2,4,8,16" was:"Waves"`
 	// Split gives each work-item whole rows and its own sums for the columns, which a
 	// second pass adds. So a symmetric matrix is read once.
 	Split int `values:"0,1"`
@@ -22,21 +22,27 @@ type rowPanelsParams struct {
 
 // RowPanels multiplies by a band or a triangle on a CPU.
 var RowPanels = family.Define(family.Spec[rowPanelsParams]{
-	Name: "band-strips", Version: 1, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForCPUs,
+	Name: "band-row-panels", FormerName: "band-strips", Version: 1, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForCPUs,
 	Needs: []family.Rule[rowPanelsParams]{family.VectorRule(func(p rowPanelsParams) int { return p.VectorWidth })},
 	Wants: []family.Rule[rowPanelsParams]{
 		family.WidthRule(func(p rowPanelsParams) int { return p.VectorWidth }),
 		{Name: "there are long columns to split", Holds: func(t family.Target, p rowPanelsParams) bool {
-			return p.Split == 0 || sidesOf(t.Problem)&downColumns != 0 && WidthOf(t.Problem) >= 16*p.Waves*t.Device.ComputeUnits
+			return p.Split == 0 || sidesOf(t.Problem)&downColumns != 0 && WidthOf(t.Problem) >= 16*p.GroupsPerUnit*t.Device.ComputeUnits
 		}},
 	},
 	Starts: func(t family.Target) []rowPanelsParams {
 		w := family.WidestVector(t)
-		return []rowPanelsParams{{4, w, 4, 1}, {4, w, 4, 0}, {8, w, 2, 1}, {8, w, 2, 0}, {4, w, 16, 0}}
+		return []rowPanelsParams{
+			{Rows: 4, VectorWidth: w, GroupsPerUnit: 4, Split: 1},
+			{Rows: 4, VectorWidth: w, GroupsPerUnit: 4, Split: 0},
+			{Rows: 8, VectorWidth: w, GroupsPerUnit: 2, Split: 1},
+			{Rows: 8, VectorWidth: w, GroupsPerUnit: 2, Split: 0},
+			{Rows: 4, VectorWidth: w, GroupsPerUnit: 16, Split: 0},
+		}
 	},
 	Plan: func(d kernels.Device, r plan.Request, p rowPanelsParams) (plan.Plan, error) {
-		k := RowPanelsKernels(d, r, p.Rows, p.VectorWidth, p.Waves)
-		if out, ok := splitPanels(d, r, k, p.Waves); ok && p.Split == 1 {
+		k := RowPanelsKernels(d, r, p.Rows, p.VectorWidth, p.GroupsPerUnit)
+		if out, ok := splitPanels(d, r, k, p.GroupsPerUnit); ok && p.Split == 1 {
 			return out, nil
 		}
 		return k.product(d, r), nil
@@ -49,25 +55,25 @@ type rowPanelsSource struct {
 	Kernel string
 }
 
-func RowPanelsKernels(d kernels.Device, r plan.Request, rows, width, waves int) Kernels {
+func RowPanelsKernels(d kernels.Device, r plan.Request, rows, width, groupsPerUnit int) Kernels {
 	return Kernels{
 		group: 1,
 		source: func(kernel string) plan.Source {
-			return family.Source(templates, "row_panels.cl", rowPanelsSource{family.Arith{Precision: r.Precision, Width: width}, rows, kernel})
+			return family.Source(templates, "row_panels.cl", rowPanelsSource{Arith: family.Arith{Precision: r.Precision, Width: width}, Rows: rows, Kernel: kernel})
 		},
 		block: func(outputs, depth int) int {
 			const unit = 16 // whole strips and whole vectors
-			return unit * family.CeilDiv(outputs, unit*family.GroupsFor(d, outputs*depth, r.Precision.Size(), waves))
+			return unit * family.CeilDiv(outputs, unit*family.GroupsFor(d, outputs*depth, r.Precision.Size(), groupsPerUnit))
 		},
 	}
 }
 
 // splitPanels plans a product by whole rows, if there are several work-items and
 // room for their sums.
-func splitPanels(d kernels.Device, r plan.Request, k Kernels, waves int) (out plan.Plan, ok bool) {
+func splitPanels(d kernels.Device, r plan.Request, k Kernels, groupsPerUnit int) (out plan.Plan, ok bool) {
 	b, size := MatrixOf(r), r.Precision.Size()
 	rows := min(b.Rows, b.Cols+b.below)
-	count := family.PartialsWithin(r, family.GroupsFor(d, rows*b.width(), size, waves), b.Cols*size)
+	count := family.PartialsWithin(r, family.GroupsFor(d, rows*b.width(), size, groupsPerUnit), b.Cols*size)
 	if count == 1 || sidesOf(r.Problem)&downColumns == 0 {
 		return out, false
 	}

@@ -18,7 +18,7 @@ func RowThreadsMemory(group, outputs int) int { return 2*group + outputs }
 
 // RowThreads multiplies by a band or a triangle on a GPU.
 var RowThreads = family.Define(family.Spec[RowThreadsParams]{
-	Name: "band-teams", Version: 1, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForGPUs,
+	Name: "band-row-threads", FormerName: "band-teams", Version: 1, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForGPUs,
 	Needs: []family.Rule[RowThreadsParams]{
 		family.GroupRule(func(p RowThreadsParams) (int, int) { return p.WorkGroup, RowThreadsMemory(p.WorkGroup, p.Outputs) }),
 		{Name: "the teams fit the work-group", Holds: func(_ family.Target, p RowThreadsParams) bool { return p.Outputs <= p.WorkGroup }},
@@ -34,8 +34,12 @@ var RowThreads = family.Define(family.Spec[RowThreadsParams]{
 		team := func(most int) int { return family.PowerOfTwo(WidthOf(t.Problem)/8, 1, most) }
 		unroll := 8 / family.RealsPer(t.Precision)
 		starts := []RowThreadsParams{
-			{16 * team(64), 16, unroll}, {256, 256 / team(32), unroll}, {32 * team(32), 32, unroll},
-			{128, 128 / team(64), unroll}, {512, 512 / team(32), 4}, {64, 64 / team(8), 4},
+			{WorkGroup: 16 * team(64), Outputs: 16, Unroll: unroll},
+			{WorkGroup: 256, Outputs: 256 / team(32), Unroll: unroll},
+			{WorkGroup: 32 * team(32), Outputs: 32, Unroll: unroll},
+			{WorkGroup: 128, Outputs: 128 / team(64), Unroll: unroll},
+			{WorkGroup: 512, Outputs: 512 / team(32), Unroll: 4},
+			{WorkGroup: 64, Outputs: 64 / team(8), Unroll: 4},
 		}
 		if sidesOf(t.Problem) == alongRows || team(64) < 16 {
 			starts[0], starts[1] = starts[1], starts[0]
@@ -57,7 +61,7 @@ func RowThreadsKernels(r plan.Request, p RowThreadsParams) Kernels {
 	return Kernels{
 		group: p.WorkGroup,
 		source: func(kernel string) plan.Source {
-			return family.Source(templates, "row_threads.cl", rowThreadsSource{family.Arith{Precision: r.Precision, Width: 1}, p, kernel})
+			return family.Source(templates, "row_threads.cl", rowThreadsSource{Arith: family.Arith{Precision: r.Precision, Width: 1}, Params: p, Kernel: kernel})
 		},
 		block: func(int, int) int { return p.Outputs },
 	}

@@ -2,13 +2,13 @@
 // its rows and down its columns. Tile (I, J) writes the first to row J of the
 // partial sums and the second to row I, so that each of those is written once.
 {{template "band.cl" .Arith}}
-#define GROUP {{.Params.WorkGroup}}
+#define WORK_GROUP {{.Params.WorkGroup}}
 #define TILE {{.Params.Tile}}
 #define ROWS {{.Params.Rows}}
 #define LANES 32
-#define LINES (GROUP / LANES)
+#define LINES (WORK_GROUP / LANES)
 
-__kernel GROUP_SIZE(GROUP) void mirror(OPERATOR, int n, int tiles, __global num* partials, long partials_at, INPUT(x)) {
+__kernel GROUP_SIZE(WORK_GROUP) void symv(OPERATOR, int n, int tiles, __global num* partials, long partials_offset, CONST_VECTOR(x)) {
   __local num along[TILE][LANES + 1], down[LINES][TILE];
   TAKE_BAND;
   // Going round, each tile of the diagonal is paired with the half that follow it.
@@ -17,14 +17,14 @@ __kernel GROUP_SIZE(GROUP) void mirror(OPERATOR, int n, int tiles, __global num*
   const int top = tile_row * TILE, left = tile_column * TILE;
   const int id = get_local_id(0), lane = id % LANES, j = left + lane;
 {{- range $c := .Columns}}
-  const num x{{$c}} = j + {{$c}} * LANES < n ? FLIP(*ITEM(x, j + {{$c}} * LANES), conj_rows) : (num)(0);
+  const num x{{$c}} = j + {{$c}} * LANES < n ? conj_if(*ITEM(x, j + {{$c}} * LANES), conj_rows) : (num)(0);
   num down{{$c}} = 0;
 {{- end}}
   for (int r = id / LANES * ROWS; r < TILE; r += LINES * ROWS) {
 {{- range $r := .Params.Rows}}
     const int i{{$r}} = top + r + {{$r}}, from{{$r}} = first_column(a, i{{$r}}, 0), to{{$r}} = i{{$r}} < n ? end_column(a, i{{$r}}, n) : 0;
     __global const elem* p{{$r}} = row_of(a, i{{$r}}) + j;
-    const num factor{{$r}} = FLIP(*ITEM(x, least(i{{$r}}, n - 1)), conj_columns);
+    const num factor{{$r}} = conj_if(*ITEM(x, least(i{{$r}}, n - 1)), conj_columns);
 {{- range $c := $.Columns}}
     const bool has{{$r}}_{{$c}} = j + {{$c}} * LANES >= from{{$r}} && j + {{$c}} * LANES < to{{$r}};
     const num a{{$r}}_{{$c}} = has{{$r}}_{{$c}} ? p{{$r}}[{{$c}} * LANES] : (num)(0);
@@ -42,15 +42,15 @@ __kernel GROUP_SIZE(GROUP) void mirror(OPERATOR, int n, int tiles, __global num*
   down[id / LANES][lane + {{$c}} * LANES] = down{{$c}};
 {{- end}}
   barrier(CLK_LOCAL_MEM_FENCE);
-  partials += partials_at;
-  for (int k = id; k < TILE; k += GROUP) {
+  partials += partials_offset;
+  for (int k = id; k < TILE; k += WORK_GROUP) {
     num row_sum = 0, column_sum = 0;
     for (int l = 0; l < LANES; l++) row_sum += along[k][l];
     for (int l = 0; l < LINES; l++) column_sum += down[l][k];
-    row_sum = FLIP(row_sum, conj_rows), column_sum = FLIP(column_sum, conj_columns);
+    row_sum = conj_if(row_sum, conj_rows), column_sum = conj_if(column_sum, conj_columns);
     if (top != left && left + k < n) partials[(long)tile_row * n + left + k] = column_sum;
     if (top + k < n) {
-      if (top == left) row_sum += column_sum + times_diagonal(a, diagonal, conj_rows, top + k, x + x_at, x_inc);
+      if (top == left) row_sum += column_sum + times_diagonal(a, diagonal, conj_rows, top + k, x + x_offset, x_inc);
       partials[(long)tile_column * n + top + k] = row_sum;
     }
   }

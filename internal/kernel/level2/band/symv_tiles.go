@@ -22,7 +22,7 @@ const symvLanes = 32
 // SymvTiles multiplies by a symmetric or Hermitian matrix on a GPU, and reads each
 // stored element once.
 var SymvTiles = family.Define(family.Spec[symvTilesParams]{
-	Name: "mirror-tiles", Version: 1, Op: kernels.Symv, Also: []kernels.Op{kernels.Spmv, kernels.Hemv, kernels.Hpmv},
+	Name: "symv-tiles", FormerName: "mirror-tiles", Version: 1, Op: kernels.Symv, Also: []kernels.Op{kernels.Spmv, kernels.Hemv, kernels.Hpmv},
 	Fit: func(t family.Target) family.Fit {
 		// Under this size, the second pass costs more than a second reading.
 		if t.Bytes() < 8<<20 {
@@ -43,7 +43,14 @@ var SymvTiles = family.Define(family.Spec[symvTilesParams]{
 		{Name: "several loads are in flight", Holds: func(_ family.Target, p symvTilesParams) bool { return p.Tile/symvLanes*p.Rows >= 4 }},
 	},
 	Starts: func(family.Target) []symvTilesParams {
-		return []symvTilesParams{{256, 128, 4}, {256, 64, 4}, {128, 64, 8}, {512, 128, 2}, {128, 64, 2}, {64, 32, 4}}
+		return []symvTilesParams{
+			{WorkGroup: 256, Tile: 128, Rows: 4},
+			{WorkGroup: 256, Tile: 64, Rows: 4},
+			{WorkGroup: 128, Tile: 64, Rows: 8},
+			{WorkGroup: 512, Tile: 128, Rows: 2},
+			{WorkGroup: 128, Tile: 64, Rows: 2},
+			{WorkGroup: 64, Tile: 32, Rows: 4},
+		}
 	},
 	Plan: planSymvTiles,
 })
@@ -60,7 +67,7 @@ func planSymvTiles(d kernels.Device, r plan.Request, p symvTilesParams) (out pla
 	tiles := family.CeilDiv(n, p.Tile)
 	partials := out.Reserve(tiles*n, r.Precision.Size())
 	args := slices.Concat(operatorArgs(r, diagonalOf(r.Problem)), []plan.Arg{plan.Int(n), plan.Int(tiles), partials}, family.VectorArgs(r, 1))
-	out.Launch(family.Source(templates, "symv_tiles.cl", symvTilesSource{family.Arith{Precision: r.Precision, Width: 1}, p}), "mirror", tiles*(tiles+1)/2, p.WorkGroup, args...)
+	out.Launch(family.Source(templates, "symv_tiles.cl", symvTilesSource{Arith: family.Arith{Precision: r.Precision, Width: 1}, Params: p}), "symv", tiles*(tiles+1)/2, p.WorkGroup, args...)
 	level2.AddPartials(&out, d, r.Precision, n, tiles, append([]plan.Arg{partials}, outputArgs(r)...))
 	return out, nil
 }

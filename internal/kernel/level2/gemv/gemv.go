@@ -49,8 +49,8 @@ func (g gemvPass) plan(d kernels.Device, r plan.Request) (out plan.Plan) {
 }
 
 // gemvGroups is the number of work-groups that a gemv aims for.
-func gemvGroups(d kernels.Device, r plan.Request, waves int) int {
-	return family.GroupsFor(d, r.Shape.M()*r.Shape.N(), r.Precision.Size(), waves)
+func gemvGroups(d kernels.Device, r plan.Request, groupsPerUnit int) int {
+	return family.GroupsFor(d, r.Shape.M()*r.Shape.N(), r.Precision.Size(), groupsPerUnit)
 }
 
 func transposed(t family.Target, fit family.Fit) family.Fit {

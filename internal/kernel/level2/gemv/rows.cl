@@ -1,22 +1,22 @@
-// y = alpha·A·x + beta·y. A team of LANES work-items runs along ROWS rows at once,
+// y = alpha·A·x + beta·y. A team of THREADS_PER_ROW work-items runs along ROWS rows at once,
 // so that one load of x serves them all, and then adds its sums in local memory.
 {{template "gemv.cl" .Arith}}
-#define GROUP {{.WorkGroup}}
-#define LANES {{.Lanes}}
+#define WORK_GROUP {{.WorkGroup}}
+#define THREADS_PER_ROW {{.ThreadsPerRow}}
 #define ROWS {{.Rows}}
 #define UNROLL {{.Unroll}}
-#define HOP (LANES * VW)
-#define X(j) VFLIP({{if .Gather}}GATHER(ITEM(x, j), x_inc){{else}}VLOAD(x + x_at + (j)){{end}}, conj)
+#define HOP (THREADS_PER_ROW * VW)
+#define X(j) vconj_if({{if .Gather}}GATHER(ITEM(x, j), x_inc){{else}}VLOAD(x + x_offset + (j)){{end}}, conj)
 
-__kernel GROUP_SIZE(GROUP) void gemv(GEMV) {
-  const int id = get_local_id(0), lane = id % LANES;
+__kernel GROUP_SIZE(WORK_GROUP) void gemv(GEMV) {
+  const int id = get_local_id(0), lane = id % THREADS_PER_ROW;
   const int from = SLICE * span, to = from + min(span, n - from);
 {{- if eq .WorkGroup 1}}
   for (int row = BLOCK_START, end = min(row + block, m); row < end; row += ROWS) {
 {{- else}}
-  __local num shared[ROWS][GROUP];
+  __local num shared[ROWS][WORK_GROUP];
   {
-    const int row = BLOCK_START + id / LANES * ROWS;
+    const int row = BLOCK_START + id / THREADS_PER_ROW * ROWS;
 {{- end}}
     // Rows past the last repeat it, and their sums are dropped.
 {{- range $r := .Rows}}
@@ -41,16 +41,16 @@ __kernel GROUP_SIZE(GROUP) void gemv(GEMV) {
     num sums[ROWS] = { {{- range $r := .Rows}}{{if $r}}, {{end}}VSUM(v{{$r}}){{end -}} };
 #pragma unroll 1
     for (; j < to; j++) {
-      const num xj = FLIP(*ITEM(x, j), conj);
+      const num xj = conj_if(*ITEM(x, j), conj);
 {{- range $r := .Rows}}
       sums[{{$r}}] = madd(a{{$r}}[j], xj, sums[{{$r}}]);
 {{- end}}
     }
-{{- if gt .Lanes 1}}
+{{- if gt .ThreadsPerRow 1}}
 {{- range $r := .Rows}}
     shared[{{$r}}][id] = sums[{{$r}}];
 {{- end}}
-    for (int active = LANES / 2; active > 0; active /= 2) {
+    for (int active = THREADS_PER_ROW / 2; active > 0; active /= 2) {
       barrier(CLK_LOCAL_MEM_FENCE);
       if (lane < active) {
 {{- range $r := .Rows}}

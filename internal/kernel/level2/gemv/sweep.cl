@@ -12,7 +12,7 @@ __kernel GROUP_SIZE(1) void gemv(GEMV) {
   for (; i <= to - ROWS; i += ROWS) {
 {{- range $r := .Rows}}
     __global const elem* a{{$r}} = ITEM(a, i + {{$r}}) + col;
-    const num x{{$r}} = FLIP(*ITEM(x, i + {{$r}}), conj);
+    const num x{{$r}} = conj_if(*ITEM(x, i + {{$r}}), conj);
 {{- end}}
     for (long k = 0; k < whole; k++) {
       vec sum = sums.v[k];
@@ -32,7 +32,7 @@ __kernel GROUP_SIZE(1) void gemv(GEMV) {
   }
   for (; i < to; i++) {
     __global const elem* row = ITEM(a, i) + col;
-    const num xi = FLIP(*ITEM(x, i), conj);
+    const num xi = conj_if(*ITEM(x, i), conj);
     for (int k = 0; k < whole; k++) sums.v[k] = vmadd(VLOAD(row + k * VW), SPLAT(xi), sums.v[k]);
 #pragma unroll 1
     for (int j = whole * VW; j < width; j++) sums.e[j] = madd(row[j], xi, sums.e[j]);

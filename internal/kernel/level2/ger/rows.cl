@@ -1,6 +1,6 @@
 // Outer products on a CPU: one work-item updates a block, row by row.
 {{template "ger.cl" .}}
-__kernel GROUP_SIZE(1) void outer(OUTER) {
+__kernel GROUP_SIZE(1) void ger(GER_PARAMS) {
   TAKE_BAND;
   const int top = FOLDED / across * height, left = FOLDED % across * width;
   for (int i = top, bottom = top + least(height, m - top); i < bottom; i++) {
@@ -9,8 +9,8 @@ __kernel GROUP_SIZE(1) void outer(OUTER) {
     const long from = first_column(a, i, left), to = end_column(a, i, left + least(width, n - left));
     long j = from;
     for (; j + VW <= to; j += VW) {
-      vec v = vmadd(SPLAT(xi), VFLIP(FETCH(ITEM(y, j), y_inc), conj_right), VLOAD(row + j));
-      if (two) v = vmadd(SPLAT(yi), VFLIP(FETCH(ITEM(x, j), x_inc), conj_right), v);
+      vec v = vmadd(SPLAT(xi), vconj_if(FETCH(ITEM(y, j), y_inc), conj_right), VLOAD(row + j));
+      if (two) v = vmadd(SPLAT(yi), vconj_if(FETCH(ITEM(x, j), x_inc), conj_right), v);
       VSTORE(v, row + j);
     }
 #pragma unroll 1

@@ -16,7 +16,7 @@ type rowThreadsParams struct {
 
 // RowThreads solves with a triangle on a GPU.
 var RowThreads = family.Define(family.Spec[rowThreadsParams]{
-	Name: "solve-teams", Version: 1, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForGPUs,
+	Name: "trsv-row-threads", FormerName: "solve-teams", Version: 1, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForGPUs,
 	Needs: []family.Rule[rowThreadsParams]{
 		family.GroupRule(func(p rowThreadsParams) (int, int) {
 			return p.WorkGroup, band.RowThreadsMemory(p.WorkGroup, p.Outputs) + p.Outputs*(p.Outputs+2)
@@ -24,7 +24,13 @@ var RowThreads = family.Define(family.Spec[rowThreadsParams]{
 	},
 	Wants: []family.Rule[rowThreadsParams]{blockRule(func(p rowThreadsParams) int { return p.Block }, 256)},
 	Starts: func(family.Target) []rowThreadsParams {
-		return []rowThreadsParams{{512, 32, 256}, {256, 32, 128}, {1024, 64, 512}, {256, 16, 256}, {64, 16, 128}}
+		return []rowThreadsParams{
+			{WorkGroup: 512, Outputs: 32, Block: 256},
+			{WorkGroup: 256, Outputs: 32, Block: 128},
+			{WorkGroup: 1024, Outputs: 64, Block: 512},
+			{WorkGroup: 256, Outputs: 16, Block: 256},
+			{WorkGroup: 64, Outputs: 16, Block: 128},
+		}
 	},
 	Plan: func(_ kernels.Device, r plan.Request, p rowThreadsParams) (plan.Plan, error) {
 		return planBlocked(band.RowThreadsKernels(r, band.RowThreadsParams{WorkGroup: p.WorkGroup, Outputs: p.Outputs, Unroll: 8 / family.RealsPer(r.Precision)}), r, p.Block, true), nil
@@ -40,7 +46,7 @@ type rowPanelsParams struct {
 
 // RowPanels solves with a triangle on a CPU.
 var RowPanels = family.Define(family.Spec[rowPanelsParams]{
-	Name: "solve-strips", Version: 1, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForCPUs,
+	Name: "trsv-row-panels", FormerName: "solve-strips", Version: 1, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForCPUs,
 	Needs: []family.Rule[rowPanelsParams]{family.VectorRule(func(p rowPanelsParams) int { return p.VectorWidth })},
 	Wants: []family.Rule[rowPanelsParams]{
 		family.WidthRule(func(p rowPanelsParams) int { return p.VectorWidth }),
@@ -48,7 +54,11 @@ var RowPanels = family.Define(family.Spec[rowPanelsParams]{
 	},
 	Starts: func(t family.Target) []rowPanelsParams {
 		w := family.WidestVector(t)
-		return []rowPanelsParams{{4, w, 512}, {8, w, 256}, {8, w, 1024}}
+		return []rowPanelsParams{
+			{Rows: 4, VectorWidth: w, Block: 512},
+			{Rows: 8, VectorWidth: w, Block: 256},
+			{Rows: 8, VectorWidth: w, Block: 1024},
+		}
 	},
 	Plan: func(d kernels.Device, r plan.Request, p rowPanelsParams) (plan.Plan, error) {
 		// Either way the products run along whole stored rows.

@@ -24,13 +24,13 @@ INLINE uint acquire(__global uint* p) {
   const int i = (along ? equations : unknowns) + top, j = (along ? unknowns : equations) + lane; \
 {{- range $r := .Rows}}
   const bool has{{$r}} = i + {{$r}} < to && j >= first_column(a, i + {{$r}}, 0) && j < end_column(a, i + {{$r}}, to); \
-  const num a{{$r}} = has{{$r}} ? FLIP(row_of(a, i + {{$r}})[j], conj_rows) : (num)(0); \
+  const num a{{$r}} = has{{$r}} ? conj_if(row_of(a, i + {{$r}})[j], conj_rows) : (num)(0); \
 {{- end}}
 
 // PLACE is the place [equation][unknown] of the r-th of those elements.
 #define PLACE(r) [along ? top + (r) : lane][along ? lane : top + (r)]
 
-__kernel GROUP_SIZE({{.WorkGroup}}) void relay(IN_PLACE, int nap, __global uint* counter, long counter_at) {
+__kernel GROUP_SIZE({{.WorkGroup}}) void trsv(IN_PLACE, int backoff, __global uint* counter, long counter_offset) {
   __local num corner[BLOCK][BLOCK + 1], terms[BLOCK][BLOCK + 1];
   __local int word;
   TAKE_BAND;
@@ -47,8 +47,8 @@ __kernel GROUP_SIZE({{.WorkGroup}}) void relay(IN_PLACE, int nap, __global uint*
 {{- end}}
   }
   num rest = own < to ? *ITEM(x, own) : (num)(0);
-  const num pivot = own < to && diagonal != UNIT_DIAGONAL ? FLIP(row_of(a, own)[own], conj_rows) : (num)(1);
-  __global const volatile num* solved = x + x_at;
+  const num pivot = own < to && diagonal != UNIT_DIAGONAL ? conj_if(row_of(a, own)[own], conj_rows) : (num)(1);
+  __global const volatile num* solved = x + x_offset;
 {{- range $r := .Rows}}
   num sum{{$r}} = 0;
 {{- end}}
@@ -60,7 +60,7 @@ __kernel GROUP_SIZE({{.WorkGroup}}) void relay(IN_PLACE, int nap, __global uint*
       barrier(CLK_LOCAL_MEM_FENCE);
       if (id == 0) {
         while ((known = acquire(counter) >> 16) <= earlier) {
-          const int pause = nap * least(ticket - known - 1, 32);
+          const int pause = backoff * least(ticket - known - 1, 32);
           if (pause > 0) NAP(pause);
         }
         word = known;

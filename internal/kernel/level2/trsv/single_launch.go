@@ -12,9 +12,9 @@ import (
 
 type singleLaunchParams struct {
 	WorkGroup int `values:"64,128,256"`
-	// Nap is the nanoseconds that a work-group waits between looks at the progress, for
+	// Backoff is the nanoseconds that a work-group waits between looks at the progress, for
 	// each block that must be solved before its own.
-	Nap int `values:"0,50,150,400"`
+	Backoff int `values:"0,50,150,400" was:"Nap"`
 }
 
 // diagonalBlock is BLOCK in single_launch.cl: a warp's worth of unknowns.
@@ -22,16 +22,22 @@ const diagonalBlock = 32
 
 // SingleLaunch solves with a triangle in one launch, where work-groups may wait for each other.
 var SingleLaunch = family.Define(family.Spec[singleLaunchParams]{
-	Name: "solve-relay", Version: 1, Op: kernels.Trsv, Also: bandSolves,
+	Name: "trsv-single-launch", FormerName: "solve-relay", Version: 1, Op: kernels.Trsv, Also: bandSolves,
 	Fit: func(t family.Target) family.Fit {
 		if t.Device.PTX == 0 {
 			return family.Unable
 		}
 		return family.Best
 	},
-	Needs:  []family.Rule[singleLaunchParams]{family.GroupRule(func(p singleLaunchParams) (int, int) { return p.WorkGroup, 2*diagonalBlock*(diagonalBlock+1) + 1 })},
-	Starts: func(family.Target) []singleLaunchParams { return []singleLaunchParams{{128, 50}, {256, 150}, {128, 0}} },
-	Plan:   planSingleLaunch,
+	Needs: []family.Rule[singleLaunchParams]{family.GroupRule(func(p singleLaunchParams) (int, int) { return p.WorkGroup, 2*diagonalBlock*(diagonalBlock+1) + 1 })},
+	Starts: func(family.Target) []singleLaunchParams {
+		return []singleLaunchParams{
+			{WorkGroup: 128, Backoff: 50},
+			{WorkGroup: 256, Backoff: 150},
+			{WorkGroup: 128, Backoff: 0},
+		}
+	},
+	Plan: planSingleLaunch,
 })
 
 type singleLaunchSource struct {
@@ -51,7 +57,7 @@ func planSingleLaunch(_ kernels.Device, r plan.Request, p singleLaunchParams) (o
 	if blocks > math.MaxUint16 {
 		return out, fmt.Errorf("%w: it counts its blocks in 16 bits", plan.ErrUnsuited)
 	}
-	args := append(band.InPlaceArgs(r, "solve", band.Interval{To: n}), plan.Int(p.Nap), plan.Ref{Slot: plan.CounterSlot, Size: 4})
-	out.Launch(family.Source(templates, "single_launch.cl", singleLaunchSource{family.Arith{Precision: r.Precision, Width: 1}, p.WorkGroup}), "relay", blocks, p.WorkGroup, args...)
+	args := append(band.InPlaceArgs(r, "solve", band.Interval{To: n}), plan.Int(p.Backoff), plan.Ref{Slot: plan.CounterSlot, Size: 4})
+	out.Launch(family.Source(templates, "single_launch.cl", singleLaunchSource{Arith: family.Arith{Precision: r.Precision, Width: 1}, WorkGroup: p.WorkGroup}), "trsv", blocks, p.WorkGroup, args...)
 	return out, nil
 }
