@@ -72,7 +72,7 @@ func Example_existingContext() {
 	s := must(blas.NewVector(h, []float32{2}))
 	defer s.Release()
 	check(blas.Copy(h, v2, result))
-	check(blas.AxpyBy(h, s, v1, result))
+	check(blas.AxpyDeviceAlpha(h, s, v1, result))
 	show("result", buffers[2])
 	show("v1", buffers[0])
 	show("v2", buffers[1])

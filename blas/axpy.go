@@ -17,10 +17,29 @@ func axpy[T Number](h *Handle, alpha complex128, x, y Vector[T], options []Optio
 	return c.run(options)
 }
 
-// AxpyBy is [Axpy] with an alpha that stays on the device, in a vector of one
-// element such as the result of [DotTo].
+// Axpby computes y = alpha·x + beta·y. If beta is 0, y is not read; if alpha is 0, x is not.
+func Axpby[T Scalar](h *Handle, alpha T, x Vector[T], beta T, y Vector[T], options ...Option) error {
+	c := start[T](h, kernels.Axpby, kernels.N(x.Len()))
+	c.elementwise = true
+	c.scalar("alpha", widen(alpha))
+	c.scalar("beta", widen(beta))
+	c.input("x", x.view)
+	c.output("y", y.view)
+	c.wantLen("y", y.view, x.Len())
+	return c.run(options)
+}
+
+// AxpyBy is the former name of [AxpyDeviceAlpha].
+//
+// Deprecated: it reads like [Axpby], which is another routine. Use [AxpyDeviceAlpha].
 func AxpyBy[T Scalar](h *Handle, alpha, x, y Vector[T], options ...Option) error {
-	c := start[T](h, kernels.AxpyBy, kernels.N(x.Len()))
+	return AxpyDeviceAlpha(h, alpha, x, y, options...)
+}
+
+// AxpyDeviceAlpha is [Axpy] with an alpha that stays on the device, in a vector of one
+// element such as the result of [DotTo].
+func AxpyDeviceAlpha[T Scalar](h *Handle, alpha, x, y Vector[T], options ...Option) error {
+	c := start[T](h, kernels.AxpyDeviceAlpha, kernels.N(x.Len()))
 	c.input("alpha", alpha.view)
 	c.input("x", x.view)
 	c.output("y", y.view)

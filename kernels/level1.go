@@ -4,8 +4,15 @@ package kernels
 const (
 	// Axpy is y += alpha·x.
 	Axpy Op = "axpy"
-	// AxpyBy is Axpy with alpha in device memory, as its first operand.
-	AxpyBy Op = "axpyby"
+	// Axpby is y = alpha·x + beta·y.
+	Axpby Op = "axpby"
+	// AxpyDeviceAlpha is Axpy with alpha in device memory, as its first operand. Commands
+	// and stored profiles know it by its former name.
+	AxpyDeviceAlpha Op = "axpyby"
+	// AxpyBy is the former name of AxpyDeviceAlpha.
+	//
+	// Deprecated: it reads like [Axpby], which is another routine. Use [AxpyDeviceAlpha].
+	AxpyBy = AxpyDeviceAlpha
 	// Scal is x = alpha·x. It multiplies also if alpha is 0.
 	Scal Op = "scal"
 	// Rscal is Scal of complex elements by a real alpha.
@@ -40,25 +47,81 @@ var (
 )
 
 var level1 = []routine{
-	withAlpha(onVectors(Axpy, fourPrecisions, 2, vectors(Read, Update))),
-	onVectors(AxpyBy, fourPrecisions, 2, func(p Problem) []Operand {
-		return append([]Operand{p.vector("alpha", 1, Read)}, vectors(Read, Update)(p)...)
-	}),
-	onVectors(Scal, fourPrecisions, 1, vectors(Update)),
-	onVectors(Rscal, complexPrecisions, 0.5, vectors(Update)),
-	onVectors(Copy, fourPrecisions, 0, vectors(Read, Write)),
-	onVectors(Swap, fourPrecisions, 0, vectors(Update, Update)),
-	onVectors(Rot, fourPrecisions, 6, vectors(Update, Update)),
-	onVectors(Rotm, fourPrecisions, 6, vectors(Update, Update)),
-	withAlpha(onVectors(Had, fourPrecisions, 2, vectors(Read, Read, Accumulate))),
-	{op: Dot, level: 1, rank: 1, precisions: fourPrecisions, forms: ConjA, flops: twoPerPoint, operands: reduced(samePrecision, Read, Read)},
-	onVectors(Dsdot, singlePrecision, 2, reduced(alwaysF64, Read, Read)),
-	onVectors(Sdsdot, singlePrecision, 2, reduced(samePrecision, Read, Read)),
-	onVectors(Nrm2, fourPrecisions, 2, reduced(Precision.Real, Read)),
-	onVectors(Asum, fourPrecisions, 1, reduced(Precision.Real, Read)),
-	onVectors(Iamax, fourPrecisions, 1, func(p Problem) []Operand {
-		return append(vectors(Read)(p), Operand{Name: "result", Rows: 1, Cols: 1, Size: 8, Access: Write})
-	}),
+	withAlpha(onVectors(Axpy, fourPrecisions, 2, vectors(Read, Update))).bind(
+		"axpy(n, alpha, x[n], y[n])",
+		"Axpy(alpha, x, y)",
+		"y += alpha x"),
+	withAlpha(onVectors(Axpby, fourPrecisions, 3, vectors(Read, Accumulate))).bind(
+		"axpby(n, alpha, x[n], beta, y[n])",
+		"Axpby(alpha, x, beta, y)",
+		"y = alpha x + beta y"),
+	onVectors(AxpyDeviceAlpha, fourPrecisions, 2, alphaAndVectors).bind(
+		"axpy_device_alpha(n, buffer(alpha), x[n], y[n])",
+		"AxpyDeviceAlpha(alpha, x, y)",
+		"y += alpha x, for an alpha in device memory"),
+	onVectors(Scal, fourPrecisions, 1, vectors(Update)).bind(
+		"scal(n, alpha, x[n])",
+		"Scal(alpha, x)",
+		"x = alpha x"),
+	onVectors(Rscal, complexPrecisions, 0.5, vectors(Update)).bind(
+		"rscal(n, real(alpha), x[n])",
+		"Rscal(alpha, x)",
+		"x = alpha x, for a real alpha"),
+	onVectors(Copy, fourPrecisions, 0, vectors(Read, Write)).bind(
+		"copy(n, x[n], y[n])",
+		"Copy(x, y)",
+		"y = x"),
+	onVectors(Swap, fourPrecisions, 0, vectors(Update, Update)).bind(
+		"swap(n, x[n], y[n])",
+		"Swap(x, y)",
+		"x, y = y, x"),
+	onVectors(Rot, fourPrecisions, 6, vectors(Update, Update)).bind(
+		"rot(n, x[n], y[n], double(cosine), double(sine))",
+		"Rot(cosine, sine, x, y)",
+		"the plane rotation x, y = cosine x + sine y, cosine y - sine x"),
+	onVectors(Rotm, fourPrecisions, 6, vectors(Update, Update)).bind(
+		"rotm(n, x[n], y[n], rotation(h))",
+		"Rotm(h, x, y)",
+		"the modified rotation x, y = h[0] x + h[1] y, h[2] x + h[3] y"),
+	withAlpha(onVectors(Had, fourPrecisions, 2, vectors(Read, Read, Accumulate))).bind(
+		"had(n, alpha, x[n], y[n], beta, z[n])",
+		"Had(alpha, x, y, beta, z)",
+		"z = alpha x y + beta z, element by element"),
+	routine{op: Dot, level: 1, rank: 1, precisions: fourPrecisions, forms: ConjA, flops: twoPerPoint, operands: reduced(samePrecision, Read, Read)}.bind(
+		"dot(n, buffer(result), x[n], y[n])",
+		"DotTo(x, y, result)",
+		"the sum of x[i] y[i]").bind(
+		"dotc(n, buffer(result), x[n], y[n])",
+		"DotTo(x.Conj(), y, result)",
+		"the sum of conj(x[i]) y[i]"),
+	onVectors(Dsdot, singlePrecision, 2, reduced(alwaysF64, Read, Read)).bind(
+		"dsdot(n, buffer(double(result)), x[n], y[n])",
+		"DsdotTo(x, y, result)",
+		"the sum of x[i] y[i] in double precision"),
+	onVectors(Sdsdot, singlePrecision, 2, reduced(samePrecision, Read, Read)).bind(
+		"sdsdot(n, float(offset), buffer(result), x[n], y[n])",
+		"SdsdotTo(offset, x, y, result)",
+		"the scalar plus the sum of x[i] y[i] in double precision, rounded to single"),
+	onVectors(Nrm2, fourPrecisions, 2, reduced(Precision.Real, Read)).bind(
+		"nrm2(n, buffer(real(result)), x[n])",
+		"Nrm2To(x, result)",
+		"the Euclidean norm of x"),
+	onVectors(Asum, fourPrecisions, 1, reduced(Precision.Real, Read)).bind(
+		"asum(n, buffer(real(result)), x[n])",
+		"AsumTo(x, result)",
+		"the sum of the magnitudes of all real and imaginary parts of x"),
+	onVectors(Iamax, fourPrecisions, 1, vectorAndIndex).bind(
+		"iamax(n, buffer(index(result)), x[n])",
+		"IamaxTo(x, result)",
+		"the first index of the largest |re| + |im|, from 0, or -1 if x is empty"),
+}
+
+func alphaAndVectors(p Problem) []Operand {
+	return append([]Operand{p.vector("alpha", 1, Read)}, vectors(Read, Update)(p)...)
+}
+
+func vectorAndIndex(p Problem) []Operand {
+	return append(vectors(Read)(p), Operand{Name: "result", Rows: 1, Cols: 1, Size: 8, Access: Write})
 }
 
 func onVectors(op Op, precisions []Precision, flopsPerElement float64, operands func(Problem) []Operand) routine {

@@ -46,31 +46,114 @@ const (
 )
 
 var level2 = []routine{
-	{
+	routine{
 		op: Gemv, level: 2, alpha: true, rank: 2, precisions: fourPrecisions, forms: TransA | ConjA, flops: twoPerPoint,
 		operands: func(p Problem) []Operand { return p.product(p.matrix("a", p.Shape.m, p.Shape.n, 0, Read)) },
-	},
-	{
+	}.bind(
+		"gemv(layout, a_trans, m, n, alpha, op(a[rows, cols]), x[cols], beta, y[rows])",
+		"Gemv(alpha, a, x, beta, y)",
+		"y = alpha op(A) x + beta y, where A is m by n"),
+	routine{
 		op: Gbmv, level: 2, alpha: true, rank: 3, precisions: fourPrecisions, forms: TransA | ConjA, storage: Banded,
 		flops:    func(p Problem) float64 { return 2 * p.band(p.Shape.m, p.Shape.n, Read).used() },
 		operands: func(p Problem) []Operand { return p.product(p.band(p.Shape.m, p.Shape.n, Read)) },
-	},
-	{
+	}.bind(
+		"gbmv(layout, a_trans, m, n, kl, ku, alpha, op(band(a[rows, cols])), x[cols], beta, y[rows])",
+		"Gbmv(alpha, a, x, beta, y)",
+		"y = alpha op(A) x + beta y, where A is m by n with kl diagonals below the main one and ku above"),
+	routine{
 		op: Ger, level: 2, alpha: true, rank: 2, precisions: fourPrecisions, forms: ConjA | ConjB, flops: twoPerPoint,
 		operands: func(p Problem) []Operand {
 			m, n := p.Shape.m, p.Shape.n
 			return []Operand{p.vector("x", m, Read), p.vector("y", n, Read), p.matrix("a", m, n, 0, Update)}
 		},
-	},
-	symmetricProduct(Symv, Full, fourPrecisions), symmetricProduct(Sbmv, Banded, fourPrecisions),
-	symmetricProduct(Spmv, Packed, fourPrecisions), symmetricProduct(Hemv, Full, complexPrecisions),
-	symmetricProduct(Hbmv, Banded, complexPrecisions), symmetricProduct(Hpmv, Packed, complexPrecisions),
-	triangularInPlace(Trmv, Full), triangularInPlace(Tbmv, Banded), triangularInPlace(Tpmv, Packed),
-	triangularInPlace(Trsv, Full), triangularInPlace(Tbsv, Banded), triangularInPlace(Tpsv, Packed),
-	vectorUpdate(Syr, Full, fourPrecisions, 1), vectorUpdate(Spr, Packed, fourPrecisions, 1),
-	vectorUpdate(Her, Full, complexPrecisions, 1), vectorUpdate(Hpr, Packed, complexPrecisions, 1),
-	vectorUpdate(Syr2, Full, fourPrecisions, 2), vectorUpdate(Spr2, Packed, fourPrecisions, 2),
-	vectorUpdate(Her2, Full, complexPrecisions, 2), vectorUpdate(Hpr2, Packed, complexPrecisions, 2),
+	}.bind(
+		"ger(layout, m, n, alpha, x[m], y[n], a[m, n])",
+		"Ger(alpha, x, y, a)",
+		"A += alpha x y'").bind(
+		"gerc(layout, m, n, alpha, x[m], y[n], a[m, n])",
+		"Ger(alpha, x, y.Conj(), a)",
+		"A += alpha x conj(y)'"),
+	symmetricProduct(Symv, Full, fourPrecisions).bind(
+		"symv(layout, uplo, n, alpha, a[n, n], x[n], beta, y[n])",
+		"Symv(uplo, alpha, a, x, beta, y)",
+		"y = alpha A x + beta y, for a symmetric A"),
+	symmetricProduct(Sbmv, Banded, fourPrecisions).bind(
+		"sbmv(layout, uplo, n, k, alpha, band(a[n, n]), x[n], beta, y[n])",
+		"Sbmv(uplo, alpha, a, x, beta, y)",
+		"y = alpha A x + beta y, for a symmetric A with k diagonals beside the main one"),
+	symmetricProduct(Spmv, Packed, fourPrecisions).bind(
+		"spmv(layout, uplo, n, alpha, packed(a[n, n]), x[n], beta, y[n])",
+		"Spmv(alpha, a, x, beta, y)",
+		"y = alpha A x + beta y, for a symmetric A in packed storage"),
+	symmetricProduct(Hemv, Full, complexPrecisions).bind(
+		"hemv(layout, uplo, n, alpha, a[n, n], x[n], beta, y[n])",
+		"Hemv(uplo, alpha, a, x, beta, y)",
+		"y = alpha A x + beta y, for a Hermitian A"),
+	symmetricProduct(Hbmv, Banded, complexPrecisions).bind(
+		"hbmv(layout, uplo, n, k, alpha, band(a[n, n]), x[n], beta, y[n])",
+		"Hbmv(uplo, alpha, a, x, beta, y)",
+		"y = alpha A x + beta y, for a Hermitian A with k diagonals beside the main one"),
+	symmetricProduct(Hpmv, Packed, complexPrecisions).bind(
+		"hpmv(layout, uplo, n, alpha, packed(a[n, n]), x[n], beta, y[n])",
+		"Hpmv(alpha, a, x, beta, y)",
+		"y = alpha A x + beta y, for a Hermitian A in packed storage"),
+	triangularInPlace(Trmv, Full).bind(
+		"trmv(layout, uplo, a_trans, diag, n, op(a[n, n]), x[n])",
+		"Trmv(opUplo, diag, a, x)",
+		"x = op(A) x, for a triangular A"),
+	triangularInPlace(Tbmv, Banded).bind(
+		"tbmv(layout, uplo, a_trans, diag, n, k, op(band(a[n, n])), x[n])",
+		"Tbmv(opUplo, diag, a, x)",
+		"x = op(A) x, for a triangular A with k diagonals beside the main one"),
+	triangularInPlace(Tpmv, Packed).bind(
+		"tpmv(layout, uplo, a_trans, diag, n, op(packed(a[n, n])), x[n])",
+		"Tpmv(diag, a, x)",
+		"x = op(A) x, for a triangular A in packed storage"),
+	triangularInPlace(Trsv, Full).bind(
+		"trsv(layout, uplo, a_trans, diag, n, op(a[n, n]), x[n])",
+		"Trsv(opUplo, diag, a, x)",
+		"x = inverse(op(A)) x, for a triangular A"),
+	triangularInPlace(Tbsv, Banded).bind(
+		"tbsv(layout, uplo, a_trans, diag, n, k, op(band(a[n, n])), x[n])",
+		"Tbsv(opUplo, diag, a, x)",
+		"x = inverse(op(A)) x, for a triangular A with k diagonals beside the main one"),
+	triangularInPlace(Tpsv, Packed).bind(
+		"tpsv(layout, uplo, a_trans, diag, n, op(packed(a[n, n])), x[n])",
+		"Tpsv(diag, a, x)",
+		"x = inverse(op(A)) x, for a triangular A in packed storage"),
+	vectorUpdate(Syr, Full, fourPrecisions, 1).bind(
+		"syr(layout, uplo, n, alpha, x[n], a[n, n])",
+		"Syr(uplo, alpha, x, a)",
+		"A += alpha x x', for a symmetric A"),
+	vectorUpdate(Spr, Packed, fourPrecisions, 1).bind(
+		"spr(layout, uplo, n, alpha, x[n], packed(a[n, n]))",
+		"Spr(alpha, x, a)",
+		"A += alpha x x', for a symmetric A in packed storage"),
+	vectorUpdate(Her, Full, complexPrecisions, 1).bind(
+		"her(layout, uplo, n, real(alpha), x[n], a[n, n])",
+		"Her(uplo, alpha, x, a)",
+		"A += alpha x x', for a Hermitian A and a real alpha"),
+	vectorUpdate(Hpr, Packed, complexPrecisions, 1).bind(
+		"hpr(layout, uplo, n, real(alpha), x[n], packed(a[n, n]))",
+		"Hpr(alpha, x, a)",
+		"A += alpha x x', for a Hermitian A in packed storage and a real alpha"),
+	vectorUpdate(Syr2, Full, fourPrecisions, 2).bind(
+		"syr2(layout, uplo, n, alpha, x[n], y[n], a[n, n])",
+		"Syr2(uplo, alpha, x, y, a)",
+		"A += alpha x y' + (alpha x y')', for a symmetric A"),
+	vectorUpdate(Spr2, Packed, fourPrecisions, 2).bind(
+		"spr2(layout, uplo, n, alpha, x[n], y[n], packed(a[n, n]))",
+		"Spr2(alpha, x, y, a)",
+		"A += alpha x y' + (alpha x y')', for a symmetric A in packed storage"),
+	vectorUpdate(Her2, Full, complexPrecisions, 2).bind(
+		"her2(layout, uplo, n, alpha, x[n], y[n], a[n, n])",
+		"Her2(uplo, alpha, x, y, a)",
+		"A += alpha x y' + (alpha x y')', for a Hermitian A"),
+	vectorUpdate(Hpr2, Packed, complexPrecisions, 2).bind(
+		"hpr2(layout, uplo, n, alpha, x[n], y[n], packed(a[n, n]))",
+		"Hpr2(alpha, x, y, a)",
+		"A += alpha x y' + (alpha x y')', for a Hermitian A in packed storage"),
 }
 
 // product lists A, x and y for a general matrix.

@@ -37,14 +37,17 @@ const (
 const Transpose Op = "transpose"
 
 var level3 = []routine{
-	{
+	routine{
 		op: Transpose, level: 2, rank: 2, precisions: fourPrecisions, forms: TransA | ConjA,
 		flops: func(Problem) float64 { return 0 },
 		operands: func(p Problem) []Operand {
 			return []Operand{p.matrix("a", p.Shape.m, p.Shape.n, TransA, Read), p.matrix("b", p.Shape.n, p.Shape.m, 0, Write)}
 		},
-	},
-	{
+	}.bind(
+		"copy_matrix(layout, a_trans, m, n, op(a[m, n]), b[m, n])",
+		"Transpose(a.T(), b)",
+		"B = op(A), where B is m by n: a copy, or a transposition out of place"),
+	routine{
 		op: Gemm, level: 3, alpha: true, rank: 3, precisions: everyPrecision, batches: true,
 		forms: TransA | ConjA | TransB | ConjB | Upper | Lower,
 		flops: func(p Problem) float64 {
@@ -59,11 +62,45 @@ var level3 = []routine{
 				p.matrix("a", s.m, s.k, TransA, Read), p.matrix("b", s.k, s.n, TransB, Read), p.matrix("c", s.m, s.n, 0, Accumulate),
 			}
 		},
-	},
-	symmetricTimesMatrix(Symm, fourPrecisions), symmetricTimesMatrix(Hemm, complexPrecisions),
-	rankUpdate(Syrk, fourPrecisions, 1), rankUpdate(Herk, complexPrecisions, 1),
-	rankUpdate(Syr2k, fourPrecisions, 2), rankUpdate(Her2k, complexPrecisions, 2),
-	triangularTimesMatrix(Trmm), triangularTimesMatrix(Trsm),
+	}.bind(
+		"gemm(layout, a_trans, b_trans, m, n, k, alpha, op(a[m, k]), op(b[k, n]), beta, c[m, n])",
+		"Gemm(alpha, a, b, beta, c)",
+		"C = alpha op(A) op(B) + beta C, where C is m by n").bind(
+		"gemm_batched(layout, a_trans, b_trans, m, n, k, alpha, op(batch(a[m, k])), op(batch(b[k, n])), beta, batch(c[m, n]), count)",
+		"GemmBatched(alpha, a, b, beta, c)",
+		"gemm for count triples of matrices, each a stride after the one before"),
+	symmetricTimesMatrix(Symm, fourPrecisions).bind(
+		"symm(layout, side, uplo, m, n, alpha, a[order, order], b[m, n], beta, c[m, n])",
+		"Symm(side, uplo, alpha, a, b, beta, c)",
+		"C = alpha A B + beta C, or on the right alpha B A + beta C, for a symmetric A"),
+	symmetricTimesMatrix(Hemm, complexPrecisions).bind(
+		"hemm(layout, side, uplo, m, n, alpha, a[order, order], b[m, n], beta, c[m, n])",
+		"Hemm(side, uplo, alpha, a, b, beta, c)",
+		"C = alpha A B + beta C, or on the right alpha B A + beta C, for a Hermitian A"),
+	rankUpdate(Syrk, fourPrecisions, 1).bind(
+		"syrk(layout, uplo, a_trans, n, k, alpha, op(a[n, k]), beta, c[n, n])",
+		"Syrk(uplo, alpha, a, beta, c)",
+		"C = alpha op(A) op(A)' + beta C, for a symmetric C of order n"),
+	rankUpdate(Herk, complexPrecisions, 1).bind(
+		"herk(layout, uplo, a_trans, n, k, real(alpha), op(a[n, k]), real(beta), c[n, n])",
+		"Herk(uplo, alpha, a, beta, c)",
+		"C = alpha op(A) op(A)' + beta C, for a Hermitian C of order n and real scalars"),
+	rankUpdate(Syr2k, fourPrecisions, 2).bind(
+		"syr2k(layout, uplo, a_trans, n, k, alpha, op(a[n, k]), op(b[n, k]), beta, c[n, n])",
+		"Syr2k(uplo, alpha, a, b, beta, c)",
+		"C = alpha op(A) op(B)' + (alpha op(A) op(B)')' + beta C, for a symmetric C of order n"),
+	rankUpdate(Her2k, complexPrecisions, 2).bind(
+		"her2k(layout, uplo, a_trans, n, k, alpha, op(a[n, k]), op(b[n, k]), real(beta), c[n, n])",
+		"Her2k(uplo, alpha, a, b, beta, c)",
+		"C = alpha op(A) op(B)' + (alpha op(A) op(B)')' + beta C, for a Hermitian C of order n and a real beta"),
+	triangularTimesMatrix(Trmm).bind(
+		"trmm(layout, side, uplo, a_trans, diag, m, n, alpha, op(a[order, order]), b[m, n])",
+		"Trmm(side, opUplo, diag, alpha, a, b)",
+		"B = alpha op(A) B, or on the right alpha B op(A), for a triangular A"),
+	triangularTimesMatrix(Trsm).bind(
+		"trsm(layout, side, uplo, a_trans, diag, m, n, alpha, op(a[order, order]), b[m, n])",
+		"Trsm(side, opUplo, diag, alpha, a, b)",
+		"B = alpha inverse(op(A)) B, or on the right alpha B inverse(op(A)), for a triangular A"),
 }
 
 func withSquare(op Op, precisions []Precision, forms Form) routine {

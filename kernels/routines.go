@@ -4,11 +4,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/blastune/blastune/internal/kernel/binding"
 )
+
+//go:generate go run ../internal/generate ..
 
 // Op names a routine.
 type Op string
 
+// routine is a row of the table of routines, which level1.go, level2.go and level3.go hold.
+// After a change to the table, run "go generate ./kernels".
 type routine struct {
 	op         Op
 	level      int
@@ -23,6 +29,20 @@ type routine struct {
 	operands func(Problem) []Operand
 	// flops counts one product of a batch, as if its elements were real.
 	flops func(Problem) float64
+	// bindings are what the C library, gonumblas and the CLBlast drop-in are generated from.
+	bindings []binding.Binding
+}
+
+// bind adds a way to call the routine; [binding.Binding] explains the notation.
+func (r routine) bind(c, goCall, doc string) routine {
+	r.bindings = append(r.bindings, binding.Binding{C: c, Go: goCall, Doc: doc})
+	return r
+}
+
+func init() {
+	for _, r := range routines {
+		binding.ByOp[string(r.op)] = r.bindings
+	}
 }
 
 var fourPrecisions = []Precision{F32, F64, C64, C128}

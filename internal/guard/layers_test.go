@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/kernel"},
 	{"internal/kernel/plan"},
 	{"kernels", "params", "cl", "internal/cltest", "internal/text"},
-	{"internal/dtype", "internal/fsutil", "internal/version"},
+	{"internal/dtype", "internal/kernel/binding", "internal/fsutil", "internal/version"},
 }
 
 // layerOf gives an index of layers, or -1.

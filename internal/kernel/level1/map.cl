@@ -10,6 +10,8 @@
 {{- end}}
 {{- if eq .Op "axpy" "axpyby"}}
 #define APPLY(x, y) y = vmadd(SPLAT(alpha), x, y)
+{{- else if eq .Op "axpby"}}
+#define APPLY(x, y) y = IS_ZERO(beta) ? vmul(SPLAT(alpha), x) : vmadd(SPLAT(beta), y, vmul(SPLAT(alpha), x))
 {{- else if eq .Op "scal"}}
 #define APPLY(x) x = vmul(SPLAT(alpha), x)
 {{- else if eq .Op "rscal"}}

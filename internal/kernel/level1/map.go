@@ -17,7 +17,9 @@ type mapParams struct {
 // Map serves the routines that compute each element on its own.
 var Map = family.Define(family.Spec[mapParams]{
 	Name: "map", Version: 1, Op: kernels.Axpy, Fit: family.ForAll,
-	Also: []kernels.Op{kernels.AxpyBy, kernels.Scal, kernels.Rscal, kernels.Copy, kernels.Swap, kernels.Rot, kernels.Rotm, kernels.Had},
+	Also: []kernels.Op{
+		kernels.Axpby, kernels.AxpyDeviceAlpha, kernels.Scal, kernels.Rscal, kernels.Copy, kernels.Swap, kernels.Rot, kernels.Rotm, kernels.Had,
+	},
 	Needs: []family.Rule[mapParams]{
 		family.GroupRule(func(p mapParams) (int, int) { return p.WorkGroup, 0 }),
 		family.VectorRule(func(p mapParams) int { return p.VectorWidth }),
@@ -61,7 +63,7 @@ const largeCache = 32 << 20
 // Vectors lists the operands that are walked.
 func (s mapSource) Vectors() []kernels.Operand {
 	all := kernels.Problem{Op: s.Op}.Operands()
-	if s.Op == kernels.AxpyBy {
+	if s.Op == kernels.AxpyDeviceAlpha {
 		return all[1:]
 	}
 	return all
@@ -77,7 +79,7 @@ func (mapSource) Accumulates(o kernels.Operand) bool { return o.Access == kernel
 func mapScalars(r plan.Request) []plan.Arg {
 	realPart := func(i int) plan.Arg { return plan.Scalar{Precision: r.Precision.Real(), Index: i} }
 	switch r.Op {
-	case kernels.AxpyBy:
+	case kernels.AxpyDeviceAlpha:
 		return []plan.Arg{r.Operand(0)}
 	case kernels.Rot:
 		return []plan.Arg{realPart(0), realPart(1), realPart(1), realPart(0), family.Flag(true)}

@@ -1,8 +1,10 @@
 package registry
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -51,8 +53,18 @@ func TestTheTableOfRoutinesIsTrue(t *testing.T) {
 		rows = append(rows, "| "+strings.Join(cells, " | ")+" |")
 	}
 	table := strings.Join(rows, "\n") + "\n"
-	page, err := os.ReadFile("../../../docs/routines.md")
-	if err != nil || !strings.Contains(string(page), "\n\n"+table+"\n") {
-		t.Errorf("docs/routines.md must hold this table (%v):\n%s", err, table)
+	const path = "../../../docs/routines.md"
+	page, err := os.ReadFile(path)
+	present := regexp.MustCompile(`(?m)^\| routine \| level .*\n(\|.*\n)+`).Find(page)
+	switch {
+	case err != nil || present == nil:
+		t.Fatalf("%s has no table of routines (error: %v)", path, err)
+	case string(present) == table:
+	case os.Getenv("BLASTUNE_TEST_UPDATE") == "":
+		t.Errorf("%s must hold this table; BLASTUNE_TEST_UPDATE=1 writes it:\n%s", path, table)
+	default:
+		if err := os.WriteFile(path, bytes.Replace(page, present, []byte(table), 1), 0o644); err != nil {
+			t.Fatal(err)
+		}
 	}
 }

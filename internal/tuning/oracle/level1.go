@@ -8,7 +8,10 @@ import (
 )
 
 func init() {
-	register(kernels.AxpyBy, routine{results: func(in inputs) []result {
+	register(kernels.Axpby, routine{results: func(in inputs) []result {
+		return []result{{plus: sumOf(in.before[0].times(in.scalars[0]), in.before[1].times(in.scalars[1]))}}
+	}})
+	register(kernels.AxpyDeviceAlpha, routine{results: func(in inputs) []result {
 		return []result{{plus: sumOf(in.before[1].times(in.before[0].at(0, 0)), in.before[2].times(1))}}
 	}})
 	register(kernels.Scal, routine{results: scaling})

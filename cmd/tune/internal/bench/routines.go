@@ -19,18 +19,19 @@ func vectorRoutines[T blas.Scalar, R blas.Real](a *views[T], alpha, beta T, norm
 	v, s := a.vectors, a.Scalars
 	rotation := [2][2]float64{{real(s[0]), real(s[1])}, {real(s[2]), real(s[3])}}
 	return catalog{
-		kernels.Axpy:   func(h handle, o ...option) error { return blas.Axpy(h, alpha, v[0], v[1], o...) },
-		kernels.AxpyBy: func(h handle, o ...option) error { return blas.AxpyBy(h, v[0], v[1], v[2], o...) },
-		kernels.Scal:   func(h handle, o ...option) error { return blas.Scal(h, alpha, v[0], o...) },
-		kernels.Copy:   func(h handle, o ...option) error { return blas.Copy(h, v[0], v[1], o...) },
-		kernels.Swap:   func(h handle, o ...option) error { return blas.Swap(h, v[0], v[1], o...) },
-		kernels.Rot:    func(h handle, o ...option) error { return blas.Rot(h, real(s[0]), real(s[1]), v[0], v[1], o...) },
-		kernels.Rotm:   func(h handle, o ...option) error { return blas.Rotm(h, rotation, v[0], v[1], o...) },
-		kernels.Had:    func(h handle, o ...option) error { return blas.Had(h, alpha, v[0], v[1], beta, v[2], o...) },
-		kernels.Dot:    func(h handle, o ...option) error { return blas.DotTo(h, v[0], v[1], v[2], o...) },
-		kernels.Nrm2:   func(h handle, o ...option) error { return blas.Nrm2To(h, v[0], norm, o...) },
-		kernels.Asum:   func(h handle, o ...option) error { return blas.AsumTo(h, v[0], norm, o...) },
-		kernels.Iamax:  func(h handle, o ...option) error { return blas.IamaxTo(h, v[0], a.index, o...) },
+		kernels.Axpy:            func(h handle, o ...option) error { return blas.Axpy(h, alpha, v[0], v[1], o...) },
+		kernels.Axpby:           func(h handle, o ...option) error { return blas.Axpby(h, alpha, v[0], beta, v[1], o...) },
+		kernels.AxpyDeviceAlpha: func(h handle, o ...option) error { return blas.AxpyDeviceAlpha(h, v[0], v[1], v[2], o...) },
+		kernels.Scal:            func(h handle, o ...option) error { return blas.Scal(h, alpha, v[0], o...) },
+		kernels.Copy:            func(h handle, o ...option) error { return blas.Copy(h, v[0], v[1], o...) },
+		kernels.Swap:            func(h handle, o ...option) error { return blas.Swap(h, v[0], v[1], o...) },
+		kernels.Rot:             func(h handle, o ...option) error { return blas.Rot(h, real(s[0]), real(s[1]), v[0], v[1], o...) },
+		kernels.Rotm:            func(h handle, o ...option) error { return blas.Rotm(h, rotation, v[0], v[1], o...) },
+		kernels.Had:             func(h handle, o ...option) error { return blas.Had(h, alpha, v[0], v[1], beta, v[2], o...) },
+		kernels.Dot:             func(h handle, o ...option) error { return blas.DotTo(h, v[0], v[1], v[2], o...) },
+		kernels.Nrm2:            func(h handle, o ...option) error { return blas.Nrm2To(h, v[0], norm, o...) },
+		kernels.Asum:            func(h handle, o ...option) error { return blas.AsumTo(h, v[0], norm, o...) },
+		kernels.Iamax:           func(h handle, o ...option) error { return blas.IamaxTo(h, v[0], a.index, o...) },
 	}
 }
 

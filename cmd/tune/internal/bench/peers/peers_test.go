@@ -198,7 +198,7 @@ func TestCUBLASGetsEveryRoutineRight(t *testing.T) {
 		// cuBLAS 13.1 reads the imaginary parts of C's diagonal, where the oracle puts NaN.
 		unchecked = append(unchecked, kernels.Her2k)
 	}
-	checkAll(t, l, "axpyby had dsdot sdsdot", unchecked...)
+	checkAll(t, l, "axpby axpyby had dsdot sdsdot", unchecked...)
 	// Each goroutine may be on a thread that has never seen the context.
 	OnAllCores(1, func(from, to int) {
 		if from == to {

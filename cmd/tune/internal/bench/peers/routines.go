@@ -19,6 +19,7 @@ type routine struct {
 
 var routines = map[kernels.Op]routine{
 	kernels.Axpy:   {name: plain, rows: []word{n, alpha, first, second}},
+	kernels.Axpby:  {name: plain, rows: []word{n, alpha, first, beta, second}},
 	kernels.Scal:   {name: plain, rows: []word{n, alpha, first}},
 	kernels.Rscal:  {name: mixed("scal", "cs", "zd"), rows: []word{n, realPart(alpha), first}},
 	kernels.Copy:   {name: plain, rows: []word{n, first, second}},
