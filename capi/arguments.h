@@ -1,3 +1,4 @@
+/* What the C side of the library hands to the Go side. It is not installed. */
 #ifndef ARGUMENTS_H
 #define ARGUMENTS_H
 
@@ -9,8 +10,10 @@ struct operand {
   ptrdiff_t inc;
 };
 
-/* The arguments of any routine. Each sets those that it has. */
+/* The arguments of any routine. Each sets those that it has. Scalars and operands are
+ * in the order of the routine's parameters. */
 struct arguments {
+  int routine; /* an index of the routines in routines.go */
   blastune_precision precision;
   blastune_layout layout;
   blastune_transpose a_trans, b_trans;
@@ -18,9 +21,8 @@ struct arguments {
   blastune_uplo uplo;
   blastune_diag diag;
   size_t m, n, k, kl, ku, count;
-  blastune_scalar alpha, beta;
-  const double *h;
-  struct operand a, b, c, x, y, z, result;
+  const void *scalars[2];
+  struct operand operands[4];
   cl_command_queue queue;
   cl_event *event;
 };

@@ -4,53 +4,74 @@ package main
 import "C"
 
 import (
+	"sync"
 	"unsafe"
 
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/cl"
 )
 
-// call is a routine in progress. Its first error sticks; from then on its views
-// are zero values, which package blas refuses before it enqueues anything.
+// routine is the Go side of a C function; routines.go lists them.
+type routine struct {
+	name string
+	// bodies is indexed by blastune_precision.
+	bodies []func(*call) error
+}
+
+// call is a routine in progress. It keeps the first error of its arguments.
 type call struct {
 	args *C.struct_arguments
 	h    *blas.Handle
-	done blas.Option
 	err  error
-
+	// A size past the largest int turns negative here, which every view refuses.
 	m, n, k int
+
+	// done is the option that fills event, if the caller wants one.
+	done  blas.Option
+	event cl.Event
+	// placeholder stands in for the NULL buffers of empty operands.
+	placeholder blas.Vector[int32]
 }
 
+// calls spares the heap: a call escapes through its routine's body.
+var calls = sync.Pool{New: func() any { return new(call) }}
+
 //export blastune_internal_run
-func blastune_internal_run(name string, args *C.struct_arguments) C.blastune_status {
-	return guard(func() (err error) {
-		// A size past the largest int turns negative, which every view refuses.
-		c := &call{args: args, m: int(args.m), n: int(args.n), k: int(args.k)}
-		var event cl.Event
-		defer event.Release()
-		if args.event != nil {
-			*args.event, c.done = nil, blas.Done(&event)
-		}
-		body := byPrecision[args.precision][name]
-		if body == nil {
-			return invalid("precision", "%s has no precision %d", name, args.precision)
-		}
-		if c.h, err = handleOf(args.queue); err != nil {
-			return err
-		}
-		if err := c.finish(body(c)); err != nil || args.event == nil {
-			return err
-		}
-		*(*uintptr)(unsafe.Pointer(args.event)), err = event.Retain()
-		return err
+func blastune_internal_run(args *C.struct_arguments) C.blastune_status {
+	return guard(func() error {
+		c, _ := calls.Get().(*call)
+		defer c.free()
+		c.args, c.m, c.n, c.k = args, int(args.m), int(args.n), int(args.k)
+		return c.run()
 	})
 }
 
-func (c *call) finish(err error) error {
-	if c.err != nil {
-		return c.err
+func (c *call) run() error {
+	args, r := c.args, &routines[c.args.routine]
+	if args.event != nil {
+		*args.event, c.done = nil, blas.Done(&c.event)
 	}
+	if uint(args.precision) >= uint(len(r.bodies)) || r.bodies[args.precision] == nil {
+		return invalid("precision", "%s has no precision %d", r.name, args.precision)
+	}
+	s, h, err := sessions.enter(address(args.queue))
+	if err != nil {
+		return err
+	}
+	defer s.leave()
+	c.h = h
+	if err := r.bodies[args.precision](c); err != nil || args.event == nil {
+		return err
+	}
+	*(*uintptr)(unsafe.Pointer(args.event)), err = c.event.Retain()
 	return err
+}
+
+// free drops the call's own references. Its outcome is settled, so their errors change nothing.
+func (c *call) free() {
+	_, _ = c.event.Release(), c.placeholder.Release()
+	*c = call{}
+	calls.Put(c)
 }
 
 func (c *call) fail(err error) {
@@ -68,7 +89,7 @@ func enumerated[E ~uint32 | ~int32, V any](c *call, name string, given, first E,
 	return values[given-first]
 }
 
-func (c *call) order() blas.Order {
+func (c *call) layout() blas.Order {
 	return enumerated(c, "layout", c.args.layout, C.BLASTUNE_ROW_MAJOR, blas.RowMajor, blas.ColMajor)
 }
 
@@ -87,32 +108,50 @@ func (c *call) uplo() blas.Uplo {
 
 // opUplo is the triangle of op(A).
 func (c *call) opUplo() blas.Uplo {
-	if (c.uplo() == blas.Upper) != c.transA().transposed {
+	if (c.uplo() == blas.Upper) == (c.transA() == noTrans) {
 		return blas.Upper
 	}
 	return blas.Lower
 }
 
-// op is what a blastune_transpose says. The zero op leaves a matrix as it is.
-type op struct{ transposed, conjugated bool }
+// transpose is the BLAS's op, which a routine applies to a matrix before it uses it.
+type transpose int
 
-func (c *call) trans(name string, given C.blastune_transpose) op {
-	return enumerated(c, name, given, C.BLASTUNE_NO_TRANS, op{}, op{true, false}, op{true, true})
+const (
+	noTrans transpose = iota
+	trans
+	conjTrans
+)
+
+func (c *call) transA() transpose {
+	return enumerated(c, "a_trans", c.args.a_trans, C.BLASTUNE_NO_TRANS, noTrans, trans, conjTrans)
 }
 
-func (c *call) transA() op { return c.trans("a_trans", c.args.a_trans) }
-func (c *call) transB() op { return c.trans("b_trans", c.args.b_trans) }
+func (c *call) transB() transpose {
+	return enumerated(c, "b_trans", c.args.b_trans, C.BLASTUNE_NO_TRANS, noTrans, trans, conjTrans)
+}
 
-// sizes exchanges rows and columns if o transposes.
-func (o op) sizes(rows, cols int) (int, int) {
-	if o.transposed {
+// sizes exchanges rows and columns if t transposes.
+func (t transpose) sizes(rows, cols int) (int, int) {
+	if t != noTrans {
 		return cols, rows
 	}
 	return rows, cols
 }
 
-// sideSize is the order of the square matrix in a product with an m×n one.
-func (c *call) sideSize() int {
+// rows and cols are the sizes of op(A) for an m×n A.
+func (c *call) rows() int {
+	rows, _ := c.transA().sizes(c.m, c.n)
+	return rows
+}
+
+func (c *call) cols() int {
+	_, cols := c.transA().sizes(c.m, c.n)
+	return cols
+}
+
+// order is the size of the square matrix in a product with an m×n one.
+func (c *call) order() int {
 	if c.side() == blas.Left {
 		return c.m
 	}

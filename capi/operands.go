@@ -4,15 +4,22 @@ package main
 import "C"
 
 import (
+	"errors"
 	"fmt"
+	"math"
+	"sort"
 	"unsafe"
 
 	"github.com/blastune/blastune/blas"
+	"github.com/blastune/blastune/cl"
 )
 
-// valueAt reads an argument that C passes by its address. It must be read before
-// an operand, through which its error takes effect.
-func valueAt[T any](c *call, name string, pointer unsafe.Pointer) (value T) {
+// The functions of this file turn a call's arguments into those of package blas. Each takes
+// a parameter's name and its place among the scalars or the operands. If the argument is
+// bad, it notes the error in the call and returns a zero value.
+
+func scalar[T any](c *call, name string, place int) (value T) {
+	pointer := c.args.scalars[place]
 	if pointer == nil {
 		c.fail(invalid(name, "it is NULL"))
 		return value
@@ -20,106 +27,109 @@ func valueAt[T any](c *call, name string, pointer unsafe.Pointer) (value T) {
 	return *(*T)(pointer)
 }
 
-func alphaOf[S blas.Scalar](c *call) S { return valueAt[S](c, "alpha", unsafe.Pointer(c.args.alpha)) }
-func betaOf[S blas.Scalar](c *call) S  { return valueAt[S](c, "beta", unsafe.Pointer(c.args.beta)) }
-
-func (c *call) rotation() [2][2]float64 {
-	return valueAt[[2][2]float64](c, "h", unsafe.Pointer(c.args.h))
+func vector[T blas.Element](c *call, name string, place, n int) blas.Vector[T] {
+	o := &c.args.operands[place]
+	return viewOf(c, name, o, func(rest blas.Vector[T]) blas.Vector[T] { return rest.Strided(0, n, int(o.inc)) })
 }
 
-// viewOf borrows a buffer for the time of the call, and gives a view of its elements from the offset on.
-func viewOf[T blas.Element, V interface{ Err() error }](c *call, name string, o *C.struct_operand, view func(blas.Vector[T]) V) (none V) {
-	if o.mem == nil {
-		c.fail(invalid(name, "it is NULL"))
-	}
-	if c.err != nil {
-		return none
-	}
-	buffer, err := borrow(c.h, o.mem)
-	if err != nil {
-		c.fail(fmt.Errorf("%s: %w", name, err))
-		return none
-	}
-	all := blas.ViewBuffer[T](c.h, buffer)
-	v := view(all.Slice(int(min(o.offset, C.size_t(all.Len()))), all.Len()))
-	if err := v.Err(); err != nil {
-		c.fail(fmt.Errorf("%s, at offset %d of a buffer of %d elements: %w", name, o.offset, all.Len(), err))
-	}
-	if c.err != nil {
-		return none
-	}
-	return v
+// matrix gives op(A), which is rows×cols. So do batch, band, halfBand and packed.
+func matrix[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) blas.Matrix[T] {
+	o, layout := &c.args.operands[place], c.layout()
+	rows, cols = op.sizes(rows, cols)
+	return apply(op, viewOf(c, name, o, func(rest blas.Vector[T]) blas.Matrix[T] { return rest.Matrix(layout, rows, cols, int(o.ld)) }))
 }
 
-func apply[V interface {
+func batch[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) blas.Batch[T] {
+	o, layout := &c.args.operands[place], c.layout()
+	rows, cols = op.sizes(rows, cols)
+	return apply(op, viewOf(c, name, o, func(rest blas.Vector[T]) blas.Batch[T] {
+		return rest.Batch(layout, int(c.args.count), rows, cols, int(o.ld), int(o.stride))
+	}))
+}
+
+// band has kl diagonals below the main one and ku above.
+func band[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) blas.Band[T] {
+	return bandWith[T](c, name, place, op, rows, cols, int(c.args.kl), int(c.args.ku))
+}
+
+// halfBand has k diagonals in its stored triangle.
+func halfBand[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) blas.Band[T] {
+	if c.uplo() == blas.Upper {
+		return bandWith[T](c, name, place, op, rows, cols, 0, c.k)
+	}
+	return bandWith[T](c, name, place, op, rows, cols, c.k, 0)
+}
+
+func bandWith[T blas.Element](c *call, name string, place int, op transpose, rows, cols, below, above int) blas.Band[T] {
+	o, layout := &c.args.operands[place], c.layout()
+	rows, cols = op.sizes(rows, cols)
+	return apply(op, viewOf(c, name, o, func(rest blas.Vector[T]) blas.Band[T] {
+		return rest.Band(layout, rows, cols, below, above, int(o.ld))
+	}))
+}
+
+func packed[T blas.Element](c *call, name string, place int, op transpose, n, _ int) blas.Packed[T] {
+	o, layout, uplo := &c.args.operands[place], c.layout(), c.uplo()
+	return apply(op, viewOf(c, name, o, func(rest blas.Vector[T]) blas.Packed[T] { return rest.Packed(layout, uplo, n) }))
+}
+
+type transposable[V any] interface {
 	T() V
 	H() V
-}](o op, v V) V {
-	switch {
-	case o.conjugated:
-		return v.H()
-	case o.transposed:
+}
+
+func apply[V transposable[V]](op transpose, v V) V {
+	switch op {
+	case trans:
 		return v.T()
+	case conjTrans:
+		return v.H()
 	}
 	return v
 }
 
-// typed gives a call's operands as views with elements of T.
-type typed[T blas.Element] struct{ *call }
+// view is a vector or a matrix in any storage.
+type view interface{ Err() error }
 
-func (t typed[T]) vector(name string, o *C.struct_operand, n int) blas.Vector[T] {
-	return viewOf(t.call, name, o, func(rest blas.Vector[T]) blas.Vector[T] { return rest.Strided(0, n, int(o.inc)) })
-}
-
-func (t typed[T]) x(n int) blas.Vector[T] { return t.vector("x", &t.args.x, n) }
-func (t typed[T]) y(n int) blas.Vector[T] { return t.vector("y", &t.args.y, n) }
-func (t typed[T]) z(n int) blas.Vector[T] { return t.vector("z", &t.args.z, n) }
-
-func resultOf[R blas.Element](c *call) blas.Vector[R] {
-	return typed[R]{c}.vector("result", &c.args.result, 1)
-}
-
-// batch gives matrices that are rows×cols once form is applied.
-func (t typed[T]) batch(name string, o *C.struct_operand, form op, count, rows, cols int) blas.Batch[T] {
-	rows, cols = form.sizes(rows, cols)
-	return viewOf(t.call, name, o, func(rest blas.Vector[T]) blas.Batch[T] {
-		return apply(form, rest.Batch(t.order(), count, rows, cols, int(o.ld), int(o.stride)))
-	})
-}
-
-func (t typed[T]) a(form op, rows, cols int) blas.Matrix[T] {
-	return t.batch("a", &t.args.a, form, 1, rows, cols).At(0)
-}
-
-func (t typed[T]) b(form op, rows, cols int) blas.Matrix[T] {
-	return t.batch("b", &t.args.b, form, 1, rows, cols).At(0)
-}
-
-func (t typed[T]) c(rows, cols int) blas.Matrix[T] {
-	return t.batch("c", &t.args.c, op{}, 1, rows, cols).At(0)
-}
-
-// square is op(A) of order n, and sided that of the order which the side implies.
-func (t typed[T]) square(form op) blas.Matrix[T] { return t.a(form, t.n, t.n) }
-func (t typed[T]) sided(form op) blas.Matrix[T]  { return t.a(form, t.sideSize(), t.sideSize()) }
-
-// band is op(A) for an A that is stored as rows×n.
-func (t typed[T]) band(form op, rows, below, above int) blas.Band[T] {
-	return viewOf(t.call, "a", &t.args.a, func(rest blas.Vector[T]) blas.Band[T] {
-		return apply(form, rest.Band(t.order(), rows, t.n, below, above, int(t.args.a.ld)))
-	})
-}
-
-// halfBand is op(A) for an A of order n with k diagonals in its stored triangle.
-func (t typed[T]) halfBand(form op) blas.Band[T] {
-	if t.uplo() == blas.Upper {
-		return t.band(form, t.n, 0, t.k)
+// viewOf borrows an operand's buffer, and has shape make a view of its elements from the offset on.
+func viewOf[T blas.Element, V view](c *call, name string, o *C.struct_operand, shape func(rest blas.Vector[T]) V) (none V) {
+	if c.err != nil {
+		return none
 	}
-	return t.band(form, t.n, t.k, 0)
+	buffer, err := c.borrow(o.mem)
+	all := blas.ViewBuffer[T](c.h, buffer)
+	if err == nil {
+		err = all.Err()
+	}
+	if err != nil {
+		c.fail(argumentError{name, err})
+		return none
+	}
+	v := shape(all.Slice(int(min(o.offset, C.size_t(all.Len()))), all.Len()))
+	switch err := v.Err(); {
+	case err == nil:
+		return v
+	case errors.Is(err, blas.ErrOutOfRange) && o.mem == nil:
+		c.fail(invalid(name, "it is NULL, which only an operand without elements may be"))
+	case errors.Is(err, blas.ErrOutOfRange):
+		c.fail(argumentError{name, tooSmall(c, buffer, uint64(o.offset), shape)})
+	case min(c.m, c.n, c.k, int(c.args.kl), int(c.args.ku), int(c.args.count), int(o.stride)) >= 0:
+		c.fail(argumentError{name + "_ld", err}) // nothing else is left for a view to refuse
+	default:
+		c.fail(argumentError{name, err})
+	}
+	return none
 }
 
-func (t typed[T]) packed(form op) blas.Packed[T] {
-	return viewOf(t.call, "a", &t.args.a, func(rest blas.Vector[T]) blas.Packed[T] {
-		return apply(form, rest.Packed(t.order(), t.uplo(), t.n))
-	})
+// tooSmall says how many bytes an operand needs. It finds the least size for which the
+// view can be made, so the figure follows package blas's own rules.
+func tooSmall[T blas.Element, V view](c *call, buffer *cl.Buffer, offset uint64, shape func(rest blas.Vector[T]) V) error {
+	size := uint64(unsafe.Sizeof(*new(T)))
+	endless := blas.ViewBuffer[T](c.h, c.h.Context().BorrowBuffer(buffer.Handle(), cl.BufferInfo{Size: math.MaxInt}))
+	elements := sort.Search(endless.Len(), func(n int) bool { return shape(endless.Slice(0, n)).Err() == nil })
+	needed := "more bytes than any buffer has"
+	if offset < uint64(endless.Len()-elements) {
+		needed = fmt.Sprintf("%d bytes", (offset+uint64(elements))*size)
+	}
+	return fmt.Errorf("%w: with its offset of %d elements it needs %s, and its buffer has %d", blas.ErrOutOfRange, offset, needed, buffer.Size())
 }

@@ -6,7 +6,6 @@ import "C"
 import (
 	"errors"
 	"math"
-	"sync"
 	"unsafe"
 
 	"github.com/blastune/blastune/blas"
@@ -15,22 +14,19 @@ import (
 	"github.com/blastune/blastune/profiles"
 )
 
-// handles holds one handle for each queue. A handle retains its queue, so no other
-// queue can get that address while the entry exists.
-var handles = struct {
-	sync.Mutex
-	byQueue map[C.cl_command_queue]*blas.Handle
-}{byQueue: map[C.cl_command_queue]*blas.Handle{}}
+func address(queue C.cl_command_queue) uintptr { return uintptr(unsafe.Pointer(queue)) }
 
-func openOn(raw C.cl_command_queue, options ...blas.Option) (*blas.Handle, error) {
-	if raw == nil {
+// open makes a handle on an application's queue.
+func open(raw uintptr, options ...blas.Option) (*blas.Handle, error) {
+	if raw == 0 {
 		return nil, invalid("queue", "it is NULL")
 	}
-	queue, err := cl.AdoptQueue(uintptr(unsafe.Pointer(raw)))
+	queue, err := cl.AdoptQueue(raw)
 	if err != nil {
-		return nil, err
+		return nil, argumentError{"queue", err}
 	}
 	defer queue.Release()
+	registerExitHandler()
 	// Saving a CPU's binary runs the driver's compiler in the background, which C's
 	// exit would tear down under it. Such drivers have a cache of their own.
 	if queue.Device().Info().Type&cl.CPU != 0 {
@@ -39,64 +35,42 @@ func openOn(raw C.cl_command_queue, options ...blas.Option) (*blas.Handle, error
 	return blas.OpenQueue(queue, options...)
 }
 
-func handleOf(queue C.cl_command_queue) (h *blas.Handle, err error) {
-	handles.Lock()
-	defer handles.Unlock()
-	if h = handles.byQueue[queue]; h != nil {
-		return h, nil
-	}
-	if h, err = openOn(queue); err == nil {
-		handles.byQueue[queue] = h
-	}
-	return h, err
+var mathModes = map[C.blastune_math]kernels.Math{
+	C.BLASTUNE_MATH_STRICT:     kernels.Strict,
+	C.BLASTUNE_MATH_SPLIT_TF32: kernels.SplitTF32,
 }
 
 //export blastune_configure
 func blastune_configure(queue C.cl_command_queue, profile C.blastune_path, scratch C.size_t, mode C.blastune_math) C.blastune_status {
 	return guard(func() error {
-		var options []blas.Option
+		arithmetic, known := mathModes[mode]
+		if !known {
+			return invalid("math", "%d is no blastune_math", mode)
+		}
+		options := []blas.Option{blas.WithMath(arithmetic)}
 		if profile != nil {
 			options = append(options, blas.WithProfile(profiles.Path(C.GoString(profile))))
 		}
 		if scratch <= math.MaxInt {
 			options = append(options, blas.WithScratchLimit(int(scratch)))
 		}
-		if mode == C.BLASTUNE_MATH_SPLIT_TF32 {
-			options = append(options, blas.WithMath(kernels.SplitTF32))
-		} else if mode != C.BLASTUNE_MATH_STRICT {
-			return invalid("math", "%d is no blastune_math", mode)
-		}
-		h, err := openOn(queue, options...)
+		h, err := open(address(queue), options...)
 		if err != nil {
 			return err
 		}
-		handles.Lock()
-		previous := handles.byQueue[queue]
-		handles.byQueue[queue] = h
-		handles.Unlock()
-		return previous.Close()
+		return sessions.replace(address(queue), h)
 	})
 }
 
 //export blastune_release
 func blastune_release(queue C.cl_command_queue) C.blastune_status {
 	return guard(func() (err error) {
-		// Closing waits, so it happens outside the lock.
-		for _, h := range takeHandles(queue) {
-			err = errors.Join(err, h.Close())
+		for _, s := range sessions.remove(address(queue)) {
+			err = errors.Join(err, s.close())
 		}
 		return err
 	})
 }
 
-func takeHandles(queue C.cl_command_queue) (taken []*blas.Handle) {
-	handles.Lock()
-	defer handles.Unlock()
-	for q, h := range handles.byQueue {
-		if queue == nil || q == queue {
-			taken = append(taken, h)
-			delete(handles.byQueue, q)
-		}
-	}
-	return taken
-}
+//export blastune_release_idle_queues
+func blastune_release_idle_queues() { sessions.releasesIdle.Store(true) }

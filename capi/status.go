@@ -1,8 +1,9 @@
 package main
 
 /*
+#include <stdlib.h>
 #include "blastune.h"
-void set_last_error(const char *text, int length);
+void set_last_error(const char *argument, const char *message);
 */
 import "C"
 
@@ -22,19 +23,25 @@ func guard(work func() error) (status C.blastune_status) {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a fault in Blastune: %v", cause)
 		}
-		if status = statusOf(err); err != nil {
-			text := err.Error()
-			C.set_last_error((*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.int(len(text)))
+		if err != nil {
+			status = statusOf(err)
+			setLastError(err)
 		}
 	}()
 	err = work()
 	return status
 }
 
+func setLastError(err error) {
+	culprit, _ := errors.AsType[argumentError](err)
+	argument, message := C.CString(culprit.name), C.CString(err.Error())
+	defer C.free(unsafe.Pointer(argument))
+	defer C.free(unsafe.Pointer(message))
+	C.set_last_error(argument, message)
+}
+
 func statusOf(err error) C.blastune_status {
 	switch {
-	case err == nil:
-		return C.BLASTUNE_SUCCESS
 	case errors.Is(err, blas.ErrArgument), errors.Is(err, blas.ErrShape), errors.Is(err, blas.ErrReleased):
 		return C.BLASTUNE_INVALID_ARGUMENT
 	case errors.Is(err, blas.ErrOutOfRange):
@@ -52,7 +59,16 @@ func statusOf(err error) C.blastune_status {
 	return C.BLASTUNE_FAILED
 }
 
-// invalid is the error of an argument that C has but Go's types rule out.
+// argumentError is a failure that one parameter of a C function is to blame for.
+type argumentError struct {
+	name  string
+	cause error
+}
+
+func (e argumentError) Error() string { return e.name + ": " + e.cause.Error() }
+func (e argumentError) Unwrap() error { return e.cause }
+
+// invalid is the error of an argument that C can pass but Go's types rule out.
 func invalid(name, format string, args ...any) error {
-	return fmt.Errorf("%s: %w: %s", name, blas.ErrArgument, fmt.Sprintf(format, args...))
+	return argumentError{name, fmt.Errorf("%w: %s", blas.ErrArgument, fmt.Sprintf(format, args...))}
 }

@@ -104,7 +104,7 @@ static void refusals(void) {
   cl_event event = (cl_event)&event;
   REFUSED(BLASTUNE_WRONG_CONTEXT, "x:", blastune_axpy(F32, 2, &one, foreign, 0, 1, y, 0, 1, queue, &event));
   CHECK(event == NULL);
-  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "y, at offset 1", blastune_axpy(F32, 2, &one, x, 0, 1, y, 1, 1, queue, NULL));
+  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "y: out of range: with its offset of 1 elements it needs 12 bytes, and its buffer has 8", blastune_axpy(F32, 2, &one, x, 0, 1, y, 1, 1, queue, NULL));
   REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "x", blastune_axpy(F32, 2, &one, x, (size_t)-1, 1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "x", blastune_axpy(F32, (size_t)-1, &one, x, 0, 1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_OVERLAP, "y:", blastune_axpy(F32, 2, &one, y, 0, -1, y, 0, 1, queue, NULL));
@@ -134,11 +134,12 @@ static void host_memory(void) {
 /* Drivers give the address of a released buffer to a new one, of any size and kind. */
 static void reused_addresses(void) {
   cl_mem seen[200];
-  int reused = 0;
+  int small[200], reused = 0;
   for (int i = 0; i < 200; i++) {
-    cl_mem mem = seen[i] = i % 2 ? BUFFER(float, 1, i) : BUFFER(float, 1, i, 0, 0);
-    for (int j = 0; j < i; j++) reused += seen[j] == mem && (i - j) % 2;
-    CHECK(blastune_axpy(F32, 1, &one, mem, 0, 1, mem, 3, 1, queue, NULL) == (i % 2 ? BLASTUNE_BUFFER_TOO_SMALL : 0));
+    small[i] = rand() % 2;
+    cl_mem mem = seen[i] = small[i] ? BUFFER(float, 1, i) : BUFFER(float, 1, i, 0, 0);
+    for (int j = 0; j < i; j++) reused += seen[j] == mem && small[i] != small[j];
+    CHECK(blastune_axpy(F32, 1, &one, mem, 0, 1, mem, 3, 1, queue, NULL) == (small[i] ? BLASTUNE_BUFFER_TOO_SMALL : 0));
     OK(blastune_axpy(F32, 1, &one, mem, 0, 1, mem, 1, 1, queue, NULL));
     HOLDS(mem, float, 1, i + 1);
     OK(clReleaseMemObject(mem));

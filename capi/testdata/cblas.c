@@ -49,6 +49,8 @@ static const double alpha[] = {2, -1}, beta[] = {-3, 2};
 static void level1(void) {
   const double h[] = {1, 2, 3, 4}, param[] = {-1, 1, 3, 2, 4};
   SAME(cblas_zaxpy(N, alpha, Z(X), IX, Z(Y), IY), axpy, C128, N, alpha, AT(X), IX, AT(Y), IY);
+  SAME(cblas_zaxpby(N, alpha, Z(X), IX, beta, Z(Y), IY), axpby, C128, N, alpha, AT(X), IX, beta, AT(Y), IY);
+  SAME(cblas_zaxpy(N, Z(A), Z(X), IX, Z(Y), IY), axpy_device_alpha, C128, N, AT(A), AT(X), IX, AT(Y), IY);
   SAME(cblas_zscal(N, alpha, Z(X), IX), scal, C128, N, alpha, AT(X), IX);
   SAME(cblas_zdscal(N, *alpha, Z(X), IX), rscal, C128, N, alpha, AT(X), IX);
   SAME(cblas_dcopy(N, D(X), IX, D(Y), IY), copy, F64, N, AT(X), IX, AT(Y), IY);
