@@ -1,10 +1,6 @@
 package measure
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"runtime"
 	"time"
 
 	"github.com/blastune/blastune/kernels"
@@ -34,33 +30,4 @@ type Options struct {
 	// Choose lists the variants to prefer for sub-problems, and for jobs that name
 	// no variant. It may be nil, and must be safe from many goroutines.
 	Choose func(kernels.Device, kernels.Problem) []kernels.Variant
-}
-
-const maxQueues = 64
-
-// complete checks the options, and fills in those that need no device.
-func (o *Options) complete() (err error) {
-	switch {
-	case os.Getenv(workerVariable) != "":
-		return errors.New("a worker cannot start workers: call tuner.WorkerMain first in main")
-	case o.Queues < 0 || o.Queues > maxQueues:
-		return fmt.Errorf("cannot use %d queues: ask for 1 to %d", o.Queues, maxQueues)
-	case o.Worker == "" && !canWork.Load():
-		return errors.New("this program cannot serve as its own worker: call tuner.WorkerMain first in main, or name a tune binary as the worker")
-	case o.Worker == "":
-		o.Worker, err = os.Executable()
-	}
-	o.Queues = max(o.Queues, 1)
-	return err
-}
-
-// compilersFor gives a CPU device's compilers every core, since they pause for a
-// timing. Elsewhere two cores stay free, and each compiler takes device memory.
-func compilersFor(d kernels.Device) int {
-	const most, memoryEach = 12, 4 << 30
-	cores := runtime.GOMAXPROCS(0)
-	if d.CPU {
-		return min(cores, most)
-	}
-	return max(min(cores-2, most, d.GlobalMemory/memoryEach), min(cores, 2))
 }

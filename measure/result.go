@@ -1,11 +1,8 @@
 package measure
 
 import (
-	"strings"
-
 	"github.com/blastune/blastune/internal/tuning/custom"
-	"github.com/blastune/blastune/internal/tuning/oracle"
-	"github.com/blastune/blastune/internal/tuning/sampling"
+	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -17,8 +14,10 @@ type Job struct {
 	Variant kernels.Variant
 	// Queue is the index of the queue to run on, below Options.Queues.
 	Queue int
-	// Custom is set by package tuner for a user's kernel, which Problem and Variant
-	// then only name. Its type is internal and may change; other callers leave it nil.
+	// Custom describes a user's kernel, which Problem and Variant then only name.
+	//
+	// Deprecated: Its type is internal, so applications leave it nil. They tune their
+	// own kernels with packages spec and tuner.
 	Custom *custom.Job `json:",omitempty"`
 }
 
@@ -66,28 +65,21 @@ type Result struct {
 	Compile float64
 }
 
-func (r Result) failed() bool { return r.Status != "" && r.Status != OK && r.Status != Slow }
-
-// spoilsWorker reports whether the variant may have damaged its process's memory
-// or OpenCL context, for which the next one must not be blamed.
-func (r Result) spoilsWorker() bool {
-	return r.Status == Wrong || r.Status == Crashed || r.Status == TimedOut
+func (j Job) internal() worker.Job {
+	return worker.Job{Problem: j.Problem, Variant: j.Variant, Queue: j.Queue, Custom: j.Custom}
 }
 
-func (r *Result) add(passed oracle.Report) {
-	r.Cases, r.RelativeError = r.Cases+passed.Cases, max(r.RelativeError, passed.RelativeError)
-}
-
-func (r *Result) setSamples(samples []float64) {
-	e := sampling.Median(samples)
-	r.Samples, r.Seconds, r.Low, r.High = samples, e.Value, e.Low, e.High
-}
-
-// shorten keeps a compiler's log from swamping a journal.
-func shorten(text string) string {
-	const limit = 1000
-	if len(text) <= limit {
-		return text
+func internalJobs(jobs []Job) []worker.Job {
+	converted := make([]worker.Job, len(jobs))
+	for i, job := range jobs {
+		converted[i] = job.internal()
 	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+	return converted
+}
+
+func resultOf(r worker.Result) Result {
+	return Result{
+		Status: Status(r.Status), Message: r.Message, Variant: r.Variant, Seconds: r.Seconds, Low: r.Low, High: r.High,
+		Samples: r.Samples, RelativeError: r.RelativeError, Cases: r.Cases, Compile: r.Compile,
+	}
 }

@@ -19,3 +19,10 @@ func Distance(a, b kernels.Problem) float64 {
 	}
 	return math.Sqrt(sum)
 }
+
+// Class is a problem without its sizes: its routine, precision, math mode and form.
+// What was tuned for one problem may serve the others of its class.
+func Class(p kernels.Problem) kernels.Problem {
+	p.Shape, p.Batch, p.Skew = kernels.Shape{}, 0, 0
+	return p
+}

@@ -1,7 +1,6 @@
 package custom
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/blastune/blastune/cl"
@@ -122,14 +121,17 @@ type Part struct {
 	Want   bool
 }
 
-// Content finds a part in the job's cases.
-func (j *Job) Content(p Part) ([]byte, error) {
+// Case finds one of the job's cases by its ID, or returns nil. The job may be nil.
+func (j *Job) Case(id string) *Case {
+	if j == nil {
+		return nil
+	}
 	for _, r := range append([]Run{j.Timed, j.Second}, j.Checks...) {
-		if r.Case.ID == p.Case {
-			return r.Case.Content(p)
+		if r.Case.ID == id {
+			return r.Case
 		}
 	}
-	return nil, fmt.Errorf("the job has no case %q", p.Case)
+	return nil
 }
 
 // Buffer is an argument in global memory.

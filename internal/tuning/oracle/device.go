@@ -79,12 +79,20 @@ func Request(e *engine.Engine, c Case) plan.Request {
 	return r
 }
 
-// Sweep sizes a launch that passes once over some items, of which each work-item
-// takes run adjacent ones at a time.
-func Sweep(d kernels.Device, items int) (groups, local, run int) {
-	local, run = min(d.MaxWorkGroup, 256), 1
+// PreparePass compiles a kernel that passes once over some items. Each work-item takes
+// run adjacent ones at a time. A driver may allow a kernel smaller work-groups than the
+// device has, so they are halved until it accepts them.
+func PreparePass(e *engine.Engine, items int, launch func(steps *plan.Plan, groups, local, run int)) (*engine.Prepared, error) {
+	d := e.Device()
+	local, run := min(d.MaxWorkGroup, 256), 1
 	if d.CPU {
 		local, run = 1, 4096
 	}
-	return min(8*d.ComputeUnits, items/(local*run)+1), local, run
+	for ; ; local /= 2 {
+		var steps plan.Plan
+		launch(&steps, min(8*d.ComputeUnits, items/(local*run)+1), local, run)
+		if p, err := e.PreparePlan(steps); local == 1 || !errors.Is(err, cl.ErrInvalidWorkGroupSize) {
+			return p, err
+		}
+	}
 }

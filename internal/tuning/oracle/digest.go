@@ -62,11 +62,10 @@ func digestOf(data []byte, signs uint64) (d digest) {
 // digestOn computes a buffer's digest on the device, in the buffer sums.
 func digestOn(e *engine.Engine, data, sums *cl.Buffer, signs uint64) (d digest, err error) {
 	words := data.Size() / wordSize
-	groups, local, run := Sweep(e.Device(), words)
-	var steps plan.Plan
-	steps.Launch(digestSource, "digest", groups, local,
-		plan.Long(words), plan.Long(run), plan.Long(signs), plan.Ref{Slot: 0, Size: wordSize}, plan.Ref{Slot: 1, Size: 4})
-	prepared, err := e.PreparePlan(steps)
+	prepared, err := PreparePass(e, words, func(steps *plan.Plan, groups, local, run int) {
+		steps.Launch(digestSource, "digest", groups, local,
+			plan.Long(words), plan.Long(run), plan.Long(signs), plan.Ref{Slot: 0, Size: wordSize}, plan.Ref{Slot: 1, Size: 4})
+	})
 	if err != nil {
 		return d, err
 	}

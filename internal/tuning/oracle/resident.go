@@ -147,11 +147,18 @@ func (r *Resident) restore() (err error) {
 // Repeatable is a call on the operands that can be made over and over, to time it.
 // Its beta is 0, and its alpha neither grows nor shrinks the output.
 func (r *Resident) Repeatable() engine.Call {
-	c, call := r.c.scaled(-1, 0), r.call
-	c.Data = Mantissas
-	call.Scalars = c.scalars()
+	call := r.call
+	call.Scalars = RepeatableScalars(r.c.Problem)
 	return call
 }
+
+// RepeatableScalars are the scalars of [Resident.Repeatable].
+func RepeatableScalars(p kernels.Problem) Scalars {
+	return Case{Problem: p, Data: Mantissas}.scaled(-1, 0).scalars()
+}
+
+// Compounds reports whether repeated calls drive a routine's output to zero or infinity.
+func Compounds(op kernels.Op) bool { return routines[op].compounds }
 
 // Refresh restores the outputs of a routine that, repeated, would drive them into
 // the subnormal numbers, on which processors are slow.

@@ -19,11 +19,10 @@ func PoisonScratch(e *engine.Engine, p *engine.Prepared) error {
 	if p.Scratch == 0 {
 		return nil
 	}
-	var steps plan.Plan
 	words := p.Scratch / 4
-	groups, local, run := Sweep(e.Device(), words)
-	steps.Launch(poisonSource, "poison", groups, local, plan.Long(words), plan.Long(run), steps.Reserve(words, 4))
-	poison, err := e.PreparePlan(steps)
+	poison, err := PreparePass(e, words, func(steps *plan.Plan, groups, local, run int) {
+		steps.Launch(poisonSource, "poison", groups, local, plan.Long(words), plan.Long(run), steps.Reserve(words, 4))
+	})
 	if err != nil {
 		return err
 	}

@@ -127,10 +127,9 @@ func (f *Flusher) read(from, to int) (float64, error) {
 }
 
 func reader(e *engine.Engine, buffer *cl.Buffer, from, to int) (enqueue func(engine.Sync) error, _ error) {
-	groups, local, run := oracle.Sweep(e.Device(), (to-from)/sectorSize)
-	var steps plan.Plan
-	steps.Launch(sweepSource, "sweep", groups, local, plan.Long(from/sectorSize), plan.Long(to/sectorSize), plan.Long(run), plan.Ref{Size: 4})
-	prepared, err := e.PreparePlan(steps)
+	prepared, err := oracle.PreparePass(e, (to-from)/sectorSize, func(steps *plan.Plan, groups, local, run int) {
+		steps.Launch(sweepSource, "sweep", groups, local, plan.Long(from/sectorSize), plan.Long(to/sectorSize), plan.Long(run), plan.Ref{Size: 4})
+	})
 	call := engine.Call{Operands: [plan.MaxOperands]engine.Operand{{Buffer: buffer}}}
 	return func(s engine.Sync) error { return e.Run(prepared, &call, s) }, err
 }

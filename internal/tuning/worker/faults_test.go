@@ -1,4 +1,4 @@
-package measure
+package worker
 
 import (
 	"context"
@@ -29,15 +29,15 @@ func TestAFaultyVariantIsRecordedAndTheSessionGoesOn(t *testing.T) {
 	} {
 		for _, ahead := range []bool{false, true} {
 			if ahead {
-				s.Compile(test.job)
+				s.CompileAhead(Compile, test.job)
 			}
-			r := expect(t, test.status)(s.Trial(t.Context(), test.job, 0))
+			r := expect(t, test.status)(s.Trial(t.Context(), test.job))
 			if !strings.Contains(r.Message, test.message) || r.Variant.String() != test.job.Variant.String() {
 				t.Errorf("%s, compiled ahead %v: %+v lacks %q", test.job.Variant, ahead, r, test.message)
 			}
 		}
 	}
-	r := expect(t, OK)(s.Trial(t.Context(), job(right), 0))
+	r := expect(t, OK)(s.Trial(t.Context(), job(right)))
 	if r.Cases != 3 || len(r.Samples) < 3 || !(0 < r.Low && r.Low <= r.Seconds && r.Seconds <= r.High) || r.RelativeError == 0 {
 		t.Errorf("a right variant: %+v", r)
 	}
@@ -45,27 +45,27 @@ func TestAFaultyVariantIsRecordedAndTheSessionGoesOn(t *testing.T) {
 
 // warmDriver has the driver compile the test's program, which a short time-out would not allow.
 func warmDriver(t *testing.T) {
-	expect(t, OK)(open(t, Options{}).Trial(t.Context(), job(twoPasses), 0))
+	expect(t, OK)(open(t, Options{}).Trial(t.Context(), job(twoPasses)))
 }
 
 func TestAHangingVariantTimesOut(t *testing.T) {
 	warmDriver(t)
 	s := open(t, Options{Timeout: 2 * time.Second})
 	hung := s.worker.process
-	if r := expect(t, TimedOut)(s.Trial(t.Context(), job(hangs), 0)); !strings.Contains(r.Message, "of running") || hung.alive() {
+	if r := expect(t, TimedOut)(s.Trial(t.Context(), job(hangs))); !strings.Contains(r.Message, "of running") || hung.alive() {
 		t.Errorf("%q; the worker is alive: %v", r.Message, hung.alive())
 	}
-	expect(t, OK)(s.Trial(t.Context(), job(right), 0))
+	expect(t, OK)(s.Trial(t.Context(), job(right)))
 }
 
 func TestAVariantThatIsWrongElsewhereFailsVerification(t *testing.T) {
 	s := open(t, Options{})
-	expect(t, OK)(s.Trial(t.Context(), job(wrongAt33), 0))
+	expect(t, OK)(s.Trial(t.Context(), job(wrongAt33)))
 	if r := expect(t, Wrong)(s.Verify(t.Context(), job(wrongAt33))); !strings.Contains(r.Message, "axpy f32 33,") {
 		t.Errorf("the message does not name the case: %s", r.Message)
 	}
 	alone := expect(t, OK)(s.Verify(t.Context(), job(right)))
-	s.CompileCases(job(right), job(wrongAt33))
+	s.CompileAhead(CompileAwkward, job(right), job(wrongAt33))
 	if ahead := expect(t, OK)(s.Verify(t.Context(), job(right))); alone.Cases < 30 || ahead.Cases != alone.Cases {
 		t.Errorf("%d cases alone and %d with a compiler", alone.Cases, ahead.Cases)
 	}
@@ -73,7 +73,7 @@ func TestAVariantThatIsWrongElsewhereFailsVerification(t *testing.T) {
 }
 
 func TestRoundsOutliveFaultyJobs(t *testing.T) {
-	results, err := open(t, Options{}).Rounds(t.Context(), []Job{job(right), job(crashes), job(malformed), job(twoPasses), job(wrong)}, 0)
+	results, err := open(t, Options{}).Rounds(t.Context(), []Job{job(right), job(crashes), job(malformed), job(twoPasses), job(wrong)}, 0, false)
 	cltest.Check(t, err)
 	for i, want := range []Status{OK, Crashed, BuildFailed, OK, Wrong} {
 		if r := expect(t, want)(results[i], nil); want == OK && len(r.Samples) != 6 {
@@ -86,39 +86,39 @@ func TestEndingAJobLeavesTheSessionUsable(t *testing.T) {
 	s := open(t, Options{Compilers: 1})
 	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer cancel()
-	if _, err := s.Trial(ctx, job(hangs), 0); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := s.Trial(ctx, job(hangs)); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("a trial past its deadline: %v", err)
 	}
 	// On a CPU no timing starts while a compiler is at work.
-	s.Compile(job(hangs), job(right))
+	s.CompileAhead(Compile, job(hangs), job(right))
 	ctx, cancel = context.WithTimeout(t.Context(), time.Second)
 	defer cancel()
-	if _, err := s.Trial(ctx, job(twoPasses), 0); !errors.Is(err, context.DeadlineExceeded) || s.Ready(job(right)) || s.worker.process != nil {
+	if _, err := s.Trial(ctx, job(twoPasses)); !errors.Is(err, context.DeadlineExceeded) || s.Ready(job(right)) || s.worker.process != nil {
 		t.Errorf("a trial beside a compiler: %v", err)
 	}
 	s.Discard()
-	expect(t, OK)(s.Trial(t.Context(), job(right), 0))
+	expect(t, OK)(s.Trial(t.Context(), job(right)))
 
 	// A worker that dies between jobs is no variant's fault.
 	cltest.Check(t, s.worker.process.cmd.Process.Kill())
 	<-s.worker.process.exited
-	expect(t, OK)(s.Trial(t.Context(), job(right), 0))
+	expect(t, OK)(s.Trial(t.Context(), job(right)))
 
 	time.AfterFunc(100*time.Millisecond, func() { _ = s.Close() })
-	if _, err := s.Trial(t.Context(), job(hangs), 0); !errors.Is(err, ErrClosed) {
+	if _, err := s.Trial(t.Context(), job(hangs)); !errors.Is(err, ErrClosed) {
 		t.Errorf("a trial during Close: %v", err)
 	}
 }
 
 func TestJobsThatNoVariantCouldRunAreErrors(t *testing.T) {
 	s := open(t, Options{})
-	if _, err := s.Trial(t.Context(), Job{Problem: axpy(1 << 50)}, 0); !errors.Is(err, kernels.ErrUnsupported) {
+	if _, err := s.Trial(t.Context(), Job{Problem: axpy(1 << 50)}); !errors.Is(err, kernels.ErrUnsupported) {
 		t.Errorf("a problem that is too large: %v", err)
 	}
-	if _, err := s.Trial(t.Context(), Job{Problem: axpy(8), Queue: 1}, 0); err == nil || !strings.Contains(err.Error(), "no queue 1") {
+	if _, err := s.Trial(t.Context(), Job{Problem: axpy(8), Queue: 1}); err == nil || !strings.Contains(err.Error(), "no queue 1") {
 		t.Errorf("a queue that is not there: %v", err)
 	}
-	if _, err := s.Rounds(t.Context(), []Job{{Problem: axpy(8)}, {Problem: axpy(9)}}, 0); err == nil {
+	if _, err := s.Rounds(t.Context(), []Job{{Problem: axpy(8)}, {Problem: axpy(9)}}, 0, false); err == nil {
 		t.Error("rounds of two problems succeeded")
 	}
 }

@@ -1,4 +1,4 @@
-package measure
+package worker
 
 import (
 	"context"
@@ -17,17 +17,12 @@ type client struct {
 	options *Options
 	device  kernels.Device
 	process *process
-	served  int
 	// answers holds what the worker has been told of Options.Choose.
 	answers map[kernels.Problem][]kernels.Variant
 }
 
-const (
-	// startLimit allows for a driver that is cold, on a machine that is busy.
-	startLimit = time.Minute
-	// maxServed bounds the programs that pile up in a worker.
-	maxServed = 1000
-)
+// startLimit allows for a driver that is cold, on a machine that is busy.
+const startLimit = time.Minute
 
 func (c *client) start(ctx context.Context) (err error) {
 	o := c.options
@@ -39,7 +34,7 @@ func (c *client) start(ctx context.Context) (err error) {
 			c.stop()
 		}
 	}()
-	c.served, c.answers = 0, map[kernels.Problem][]kernels.Variant{}
+	c.answers = map[kernels.Problem][]kernels.Variant{}
 	hello, err := c.process.receive(ctx, stage{"starting", startLimit})
 	switch {
 	case ctx.Err() != nil:
@@ -50,7 +45,7 @@ func (c *client) start(ctx context.Context) (err error) {
 		return fmt.Errorf("the worker %s is version %s and this program is %s: use the same version of both", o.Worker, hello.Build, build())
 	}
 	opened, err := c.exchange(ctx, request{Action: doOpen, Settings: settings{
-		Device: o.Device, Queues: o.Queues, CacheDir: o.CacheDir, Cold: o.Cold, OutOfOrder: o.OutOfOrder,
+		Device: o.Device, Queues: o.Queues, CacheDir: o.CacheDir, Cold: o.Cold, OutOfOrder: o.OutOfOrder, Memory: o.operandMemory(),
 	}})
 	if err != nil {
 		return fmt.Errorf("opening device %d: %w", o.Device, err)
@@ -66,30 +61,34 @@ func (c *client) stop() {
 	}
 }
 
-// do gives a result for each of the request's jobs. If the worker hangs or dies,
-// they all get that status.
-func (c *client) do(ctx context.Context, r request) ([]Result, error) {
-	if c.process == nil || !c.process.alive() || c.served >= maxServed || c.answersChanged() {
+// do sends a request. If the worker hangs or dies, the job of a sweep that it was at
+// gets that status; in any other request all jobs do. Even with an error, the reply
+// holds the results of a sweep so far.
+func (c *client) do(ctx context.Context, r request) (reply, error) {
+	if c.process == nil || !c.process.alive() || c.answersChanged() {
 		c.stop()
 		if err := c.start(ctx); err != nil {
-			return nil, err
+			return reply{}, err
 		}
 	}
-	c.served++
 	end, err := c.exchange(ctx, r)
+	suspects := r.Jobs
+	if r.Action == doSweep {
+		suspects = r.Jobs[len(end.Results):min(len(end.Results)+1, len(r.Jobs))]
+	}
 	switch {
-	case errors.Is(err, errDied):
-		end.Results = allFailed(r.Jobs, Crashed, err)
-	case errors.Is(err, errTimedOut):
-		end.Results = allFailed(r.Jobs, TimedOut, err)
+	case errors.Is(err, errDied) && len(r.Jobs) > 0:
+		end.Results = append(end.Results, allFailed(suspects, Crashed, err)...)
+	case errors.Is(err, errTimedOut) && len(r.Jobs) > 0:
+		end.Results = append(end.Results, allFailed(suspects, TimedOut, err)...)
 	case err != nil:
 		c.stop()
-		return nil, err
+		return end, err
 	}
-	if slices.ContainsFunc(end.Results, Result.spoilsWorker) {
+	if err != nil || end.Full || slices.ContainsFunc(end.Results, Result.spoilsWorker) {
 		c.stop()
 	}
-	return end.Results, nil
+	return end, nil
 }
 
 func allFailed(jobs []Job, status Status, cause error) []Result {
@@ -103,23 +102,28 @@ func allFailed(jobs []Job, status Status, cause error) []Result {
 func (c *client) exchange(ctx context.Context, r request) (reply, error) {
 	c.process.output.forget()
 	c.process.send(r)
+	var sofar reply
 	for now := (stage{"starting", startLimit}); ; {
 		m, err := c.process.receive(ctx, now)
 		switch {
 		case err != nil:
-			return reply{}, blame(ctx, now, err)
+			return sofar, blame(ctx, now, err)
 		case m.Fetch != nil:
 			if err := c.supply(ctx, r, *m.Fetch); err != nil {
-				return reply{}, err
+				return sofar, err
 			}
+		case m.Result != nil:
+			m.Result.Variant = r.Jobs[len(sofar.Results)].Variant
+			sofar.Results = append(sofar.Results, *m.Result)
 		case m.Stage != nil:
 			now = m.Stage.within(c.options.Timeout)
 		case m.Ask != nil:
 			c.answers[*m.Ask] = c.choose(*m.Ask)
 			c.process.send(request{Action: doAnswer, Variants: c.answers[*m.Ask]})
 		case m.End != nil && m.End.Error != "":
-			return reply{}, errors.New(m.End.Error)
+			return sofar, errors.New(m.End.Error)
 		case m.End != nil:
+			m.End.Results = append(sofar.Results, m.End.Results...)
 			return *m.End, nil
 		}
 	}

@@ -1,8 +1,7 @@
-package measure
+package worker
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"testing"
 	"time"
@@ -18,8 +17,10 @@ import (
 
 func TestAHopelessVariantGetsOneLaunch(t *testing.T) {
 	s := open(t, Options{})
-	best := slices.Min(expect(t, OK)(s.Trial(t.Context(), job(right), 0)).Samples)
-	if r := expect(t, Slow)(s.Trial(t.Context(), job(slow), best)); len(r.Samples) != 1 || r.Seconds < hopelessRatio*best {
+	best := slices.Min(expect(t, OK)(s.Trial(t.Context(), job(right))).Samples)
+	hopeless := job(slow)
+	hopeless.Best = best
+	if r := expect(t, Slow)(s.Trial(t.Context(), hopeless)); len(r.Samples) != 1 || r.Seconds < hopelessRatio*best {
 		t.Errorf("beside a best of %g: %+v", best, r)
 	}
 }
@@ -29,7 +30,7 @@ func TestEveryPassIsTimed(t *testing.T) {
 	for _, o := range []Options{{}, {Queues: 2, OutOfOrder: true}} {
 		one, three := job(right), job(twoPasses)
 		three.Queue = max(o.Queues-1, 0)
-		results, err := open(t, o).Rounds(t.Context(), []Job{one, three}, 200*time.Millisecond)
+		results, err := open(t, o).Rounds(t.Context(), []Job{one, three}, 200*time.Millisecond, false)
 		cltest.Check(t, err)
 		a, b := expect(t, OK)(results[0], nil), expect(t, OK)(results[1], nil)
 		if len(a.Samples) != len(b.Samples) || slices.Min(b.Samples) < 2*slices.Min(a.Samples) {
@@ -52,54 +53,8 @@ func onEngine(tb testing.TB, device *cl.Device, j Job) (enqueue func(engine.Sync
 	return func(s engine.Sync) error { return e.Run(prepared, &call, s) }
 }
 
-func TestAFaultyTimerNeverGivesAWinningTime(t *testing.T) {
-	device, _ := cltest.PoCL(t)
-	short := job(right)
-	short.Problem = axpy(16)
-	enqueue := onEngine(t, device, short)
-	newTimer := func(distort func(time.Duration) time.Duration) *timer {
-		return &timer{clock: &clock{distort: distort}, before: func() error { return nil }, enqueue: enqueue}
-	}
-	const grain = 200 * time.Microsecond
-	readings := 0
-	for name, distort := range map[string]func(time.Duration) time.Duration{
-		"coarse": func(d time.Duration) time.Duration { return d.Truncate(grain) },
-		// Every start is read late, so short times are negative.
-		"skewed": func(d time.Duration) time.Duration { readings++; return d + time.Duration(readings%2)*50*grain },
-	} {
-		timer := newTimer(distort)
-		cltest.Check(t, timer.warmUp())
-		batched := false
-		for range 5 {
-			seconds, err := timer.sample()
-			if batched = batched || timer.batch > 1; err != nil || seconds <= 0 {
-				t.Errorf("a %s timer gives %g: %v", name, seconds, err)
-			}
-		}
-		if !batched {
-			t.Errorf("launches are not batched under a %s timer", name)
-		}
-	}
-	stuck := newTimer(func(time.Duration) time.Duration { return time.Second })
-	stuck.batch = maxBatch / 2
-	_, err := stuck.sample()
-	if f, ok := errors.AsType[failure](err); !ok || f.status != LaunchFailed {
-		t.Errorf("a timer that stands still: %v", err)
-	}
-}
-
-func TestTheFlushIsSizedByTheProbe(t *testing.T) {
-	const mib, most = 1 << 20, 512 << 20
-	for cache, want := range map[int]int{3 * mib: 16 * mib, 50 * mib: 256 * mib, 200 * mib: most, 2000 * mib: most} {
-		got, err := flushSize(most, func(bytes int) (float64, error) { return 1 + math.Floor(min(float64(bytes)/float64(cache), 1)), nil })
-		if got != want || err != nil {
-			t.Errorf("a cache of %d MiB is flushed with %d MiB, want %d: %v", cache/mib, got/mib, want/mib, err)
-		}
-	}
-}
-
 func TestColdTrials(t *testing.T) {
-	if r := expect(t, OK)(open(t, Options{Cold: true}).Trial(t.Context(), job(right), 0)); r.Seconds <= 0 {
+	if r := expect(t, OK)(open(t, Options{Cold: true}).Trial(t.Context(), job(right))); r.Seconds <= 0 {
 		t.Errorf("%+v", r)
 	}
 }
@@ -122,7 +77,7 @@ func BenchmarkAgreement(b *testing.B) {
 			var trials [2][]float64
 			for b.Loop() {
 				for i, s := range sessions {
-					r, err := s.Trial(b.Context(), Job{Problem: p}, 0)
+					r, err := s.Trial(b.Context(), Job{Problem: p})
 					cltest.Check(b, err)
 					trials[i] = append(trials[i], r.Seconds)
 				}

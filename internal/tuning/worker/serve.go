@@ -1,4 +1,4 @@
-package measure
+package worker
 
 import (
 	"encoding/json"
@@ -16,9 +16,9 @@ const workerVariable = "BLASTUNE_WORKER"
 // canWork is set once the program has shown that a copy of it would serve.
 var canWork atomic.Bool
 
-// WorkerMain must be the first call in the main function, or TestMain, of a program
+// Main must be the first call in the main function, or TestMain, of a program
 // that opens sessions without naming a worker. In a worker it never returns.
-func WorkerMain() {
+func Main() {
 	pipes := os.Getenv(workerVariable)
 	if pipes == "" {
 		canWork.Store(true)
@@ -38,6 +38,7 @@ func WorkerMain() {
 		if err != nil {
 			end = reply{Error: err.Error()}
 		}
+		end.Full = len(w.programs) > maxPrograms
 		l.send(message{End: &end})
 	}
 }

@@ -1,4 +1,4 @@
-package measure
+package worker
 
 import (
 	"os"
@@ -63,10 +63,10 @@ func TestOpenNamesWhatIsWrong(t *testing.T) {
 func TestTheChooserServesSubProblemsAndMayChange(t *testing.T) {
 	choice := job(right).Variant
 	s := open(t, Options{Choose: func(kernels.Device, kernels.Problem) []kernels.Variant { return []kernels.Variant{choice} }})
-	if r := expect(t, OK)(s.Trial(t.Context(), Job{Problem: axpy(large)}, 0)); r.Variant.String() != choice.String() {
+	if r := expect(t, OK)(s.Trial(t.Context(), Job{Problem: axpy(large)})); r.Variant.String() != choice.String() {
 		t.Errorf("a job without a variant ran %s", r.Variant)
 	}
-	expect(t, OK)(s.Trial(t.Context(), job(viaAxpy), 0))
+	expect(t, OK)(s.Trial(t.Context(), job(viaAxpy)))
 	choice = job(wrong).Variant
-	expect(t, Wrong)(s.Trial(t.Context(), job(viaAxpy), 0))
+	expect(t, Wrong)(s.Trial(t.Context(), job(viaAxpy)))
 }

@@ -1,4 +1,4 @@
-package measure
+package worker
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/internal/tuning/custom"
+	"github.com/blastune/blastune/internal/tuning/timing"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -19,35 +20,61 @@ type worker struct {
 	settings
 	device kernels.Device
 	// engines has one engine for each queue.
-	engines   []*engine.Engine
-	residents residents
-	cases     []*custom.Resident
-	clock     clock
-	flusher   *flusher
-	// trusted holds the time of one run of each job that has passed a trial's checks here.
-	trusted map[string]float64
+	engines    []*engine.Engine
+	pool       pool
+	residents  residents
+	cases      []*custom.Resident
+	clock      timing.Clock
+	calibrated bool
+	flusher    *timing.Flusher
+	// programs numbers the programs that jobs have used.
+	programs map[plan.Source]int
+	// screened holds the keys of the programs and variants that have passed the screening here.
+	screened map[string]bool
 }
 
+// maxPrograms bounds the programs that pile up in a worker.
+const maxPrograms = 600
+
 func (w *worker) serve(r request) (end reply, err error) {
-	if r.Action == doOpen {
+	switch r.Action {
+	case doOpen:
 		err = w.open(r.Settings)
 		return reply{Device: w.device}, err
+	case doCalibrate:
+		end.Calibration, err = w.calibration()
+		return end, err
+	case doTrial, doSweep, doRounds:
+		if err := w.calibrate(); err != nil {
+			return end, err
+		}
 	}
 	runs := make([]*run, len(r.Jobs))
 	for i, job := range r.Jobs {
 		runs[i] = w.newRun(job, r.Ahead)
+		runs[i].shallow = r.Shallow
 	}
 	switch first := runs[0]; r.Action {
-	case doCompile:
-		first.try(first.compileAhead)
-	case doCompileCases:
-		first.try(first.compileCases)
-	case doTrial:
-		first.try(func() error { return first.trial(r.Best) })
-	case doVerify:
-		first.try(first.verify)
+	case doSweep:
+		return end, w.sweep(runs, r.Budget, r.Patience)
+	case doMix:
+		end.Results, err = w.mix(runs, r.Passes, r.Budget)
+		return end, err
 	case doRounds:
 		rounds(runs, r.Budget)
+	case doTrial:
+		first.try(first.trial)
+	case doVerify:
+		first.try(first.verify)
+	case action(Compile):
+		first.try(first.compileAhead)
+	case action(CompileAwkward):
+		first.try(first.compileCases)
+	case action(CheckAwkward):
+		first.try(first.checkAwkward)
+	case action(CheckOwnShape):
+		first.try(first.verifyOwnShape)
+		w.residents.releaseAll() // the session counts on this memory for the next task
 	default:
 		return end, fmt.Errorf("the worker knows no action %q", r.Action)
 	}
@@ -60,6 +87,18 @@ func (w *worker) serve(r request) (end reply, err error) {
 		end.Results, err = append(end.Results, run.result), errors.Join(err, run.fatal)
 	}
 	return end, err
+}
+
+// notePrograms gives the programs' numbers.
+func (w *worker) notePrograms(programs []plan.Source) []int {
+	numbers := make([]int, len(programs))
+	for i, source := range programs {
+		if w.programs[source] == 0 {
+			w.programs[source] = len(w.programs) + 1
+		}
+		numbers[i] = w.programs[source]
+	}
+	return numbers
 }
 
 func (w *worker) open(s settings) error {
@@ -92,8 +131,14 @@ func (w *worker) open(s settings) error {
 		}
 		w.engines = append(w.engines, e)
 	}
-	w.settings, w.device, w.trusted = s, w.engines[0].Device(), map[string]float64{}
-	w.residents.engine = w.engines[0]
+	w.settings, w.device = s, w.engines[0].Device()
+	w.programs, w.screened = map[plan.Source]int{}, map[string]bool{}
+	room := w.device.GlobalMemory / 4
+	if w.device.CPU {
+		room = min(room, 1<<30, s.Memory/2)
+	}
+	w.pool = pool{engine: w.engines[0], room: room, arenas: map[arenaKind]*arena{}}
+	w.residents = residents{engine: w.engines[0], room: room / 2}
 	return nil
 }
 

@@ -1,4 +1,4 @@
-package measure
+package worker
 
 import (
 	"context"
@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(asOtherVersion) == "" {
 		registry.Register(faultyFamily)
 	}
-	WorkerMain()
+	Main()
 	os.Exit(m.Run())
 }
 
@@ -135,7 +135,7 @@ func open(t *testing.T, o Options) *Session {
 func expect(t *testing.T, want Status) func(Result, error) Result {
 	return func(r Result, err error) Result {
 		t.Helper()
-		if timed := r.Seconds > 0; err != nil || r.Status != want || timed && r.failed() {
+		if timed := r.Seconds > 0; err != nil || r.Status != want || timed && r.Failed() {
 			t.Fatalf("got %+v and the error %v, want the status %s", r, err, want)
 		}
 		return r

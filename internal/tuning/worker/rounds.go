@@ -1,0 +1,44 @@
+package worker
+
+import (
+	"context"
+	"time"
+
+	"github.com/blastune/blastune/internal/tuning/timing"
+)
+
+// rounds times runs side by side, and leaves the outcome in their results.
+func rounds(runs []*run, budget time.Duration) {
+	// All checks come before all timers, since a check may evict the operands that a timer holds.
+	for _, r := range runs {
+		if r.try(r.enterRounds); r.result.spoilsWorker() || r.fatal != nil {
+			return
+		}
+	}
+	var all []*timing.Series
+	series := map[*run]*timing.Series{}
+	for _, r := range runs {
+		r.try(func() error {
+			t, err := r.timer(r.job.Best)
+			if err == nil {
+				series[r] = &timing.Series{Sample: t.Sample}
+				all = append(all, series[r])
+			}
+			return err
+		})
+	}
+	_ = timing.Interleave(context.Background(), all, budget) // it fails only when the context ends
+	for r, s := range series {
+		r.result.setSamples(s.Rounds)
+		r.try(func() error { return s.Err })
+	}
+}
+
+func (r *run) enterRounds() error {
+	if err := r.screen(); err != nil || r.shallow {
+		return err
+	}
+	seconds, err := r.checkOwnShape(0)
+	r.job.Best = max(seconds, 1e-6)
+	return err
+}

@@ -1,0 +1,180 @@
+package worker
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/blastune/blastune/internal/tuning/sampling"
+	"github.com/blastune/blastune/internal/tuning/timing"
+	"github.com/blastune/blastune/kernels"
+)
+
+const (
+	// A variant is dropped after one run that takes hopelessRatio times the best,
+	// and cannot win once all its runs are above loserRatio times the best.
+	hopelessRatio = 4
+	loserRatio    = 1.25
+	// A run of longRun seconds needs no warm-up.
+	longRun = 0.02
+)
+
+// Calibration is what a worker has found out about timing on its device.
+type Calibration struct {
+	// LaunchCost is what one launch costs a caller that enqueues many, in seconds.
+	// Profiling events do not show it.
+	LaunchCost float64
+	// Remark, if set, tells the user how a faulty timer was corrected.
+	Remark string
+}
+
+func (w *worker) calibrate() error {
+	if w.calibrated {
+		return nil
+	}
+	w.calibrated = true
+	w.begin(settingUp, setUpLimit)
+	return w.clock.Calibrate(w.engines[0].Queue())
+}
+
+func (w *worker) calibration() (c Calibration, err error) {
+	if err := w.calibrate(); err != nil {
+		return c, err
+	}
+	w.begin(settingUp, setUpLimit)
+	c.Remark = w.clock.Remark()
+	c.LaunchCost, err = timing.LaunchCost(w.engines[0])
+	return c, err
+}
+
+// sweep times one job after another, and sends each result as it ends.
+func (w *worker) sweep(runs []*run, budget, patience time.Duration) error {
+	start := time.Now()
+	for _, r := range runs {
+		if r.try(func() error { return r.probe(patience) }); r.fatal != nil {
+			return r.fatal
+		}
+		r.result.Variant, r.result.Samples = kernels.Variant{}, nil // the session needs neither
+		w.send(message{Result: &r.result})
+		if r.result.spoilsWorker() || time.Since(start) > budget {
+			break
+		}
+	}
+	return nil
+}
+
+// probe is the timing of a sweep. Its first run is the warm-up.
+func (r *run) probe(patience time.Duration) error {
+	if err := r.screen(); err != nil {
+		return err
+	}
+	t, err := r.timer(r.job.Best)
+	if err != nil {
+		return err
+	}
+	first, err := t.Once()
+	// A CPU driver may have compiled between two launches of the plan.
+	if err == nil && r.hopeless(first) && r.device.CPU && r.firstUse && r.result.Launches > 1 {
+		first, err = t.Once()
+	}
+	if err != nil || r.dropped(first) {
+		return err
+	}
+	return r.sample(t, first, patience)
+}
+
+// trial checks the job at its own shape, and times it at leisure.
+func (r *run) trial() error {
+	if err := r.screen(); err != nil {
+		return err
+	}
+	first, err := r.checkOwnShape(r.job.Best)
+	if err != nil || r.dropped(first) {
+		return err
+	}
+	t, err := r.timer(max(first, 1e-6))
+	if err == nil && first < longRun {
+		err = t.WarmUp()
+	}
+	if err != nil {
+		return err
+	}
+	patience := 20 * time.Millisecond
+	if r.device.CPU {
+		patience = 120 * time.Millisecond
+	}
+	return r.sample(t, 0, patience)
+}
+
+func (r *run) hopeless(seconds float64) bool {
+	// hiccup is the delay that can hit any single run. Other programs share a CPU.
+	hiccup := 0.001
+	if r.device.CPU {
+		hiccup = 0.02
+	}
+	return r.job.Best > 0 && seconds > hopelessRatio*r.job.Best+hiccup
+}
+
+// dropped ends the job if its first run was hopeless.
+func (r *run) dropped(first float64) bool {
+	if !r.hopeless(first) {
+		return false
+	}
+	r.result.Status, r.result.Message = Slow, fmt.Sprintf("its first run took %.3g times the best time", first/r.job.Best)
+	r.result.setSamples([]float64{first})
+	return true
+}
+
+// sample times runs until their median is known well enough, or the job cannot win.
+// First is the time of a run just before, or 0; it counts only if it is long.
+func (r *run) sample(t *timing.Timer, first float64, patience time.Duration) error {
+	rule := sampling.Rule{Min: 3, Max: 200, Spread: 0.005, Budget: patience}
+	if r.device.CPU {
+		rule.Spread = 0.02
+	}
+	var samples []float64
+	if first > longRun {
+		samples = append(samples, first)
+	}
+	for start := time.Now(); !rule.Done(samples, time.Since(start)); {
+		seconds, err := t.Sample()
+		if err != nil {
+			return err
+		}
+		samples = append(samples, seconds)
+		if lost := r.job.Best > 0 && slices.Min(samples) > loserRatio*r.job.Best; lost && len(samples) >= 2 {
+			break
+		}
+	}
+	r.result.setSamples(samples)
+	return nil
+}
+
+// timer readies the job for timing. One run is expected to take about near seconds,
+// which may be 0.
+func (r *run) timer(near float64) (*timing.Timer, error) {
+	call, err := r.repeatable()
+	if err != nil {
+		return nil, err
+	}
+	flush := r.Cold && !call.rotates
+	if flush && r.flusher == nil {
+		r.begin(settingUp, setUpLimit)
+		if r.flusher, err = timing.NewFlusher(r.engines[0], &r.clock); err != nil {
+			return nil, failure{error: err}
+		}
+	}
+	limit := r.launchLimit(near)
+	r.engine.Settle()
+	r.begin(launching, limit)
+	return &timing.Timer{Clock: &r.clock, Enqueue: call.enqueue, Before: func() (err error) {
+		r.renew(launching, limit)
+		if call.refresh != nil {
+			err = call.refresh()
+		}
+		if err == nil && flush {
+			err = r.flusher.Flush()
+		}
+		return err
+	}}, nil
+}
