@@ -37,4 +37,10 @@ use_pocl7() {
 	export OCL_ICD_VENDORS=$tools/pocl-7.1/etc/OpenCL/vendors
 }
 
+# use_rusticl makes Mesa's rusticl, on the CPU but reporting a GPU, the only driver of the
+# commands that follow.
+use_rusticl() {
+	export OCL_ICD_VENDORS=$tools/rusticl/ LP_CL=1 RUSTICL_ENABLE=llvmpipe RUSTICL_DEVICE_TYPE=gpu
+}
+
 have go || die "Go is missing; install it from https://go.dev/dl and put it on PATH"

@@ -4,9 +4,10 @@
 #   scripts/setup.sh           the OpenCL loader and PoCL, a driver for the CPU
 #   scripts/setup.sh --test    those, and all that the tests need
 #   scripts/setup.sh --pocl7   PoCL 7.1, from conda-forge; needs no root
+#   scripts/setup.sh --rusticl Mesa's rusticl, a GPU driver that needs no GPU; only the tests find it
 #   scripts/setup.sh --lint    golangci-lint, from conda-forge; needs no root
 #
-# What comes from conda-forge goes to $BLASTUNE_TOOLS (default ~/.cache/blastune-tools).
+# What comes from conda-forge, and rusticl, go to $BLASTUNE_TOOLS (default ~/.cache/blastune-tools).
 . "$(dirname "$0")/lib.sh"
 
 driver_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
@@ -57,6 +58,23 @@ conda_install() {
 	touch "$prefix/.installed"
 }
 
+# rusticl_install unpacks the driver, and installs only what it depends on. As a system
+# driver it would change the numbers of the machine's devices.
+rusticl_install() {
+	local prefix=$tools/rusticl needs
+	[ ! -e "$prefix/.installed" ] || return 0
+	apt_install "${driver_packages[@]}"
+	apt-cache show mesa-opencl-icd >/dev/null 2>&1 || as_root apt-get -qq -o DPkg::Lock::Timeout=300 update
+	mapfile -t needs < <(apt-cache depends --important mesa-opencl-icd | sed -n 's/^ *Depends: \([^<]\)/\1/p')
+	apt_install "${needs[@]}"
+	say "unpacking mesa-opencl-icd in $prefix"
+	rm -rf "$prefix"
+	mkdir -p "$prefix"
+	(cd "$prefix" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download mesa-opencl-icd && dpkg-deb -x ./*.deb . && rm ./*.deb)
+	find "$prefix/usr" -name libRusticlOpenCL.so.1 >"$prefix/rusticl.icd"
+	touch "$prefix/.installed"
+}
+
 [ $# -gt 0 ] || apt_install "${driver_packages[@]}"
 for option; do
 	case $option in
@@ -65,6 +83,7 @@ for option; do
 		apt_install "${driver_packages[@]}" "${test_packages[@]}" "${extra[@]}"
 		;;
 	--pocl7) conda_install pocl-7.1 pocl-cpu=7.1 ;;
+	--rusticl) rusticl_install ;;
 	--lint) conda_install "golangci-lint-$lint_version" "golangci-lint=$lint_version" ;;
 	-h | --help) usage 0 ;;
 	*) usage 2 >&2 ;;
