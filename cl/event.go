@@ -14,7 +14,10 @@ var (
 	}
 )
 
-const eventContext = 0x11D4
+const (
+	eventQueue   = 0x11D0
+	eventContext = 0x11D4
+)
 
 // Event is a slot for an OpenCL event. The zero value is empty: it counts as
 // complete, and wait lists skip it, as they skip nil.

@@ -43,16 +43,18 @@ func (f *frame) call(p *proc, args ...uintptr) error {
 // address returns the address of a frame's field, or of other live heap memory.
 func address[T any](p *T) uintptr { return uintptr(unsafe.Pointer(p)) }
 
-// holdWaits collects the handles of a wait list, whose events must belong to
-// context. After success the caller must call dropWaits.
-func (f *frame) holdWaits(wait []*Event, context *Context) error {
+// holdWaits collects the handles of a wait list for a command on q, to whose context the
+// events must belong. After success the caller must call dropWaits.
+func (f *frame) holdWaits(wait []*Event, q *Queue) error {
 	for _, e := range wait {
 		ref, err := e.hold()
 		if ref.handle != 0 {
 			f.waits = append(f.waits, e)
 			f.handles = append(f.handles, ref.handle)
-			if !context.Same(ref.context) {
+			if !q.context.Same(ref.context) {
 				err = errForeignEvent
+			} else if ref.queue == nil || ref.queue.handle != q.handle {
+				err = f.flushQueueOf(ref.handle, q)
 			}
 		}
 		if err != nil {
@@ -61,6 +63,20 @@ func (f *frame) holdWaits(wait []*Event, context *Context) error {
 		}
 	}
 	return nil
+}
+
+// flushQueueOf submits an event's command if another queue than q still holds it back. A
+// driver may do so until that queue is flushed, and q would wait for ever.
+func (f *frame) flushQueueOf(event uintptr, q *Queue) error {
+	// A command that failed is Complete, and its waiters hear of that from the driver.
+	if status, _ := f.status(event); status != Queued {
+		return nil
+	}
+	err := f.call(eventClass.info, event, eventQueue, unsafe.Sizeof(f.out), address(&f.out), 0)
+	if err != nil || f.out == 0 || f.out == q.handle {
+		return err
+	}
+	return f.call(clFlush, f.out)
 }
 
 func (f *frame) dropWaits() {
@@ -74,7 +90,7 @@ func (f *frame) dropWaits() {
 // enqueue calls an enqueue function: args, then the wait list and the event,
 // which end them all. The caller holds q.
 func (f *frame) enqueue(q *Queue, p *proc, wait []*Event, done *Event, args ...uintptr) error {
-	if err := f.holdWaits(wait, q.context); err != nil {
+	if err := f.holdWaits(wait, q); err != nil {
 		return err
 	}
 	var out uintptr
