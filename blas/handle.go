@@ -17,12 +17,13 @@ import (
 	"github.com/blastune/blastune/profiles"
 )
 
-// Handle runs routines on one queue. It holds the device's profiles, the programs
-// compiled so far, and scratch memory.
+// Handle runs routines on one queue. It holds scratch memory, and shares the profiles
+// and the programs compiled so far with the other handles of its context and device.
 type Handle struct {
 	*session
-	// recorder is set in the handle that Record lends.
+	// recorder is set in the handle that Record lends, and dryRun in that of CompileCalls.
 	recorder *recorder
+	dryRun   *dryRun
 }
 
 // session is the state of an open handle.
@@ -33,6 +34,10 @@ type session struct {
 	tuning   tuning
 	closed   atomic.Bool
 	trace    *trace.Counter
+	// background is set by WithBackgroundCompile.
+	background bool
+	// warnings holds those of this handle alone.
+	warnings []error
 
 	mu sync.Mutex
 	// waits and args are reused, so that a call allocates nothing.
@@ -57,6 +62,9 @@ func open(index int, options []Option) (*Handle, error) {
 	}
 	device, err := cl.DeviceByIndex(index)
 	if err != nil {
+		return nil, err
+	}
+	if err := engine.CheckUsable(device); err != nil {
 		return nil, err
 	}
 	queue, err := queueInNewContext(device, s.properties)
@@ -113,39 +121,50 @@ func settingsOf(options []Option) (*settings, error) {
 }
 
 func newHandle(queue *cl.Queue, s *settings) (*Handle, error) {
+	e, err := engine.New(queue, engine.Options{Scratch: s.scratch, CacheDir: s.cacheDir})
+	if err != nil {
+		return nil, err
+	}
+	h := &Handle{session: &session{
+		engine: e, context: e.Queue().Context().Handle(), tuning: s.tuning, background: s.background,
+		choices: map[*engine.Prepared]Choice{},
+	}}
+	if h.profiles, err = s.loadProfiles(e); err == nil {
+		err = h.openTrace(s)
+	}
+	if err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return h, nil
+}
+
+// loadProfiles reads the profiles, unless another handle of the context and device has
+// read the very same files.
+func (s *settings) loadProfiles(e *engine.Engine) (*profiles.Set, error) {
 	find := profiles.Discover
 	if s.onlyGiven {
 		find = profiles.Only
 	}
-	set, err := find(engine.Describe(queue.Device()).Identity, s.sources...)
-	if err != nil {
-		return nil, err
-	}
-	counter, err := s.openTrace(set)
-	if err != nil {
-		return nil, err
-	}
-	e, err := engine.New(queue, engine.Options{Scratch: s.scratch, CacheDir: s.cacheDir, Choose: set.Variants})
-	if err != nil {
-		return nil, err
-	}
-	return &Handle{session: &session{
-		engine: e, context: e.Queue().Context().Handle(), profiles: set, tuning: s.tuning, trace: counter,
-		choices: map[*engine.Prepared]Choice{},
-	}}, nil
+	return engine.UseProfiles(e, profiles.Fingerprint(!s.onlyGiven, s.sources...), func() (*profiles.Set, error) {
+		return find(e.Device().Identity, s.sources...)
+	})
 }
 
 // openTrace fails only for the program's own choice of a file, as a profile does.
-func (s *settings) openTrace(set *profiles.Set) (*trace.Counter, error) {
-	if s.trace == "" {
-		return nil, nil
+func (s *session) openTrace(given *settings) error {
+	if given.trace == "" {
+		return nil
 	}
-	counter, err := trace.NewCounter(s.trace)
-	if err != nil && !s.traceNamed {
-		set.Warnings = append(set.Warnings, fmt.Errorf("BLASTUNE_TRACE: %w", err))
-		return nil, nil
+	counter, err := trace.NewCounter(given.trace)
+	switch {
+	case err == nil:
+		s.trace = counter
+	case given.traceNamed:
+		return err
+	default:
+		s.warnings = append(s.warnings, fmt.Errorf("BLASTUNE_TRACE: %w", err))
 	}
-	return counter, err
+	return nil
 }
 
 func (h *Handle) isZero() bool { return h == nil || h.session == nil }
@@ -161,14 +180,15 @@ func (h *Handle) check() error {
 	return nil
 }
 
-// Close waits for the handle's queue and releases what the handle holds. It may be
-// called twice. Vectors and matrices stay readable until their own Release.
+// Close waits for the handle's queue and for compiles that have begun, and releases what the
+// handle holds. It may be called twice.
+// Vectors and matrices stay readable until their own Release.
 func (h *Handle) Close() error {
 	if h.isZero() {
 		return nil
 	}
-	if h.recorder != nil {
-		return within("close", errRecording)
+	if err := h.checkOwn(); err != nil {
+		return within("close", err)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -216,12 +236,14 @@ func (h *Handle) Device() kernels.Device {
 	return h.engine.Device()
 }
 
-// Warnings lists the files that Open passed over, each with its name and the reason.
+// Warnings lists what may make calls slower than they could be, each with the reason: files
+// that Open passed over, variants that should have served a call and could not be built or
+// failed their self-test, and a cache that cannot be written. Calls may add to it.
 func (h *Handle) Warnings() []error {
 	if h.isZero() {
 		return nil
 	}
-	return slices.Clone(h.profiles.Warnings)
+	return slices.Concat(h.profiles.Warnings, h.warnings, h.engine.Warnings())
 }
 
 // ScratchHeld is the number of bytes of scratch memory that the handle holds.

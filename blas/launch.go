@@ -42,6 +42,10 @@ func Launch(h *Handle, kernel *cl.Kernel, size cl.Range, args []Arg, options ...
 	if err := h.check(); err != nil {
 		return within("launch", err)
 	}
+	if r := h.recorder; r != nil {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return within("launch", h.launch(kernel, size, args, options))
@@ -58,7 +62,7 @@ func (h *Handle) launch(kernel *cl.Kernel, size cl.Range, args []Arg, options []
 	if err == nil && h.recorder != nil {
 		err = h.recorder.admit(sync)
 	}
-	if err != nil {
+	if err != nil || h.dryRun != nil {
 		return err
 	}
 	for i := range args {

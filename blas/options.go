@@ -66,6 +66,13 @@ func WithTrace(path string) Option {
 	return Option{name: "WithTrace", open: func(s *settings) { s.trace, s.traceNamed = path, true }}
 }
 
+// WithBackgroundCompile lets a call go on while its program compiles, if another variant
+// that can serve it is ready; in package gonumblas, the host serves meanwhile. Which variant
+// runs then depends on timing, so results may differ in rounding from run to run.
+func WithBackgroundCompile() Option {
+	return Option{name: "WithBackgroundCompile", open: func(s *settings) { s.background = true }}
+}
+
 // WithScratchLimit bounds scratch memory, in bytes. Given to Open, it bounds what
 // the handle holds, in place of 256 MiB. Given to a call, it also bounds what that
 // call uses. A call whose best plan needs more takes one that needs less, or none.
@@ -104,6 +111,7 @@ type settings struct {
 	properties cl.QueueProperties
 	trace      string
 	traceNamed bool
+	background bool
 }
 
 // tuning is what both a handle and a call can set.
@@ -151,15 +159,12 @@ type callOptions struct {
 	epilogue *epilogue
 }
 
-// read applies a call's options to the handle's. The caller holds s.mu, for as
-// long as it uses the wait list.
+// read applies a call's options to the handle's. It leaves the wait list to waitList.
 func (s *session) read(options []Option) (callOptions, error) {
 	c := callOptions{tuning: s.tuning}
-	s.waits = s.waits[:0]
 	for i := range options {
 		switch o := &options[i]; o.name {
 		case optionWait:
-			s.waits = append(append(s.waits, o.few[:]...), o.more...)
 		case optionStarted:
 			c.First = o.event
 		case optionDone:
@@ -174,11 +179,21 @@ func (s *session) read(options []Option) (callOptions, error) {
 			}
 		}
 	}
-	c.Wait = slices.DeleteFunc(s.waits, func(e *cl.Event) bool { return e == nil })
 	return c, nil
 }
 
-// readEvents is read for work that is no routine, and so has only events.
+// waitList gathers the events of WaitFor. The caller holds s.mu for as long as it uses them.
+func (s *session) waitList(options []Option) []*cl.Event {
+	s.waits = s.waits[:0]
+	for i := range options {
+		if o := &options[i]; o.name == optionWait {
+			s.waits = append(append(s.waits, o.few[:]...), o.more...)
+		}
+	}
+	return slices.DeleteFunc(s.waits, func(e *cl.Event) bool { return e == nil })
+}
+
+// readEvents is read for work that is no routine, and so has only events. The caller holds s.mu.
 func (s *session) readEvents(options []Option) (engine.Sync, error) {
 	for i := range options {
 		if name := options[i].name; name == optionMath || name == optionScratch || name == optionServed || name == optionEpilogue {
@@ -186,5 +201,6 @@ func (s *session) readEvents(options []Option) (engine.Sync, error) {
 		}
 	}
 	o, err := s.read(options)
+	o.Wait = s.waitList(options)
 	return o.Sync, err
 }

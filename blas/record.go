@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/runtime/engine"
@@ -13,6 +14,8 @@ import (
 // recorder is the state of a handle that records its calls. The session's lock guards it.
 type recorder struct {
 	*engine.Recorder
+	// mu is taken before the session's lock, and held while a call's program compiles too.
+	mu    sync.Mutex
 	ended bool
 	// used says of each storage whether the calls write it.
 	used     map[*storage]bool
@@ -21,6 +24,8 @@ type recorder struct {
 
 var errRecording = fmt.Errorf("%w: a handle that records cannot wait or close; "+
 	"leave results on the device, and give events to Replay", ErrArgument)
+
+var errResized = fmt.Errorf("an operand was resized, so the recorded buffer is %w; record the calls again", ErrReleased)
 
 // Recording is a sequence of calls that can be replayed many times. Each replay
 // uses the recorded scalars, and the contents that the buffers have then.
@@ -35,8 +40,8 @@ type Recording struct {
 // no routine that waits: use [DotTo] for [Dot]. Transfers are not recorded; they
 // happen at once.
 //
-// The recording keeps its operands alive. It has scratch memory of its own, within
-// the handle's limit.
+// The recording keeps its operands alive, also after their Release; after a Resize of one,
+// Replay fails. It has scratch memory of its own, within the handle's limit.
 func Record(h *Handle, calls func(*Handle) error) (*Recording, error) {
 	if err := h.checkDirect(); err != nil {
 		return nil, within("record", err)
@@ -80,20 +85,33 @@ func (h *Handle) record(buffer *cl.CommandBuffer, calls func(*Handle) error, aft
 	}
 	r := &recorder{Recorder: h.engine.NewRecorder(buffer, after), used: map[*storage]bool{}}
 	defer func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		r.ended = true
 		err = errors.Join(err, r.Close())
 	}()
-	return r, calls(&Handle{h.session, r})
+	return r, calls(&Handle{session: h.session, recorder: r})
 }
 
-// checkDirect is check for what a handle that records cannot do.
+// checkDirect is check for what a lent handle cannot do.
 func (h *Handle) checkDirect() error {
-	if err := h.check(); err != nil || h.recorder == nil {
+	if err := h.check(); err != nil {
 		return err
 	}
-	return errRecording
+	return h.checkOwn()
+}
+
+// checkOwn refuses the handles that Record and CompileCalls lend.
+func (h *Handle) checkOwn() error {
+	switch {
+	case h.recorder != nil:
+		return errRecording
+	case h.dryRun != nil:
+		return fmt.Errorf("%w: a handle that only compiles cannot wait, record or close", ErrArgument)
+	}
+	return nil
 }
 
 // admit reports why a call cannot be recorded.
@@ -121,6 +139,9 @@ func (r *Recording) Replay(options ...Option) error {
 		return within("replay", err)
 	}
 	for store, writes := range r.recorder.used {
+		if store.resized.Load() {
+			return within("replay", errResized)
+		}
 		store.usedBy(s.engine, writes)
 	}
 	if err := r.recorder.Replay(sync); err != nil {

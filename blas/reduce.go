@@ -12,7 +12,7 @@ func reduce[R Element](h *Handle, name string, to func(result Vector[R]) error) 
 	}
 	defer h.returnResult(s)
 	result := Vector[R]{whole[R](s, 1)}
-	if err := to(result); err != nil {
+	if err := to(result); err != nil || h.dryRun != nil {
 		return value[0], err
 	}
 	err = read(result.view, value[:])
@@ -20,8 +20,11 @@ func reduce[R Element](h *Handle, name string, to func(result Vector[R]) error) 
 }
 
 func (h *Handle) takeResult() (*storage, error) {
-	if err := h.checkDirect(); err != nil {
+	if err := h.check(); err != nil {
 		return nil, err
+	}
+	if h.recorder != nil {
+		return nil, errRecording
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -17,6 +17,8 @@ type storage struct {
 	buffer   *cl.Buffer
 	context  uintptr
 	released atomic.Bool
+	// resized is set when its owner has moved to another buffer.
+	resized atomic.Bool
 	// root is the cl_mem that holds the bytes, from origin on: a sub-buffer's parent.
 	root   uintptr
 	origin int

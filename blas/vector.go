@@ -141,6 +141,9 @@ func (v *Vector[T]) Resize(n int) error {
 	}
 	old := *v
 	*v = resized
+	if old.owner {
+		old.store.resized.Store(true)
+	}
 	return old.Release()
 }
 

@@ -35,11 +35,17 @@ type Device struct {
 	// Deprecated: It is still set, but it is meant for Blastune's own kernel families.
 	// Applications can read the architecture from cl.DeviceInfo.
 	PTX int `json:"ptx,omitempty"`
-	// FastFP64 is set where tensor cores multiply f64 as fast as plain cores do f32.
+	// FastFP64 is set where tensor cores were measured to multiply f64 about as fast as
+	// plain cores do f32.
 	//
 	// Deprecated: It is still set, but it is meant for Blastune's own kernel families.
 	// Applications can see which family serves a call with blas.ServedBy.
 	FastFP64 bool `json:"fast_fp64,omitempty"`
+	// FastTF32 and FastF16 are set where three products in that type, on tensor cores, were
+	// measured to take less time than one in f32. They are meant for Blastune's own
+	// kernel families.
+	FastTF32 bool `json:"fast_tf32,omitempty"`
+	FastF16  bool `json:"fast_f16,omitempty"`
 }
 
 // Supports reports why the device cannot solve a valid problem: it lacks the

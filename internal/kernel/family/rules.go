@@ -32,10 +32,12 @@ func DeviceKindRule[P comparable](group func(P) int) Rule[P] {
 }
 
 func SmallestGroup(t Target) int {
-	if t.Device.MaxWorkGroup < 64 {
-		return 1
+	for _, size := range []int{64, 32} {
+		if size <= t.Device.MaxWorkGroup {
+			return size
+		}
 	}
-	return 64
+	return 1
 }
 
 // OccupancyRule leaves out a group for each tile on a CPU, and fewer groups than another

@@ -83,6 +83,9 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 			design(64, 64, 8, 4, 4, 2), design(32, 32, 16, 2, 2, 4), design(16, 128, 8, 4, 4, 4), design(128, 16, 8, 4, 4, 4),
 			design(16, 16, 16, 2, 2, 4), design(16, 16, 8, 2, 2, 4),
 		}
+		if t.Device.MaxWorkGroup < 64 {
+			designs = append(designs, design(16, 16, 8, 4, 2, 4))
+		}
 		if t.Precision.Scalar().Size() == 4 {
 			designs = append(designs, design(128, 128, 16, 8, 8, 2), design(128, 128, 8, 8, 8, 2), design(128, 64, 16, 8, 8, 3), design(256, 128, 16, 16, 8, 1))
 		} else if t.Precision.Size() == 8 {

@@ -11,7 +11,7 @@ import (
 )
 
 type reduceParams struct {
-	WorkGroup   int `values:"1,64,128,256,512,1024"`
+	WorkGroup   int `values:"1,32,64,128,256,512,1024"`
 	VectorWidth int `values:"1,2,4,8,16"`
 	Unroll      int `values:"1,2,4,8"`
 	// GroupsPerUnit is the number of work-groups per compute unit.

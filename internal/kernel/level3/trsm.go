@@ -17,7 +17,7 @@ type trsmParams struct {
 	BlockCols   int `values:"8,16,32,64,128,256" was:"Strip"`
 	Step        int `values:"4,8,16"`
 	VectorWidth int `values:"1,2,4,8,16"`
-	WorkGroup   int `values:"1,64,128,256,512"`
+	WorkGroup   int `values:"1,32,64,128,256,512"`
 	// Batched makes trmm keep a copy of B, so that all blocks of one size are one batch.
 	Batched int `values:"0,1"`
 }

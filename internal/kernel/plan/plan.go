@@ -74,7 +74,8 @@ func (p *Plan) Reserve(count, size int) Ref {
 }
 
 // Patcher is a Source whose compiled binary must be edited and built again, to
-// reach instructions that the driver's source compiler refuses.
+// reach instructions that the driver's source compiler refuses. Before such a program
+// serves an application, the engine tests it on a small product, so only gemm may have one.
 type Patcher interface {
 	// Patch fails if the binary is not what it expects. The program is then refused.
 	Patch(binary []byte) ([]byte, error)

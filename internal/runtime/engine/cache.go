@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,26 +20,30 @@ const cacheLimit = 256 << 20
 
 const cacheSuffix = ".clbin"
 
-// binaryCache keeps program binaries on disk, each behind its checksum, because a
-// damaged binary can abort the process inside the driver. It only saves time, so
-// its failures are not errors.
-type binaryCache struct {
+// findingsFolder holds the outcomes of probes and self-tests, a small JSON file each.
+const findingsFolder = "probes"
+
+// diskCache keeps program binaries and findings between processes. Each binary lies
+// behind its checksum, because a damaged one can abort the process inside the driver.
+// Without a folder, nothing is stored or found.
+type diskCache struct {
 	dir   string
 	limit int64
 }
 
-// pathFor names the file of a source, or "" if there is no cache.
-func (c binaryCache) pathFor(device kernels.Identity, version, text string) string {
-	if c.dir == "" {
-		return ""
-	}
+// keyOf names a text's files.
+func keyOf(device kernels.Identity, version, text string) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q\n%s", device.Platform, device.Name, device.Driver, version, text))
-	return filepath.Join(c.dir, fmt.Sprintf("%x%s", sum[:20], cacheSuffix))
+	return fmt.Sprintf("%x", sum[:20])
 }
 
-func (c binaryCache) load(path string) (binary []byte, ok bool) {
+func (c diskCache) loadBinary(key string) (binary []byte, ok bool) {
+	if c.dir == "" {
+		return nil, false
+	}
+	path := filepath.Join(c.dir, key+cacheSuffix)
 	if binary, ok = readChecked(path); ok {
-		_ = os.Chtimes(path, time.Time{}, time.Now())
+		_ = os.Chtimes(path, time.Time{}, time.Now()) // at worst it is evicted early
 	}
 	return binary, ok
 }
@@ -55,14 +60,39 @@ func readChecked(path string) (binary []byte, ok bool) {
 	return data[sha256.Size:], true
 }
 
-func (c binaryCache) store(path string, binary []byte) {
-	sum := sha256.Sum256(binary)
-	if atomicfile.Write(path, append(sum[:], binary...)) == nil {
-		c.trim()
+func (c diskCache) storeBinary(key string, binary []byte) error {
+	if c.dir == "" {
+		return nil
 	}
+	sum := sha256.Sum256(binary)
+	if err := atomicfile.Write(filepath.Join(c.dir, key+cacheSuffix), append(sum[:], binary...)); err != nil {
+		return err
+	}
+	c.trim()
+	return nil
 }
 
-func (c binaryCache) files() (files []fs.FileInfo) {
+// loadFinding decodes what storeFinding wrote. A damaged file counts as none.
+func (c diskCache) loadFinding(key string, finding any) (ok bool) {
+	if c.dir == "" {
+		return false
+	}
+	text, err := os.ReadFile(filepath.Join(c.dir, findingsFolder, key+".json"))
+	return err == nil && json.Unmarshal(text, finding) == nil
+}
+
+func (c diskCache) storeFinding(key string, finding any) error {
+	if c.dir == "" {
+		return nil
+	}
+	text, err := json.Marshal(finding)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(c.dir, findingsFolder, key+".json"), text)
+}
+
+func (c diskCache) files() (files []fs.FileInfo) {
 	entries, _ := os.ReadDir(c.dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && filepath.Ext(info.Name()) == cacheSuffix {
@@ -81,7 +111,7 @@ type CacheUsage struct {
 // InspectCache counts and checks the binaries in dir, and leaves them as they are.
 func InspectCache(dir string) CacheUsage {
 	usage := CacheUsage{Limit: cacheLimit}
-	for _, f := range (binaryCache{dir: dir}).files() {
+	for _, f := range (diskCache{dir: dir}).files() {
 		usage.Programs++
 		usage.Bytes += f.Size()
 		if _, ok := readChecked(filepath.Join(dir, f.Name())); !ok {
@@ -91,7 +121,7 @@ func InspectCache(dir string) CacheUsage {
 	return usage
 }
 
-func (c binaryCache) trim() {
+func (c diskCache) trim() {
 	atomicfile.Sweep(c.dir) // a program may end while its binaries are being saved
 	files := c.files()
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })

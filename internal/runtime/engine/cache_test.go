@@ -6,10 +6,12 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/blastune/blastune/internal/cltest"
 )
 
 func TestTheCacheStaysUnderItsLimit(t *testing.T) {
-	cache := binaryCache{dir: t.TempDir(), limit: 2500}
+	cache := diskCache{dir: t.TempDir(), limit: 2500}
 	at := func(name string) string { return filepath.Join(cache.dir, name) }
 	age := func(name string, by time.Duration) {
 		if err := os.Chtimes(at(name), time.Time{}, time.Now().Add(-by)); err != nil {
@@ -17,8 +19,8 @@ func TestTheCacheStaysUnderItsLimit(t *testing.T) {
 		}
 	}
 	binary := make([]byte, 1000)
-	cache.store(at("used.clbin"), binary)
-	cache.store(at("unused.clbin"), binary)
+	cltest.Check(t, cache.storeBinary("used", binary))
+	cltest.Check(t, cache.storeBinary("unused", binary))
 	age("used.clbin", 3*time.Hour)
 	age("unused.clbin", 2*time.Hour)
 	for name, by := range map[string]time.Duration{".tmp-blastune-dead": 2 * time.Hour, ".tmp-blastune-live": 0, "notes": 2 * time.Hour} {
@@ -27,10 +29,10 @@ func TestTheCacheStaysUnderItsLimit(t *testing.T) {
 		}
 		age(name, by)
 	}
-	if _, ok := cache.load(at("used.clbin")); !ok {
+	if _, ok := cache.loadBinary("used"); !ok {
 		t.Fatal("a stored binary does not load")
 	}
-	cache.store(at("new.clbin"), binary)
+	cltest.Check(t, cache.storeBinary("new", binary))
 
 	entries, err := os.ReadDir(cache.dir)
 	var left []string

@@ -27,7 +27,7 @@ type Call struct {
 
 // Request is what the call's plan may depend on.
 func (e *Engine) Request(c *Call) plan.Request {
-	r := plan.Request{Problem: c.Problem, Scratch: e.scratch.largest(), ZeroAlpha: c.Scalars[0] == 0 && c.Op.HasAlpha()}
+	r := plan.Request{Problem: c.Problem, Scratch: e.scratch.limit, ZeroAlpha: c.Scalars[0] == 0 && c.Op.HasAlpha()}
 	for i := range c.Operands {
 		if o := &c.Operands[i]; o.Buffer != nil {
 			r.Layouts[i] = plan.Layout{
@@ -35,5 +35,12 @@ func (e *Engine) Request(c *Call) plan.Request {
 			}
 		}
 	}
+	return r
+}
+
+// Dense is the request of a problem whose operands are aligned and have no gaps.
+func (e *Engine) Dense(p kernels.Problem) plan.Request {
+	r := plan.Dense(p)
+	r.Scratch = e.scratch.limit
 	return r
 }

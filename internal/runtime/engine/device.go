@@ -3,10 +3,10 @@ package engine
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/blastune/blastune/cl"
-	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -54,37 +54,36 @@ func ptxArchitecture(info cl.DeviceInfo) int {
 	return 0
 }
 
-// ptxProbe uses inline assembly, and more local memory than NVIDIA's driver reports.
-const ptxProbe = `__kernel void probe(__global float* p) {
-  __local float s[%d];
-  ulong at;
-  asm("mov.u64 %%0, %%1;" : "=l"(at) : "l"((ulong)s));
-  asm volatile("cp.async.ca.shared.global [%%0], [%%1], 4;" :: "r"((uint)at), "l"(p) : "memory");
-  asm volatile("cp.async.wait_all;" ::: "memory");
-  float c = 0;
-  const uint a = as_uint(s[get_local_id(0)]);
-  asm("{.reg .f32 t<3>; mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32 {%%0,t0,t1,t2}, {%%1,%%1}, {%%1}, {%%0,%%0,%%0,%%0};}"
-      : "+f"(c) : "r"(a));
-  p[0] = c;
-}`
+// ErrUnusable marks a device on which none of the kernels can run.
+var ErrUnusable = fmt.Errorf("the device is %w", kernels.ErrUnsupported)
 
-// probe completes the device's description by compiling.
-func (e *Engine) probe() {
-	info := e.queue.Device().Info()
-	arch := ptxArchitecture(info)
-	if arch == 0 || portableOnly() {
-		return
+// Unusable says why no kernel can run on a device. It is empty for a usable one.
+func Unusable(info cl.DeviceInfo) string {
+	var major, minor int
+	// A version that is not in the standard's form gets the benefit of the doubt.
+	if _, err := fmt.Sscanf(info.Version, "OpenCL %d.%d", &major, &minor); err == nil && major == 1 && minor < 2 {
+		return fmt.Sprintf("its driver offers OpenCL %d.%d, and Blastune needs 1.2", major, minor)
 	}
-	sizes := []int{96 << 10, info.LocalMemSize}
-	if arch == 90 {
-		sizes[0] = 224 << 10
+	return ""
+}
+
+// CheckUsable refuses a device on which no kernel can run, and names one to take in its place.
+func CheckUsable(device *cl.Device) error {
+	if Unusable(device.Info()) == "" {
+		return nil
 	}
-	// If neither compiles, the portable families serve the device.
-	for _, local := range sizes {
-		if p, err := e.compile(family.Literal(fmt.Sprintf(ptxProbe, local/4))); err == nil {
-			_ = p.release() // a failed release loses a probe's memory, nothing more
-			e.device.PTX, e.device.LocalMemory, e.device.FastFP64 = arch, local, arch == 90
-			return
-		}
+	devices, _ := cl.Devices() // it has found the device already
+	installed := make([]cl.DeviceInfo, len(devices))
+	for i, d := range devices {
+		installed[i] = d.Info()
 	}
+	return unusableError(device.Info(), installed)
+}
+
+func unusableError(info cl.DeviceInfo, installed []cl.DeviceInfo) error {
+	remedy := "install a newer driver for it, or PoCL for the CPU"
+	if i := slices.IndexFunc(installed, func(d cl.DeviceInfo) bool { return Unusable(d) == "" }); i >= 0 {
+		remedy = fmt.Sprintf("use device %d (%s)", i, installed[i].Name)
+	}
+	return fmt.Errorf("%s: %w: %s; %s", info.Name, ErrUnusable, Unusable(info), remedy)
 }

@@ -1,13 +1,8 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
-	"math"
-
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/kernel/plan"
-	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -20,226 +15,146 @@ type Prepared struct {
 	// Scratch is the number of bytes of scratch memory that it uses.
 	Scratch int
 
+	request  plan.Request
 	launches []launch
 	counter  bool
+	// launched is set by the first run, under the engine's lock.
+	launched bool
 }
 
 // Launches is the number of kernels that a run enqueues.
 func (p *Prepared) Launches() int { return len(p.launches) }
 
 type launch struct {
-	program *program
-	kernel  *cl.Kernel
-	size    cl.Range
-	args    []plan.Arg
+	builtLaunch
+	kernel *cl.Kernel
 	binding
 }
 
-// maxChosen bounds the cache of plans. Programs stay compiled when it is emptied.
-const maxChosen = 4096
-
-// Prepare compiles one variant for a request. A refusal by the compiler is a
-// *cl.BuildError.
-func (e *Engine) Prepare(r plan.Request, v kernels.Variant) (*Prepared, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if err := e.admit(r); err != nil {
-		return nil, err
-	}
-	return e.prepare(r, v)
-}
-
-// PreparePlan compiles a plan that no family wrote.
-func (e *Engine) PreparePlan(p plan.Plan) (*Prepared, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.closed {
-		return nil, ErrClosed
-	}
-	return e.compilePlan(plan.Request{Scratch: e.scratch.largest()}, p)
-}
-
 // Choose returns the plan of the first variant that can serve the request: one of
-// the chooser's, or else a default.
+// the chooser's, or else a default. A patched program must pass its self-test first.
 func (e *Engine) Choose(r plan.Request) (*Prepared, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.chooseFor(r)
-}
-
-func (e *Engine) admit(r plan.Request) error {
-	if e.closed {
-		return ErrClosed
-	}
-	if err := r.Validate(); err != nil {
-		return fmt.Errorf("the call is %w: %w", kernels.ErrUnsupported, err)
-	}
-	// Matrices that overlap, such as a repeated one, do not take memory each.
-	for i, o := range r.Operands() {
-		if r.Layouts[i].BatchStride < o.Rows*o.Cols {
-			r.Batch = 0
-		}
-	}
-	return e.device.Supports(r.Problem)
-}
-
-func (e *Engine) chooseFor(r plan.Request) (*Prepared, error) {
-	// Comparing with the last request is cheaper than hashing.
-	if e.latest != nil && r == e.latestFor {
-		return e.latest, nil
-	}
-	if p, ok := e.chosen[r]; ok {
-		e.latest, e.latestFor = p, r
+	if p := e.lookup(&r); p != nil {
 		return p, nil
 	}
-	if err := e.admit(r); err != nil {
+	p, err := e.prepare(r, func() (*builtPlan, error) { return e.builder(compileMissing).choose(r) })
+	if err != nil {
 		return nil, err
 	}
-	var preferred []kernels.Variant
-	if e.choose != nil {
-		preferred = e.choose(e.device, r.Problem)
+	return e.remember(p), nil
+}
+
+// lookup gives the plan that was chosen for a request, or nil.
+func (e *Engine) lookup(r *plan.Request) *Prepared {
+	// Comparing with the last request is cheaper than hashing.
+	if p := e.latest.Load(); p != nil && p.request == *r {
+		return p
 	}
-	p, i, _ := e.firstOf(r, preferred)
-	if p == nil {
-		var err error
-		if p, _, err = e.firstOf(r, registry.Defaults(e.device, r.Problem)); p == nil {
-			return nil, errors.Join(fmt.Errorf("no kernel can run %s on %s", r.Problem, e.device.Name), err)
-		}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	p := e.chosen[*r]
+	if p != nil {
+		e.latest.Store(p)
 	}
-	p.Choice = i
+	return p
+}
+
+func (e *Engine) remember(p *Prepared) *Prepared {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return p
+	}
 	if len(e.chosen) >= maxChosen {
 		clear(e.chosen)
 	}
-	e.chosen[r] = p
-	return p, nil
+	e.chosen[p.request] = p
+	e.latest.Store(p)
+	return p
 }
 
-// firstOf prepares the first variant that can be. If none can, it returns the
-// index -1 and the first error.
-func (e *Engine) firstOf(r plan.Request, variants []kernels.Variant) (_ *Prepared, index int, first error) {
-	for i, v := range variants {
-		p, err := e.prepare(r, v)
-		if err == nil {
-			return p, i, nil
+// Prepare compiles one variant for a request. A refusal by the compiler is a
+// *cl.BuildError. It runs no self-test: the caller checks the variant's results.
+func (e *Engine) Prepare(r plan.Request, v kernels.Variant) (*Prepared, error) {
+	return e.prepare(r, func() (*builtPlan, error) {
+		b := e.builder(compileMissing)
+		if err := b.admit(r); err != nil {
+			return nil, err
 		}
-		if first == nil {
-			first = err
-		}
+		return b.buildVariant(e.device, r, v)
+	})
+}
+
+// PreparePlan compiles a plan that no family wrote. If the driver allows one of its kernels
+// smaller work-groups than it has, the error wraps cl.ErrInvalidWorkGroupSize.
+func (e *Engine) PreparePlan(p plan.Plan) (*Prepared, error) {
+	r := plan.Request{Scratch: e.scratch.limit}
+	return e.prepare(r, func() (*builtPlan, error) { return e.builder(compileMissing).buildSteps(r, p) })
+}
+
+// prepare builds a plan, and gives its launches kernel objects of this engine.
+func (e *Engine) prepare(r plan.Request, build func() (*builtPlan, error)) (*Prepared, error) {
+	if err := e.beginCompile(); err != nil {
+		return nil, err
 	}
-	return nil, -1, first
-}
-
-func (e *Engine) prepare(r plan.Request, v kernels.Variant) (*Prepared, error) {
-	steps, err := registry.Plan(e.device, r, v)
+	defer e.compiling.Done()
+	built, err := build()
 	if err != nil {
 		return nil, err
 	}
-	p, err := e.compilePlan(r, steps)
-	if err != nil {
-		return nil, err
-	}
-	p.Variant = v
-	return p, nil
-}
-
-func (e *Engine) compilePlan(r plan.Request, steps plan.Plan) (*Prepared, error) {
-	p := &Prepared{Choice: -1, Scratch: steps.Scratch}
-	for _, step := range steps.Steps {
-		var err error
-		switch step := step.(type) {
-		case plan.Launch:
-			err = e.addLaunch(p, step)
-		case plan.SubCall:
-			err = e.addSubCall(p, r, steps.Scratch, step)
-		}
+	p := &Prepared{Variant: built.variant, Choice: built.choice, Scratch: built.scratch, request: r, counter: built.counter}
+	for _, l := range built.launches {
+		k, err := e.kernelOf(l.program, l.name)
 		if err != nil {
 			return nil, err
 		}
-	}
-	if p.Scratch > r.Scratch {
-		return nil, fmt.Errorf("%w: it needs %d bytes of scratch memory and may use %d", plan.ErrUnsuited, p.Scratch, r.Scratch)
+		p.launches = append(p.launches, launch{builtLaunch: l, kernel: k, binding: bindingOf(l.args)})
 	}
 	return p, nil
 }
 
-func (e *Engine) addLaunch(p *Prepared, step plan.Launch) (err error) {
-	l := launch{args: step.Args, binding: bindingOf(step.Args)}
-	groupSize := 1
-	for dim, groups := range step.Groups {
-		if groups > math.MaxInt32 {
-			return fmt.Errorf("%w: kernel %s would need %d work-groups", plan.ErrUnsuited, step.Kernel, groups)
-		}
-		if dim == 0 || groups > 0 {
-			l.size.Dims = dim + 1
-		}
-		l.size.Local[dim] = max(step.Local[dim], 1)
-		l.size.Global[dim] = max(groups, min(dim, 1)) * l.size.Local[dim]
-		groupSize *= l.size.Local[dim]
+// Kernel lends a kernel whose arguments no plan can describe, for
+// [Engine.Enqueue]. It is compiled, cached and checked like those of a plan.
+func (e *Engine) Kernel(source plan.Source, name string, groupSize int) (*cl.Kernel, error) {
+	if err := e.beginCompile(); err != nil {
+		return nil, err
 	}
-	if l.size.Global[0] == 0 {
-		return nil
-	}
-	for _, arg := range step.Args {
-		if v, ok := arg.(plan.Int); ok && int(v) != int(int32(v)) {
-			return fmt.Errorf("%w: argument %d of kernel %s does not fit 32 bits", plan.ErrUnsuited, v, step.Kernel)
-		}
-		if ref, ok := arg.(plan.Ref); ok && ref.Slot == plan.CounterSlot {
-			p.counter = true
-		}
-	}
-	if l.program, err = e.programOf(step.Source); err != nil {
-		return err
-	}
-	if l.kernel, err = e.kernelOf(l.program, step.Kernel, groupSize); err != nil {
-		return err
-	}
-	p.launches = append(p.launches, l)
-	return nil
-}
-
-// addSubCall appends the launches of a sub-call, with their arguments restated in
-// terms of the outer call. Its scratch memory follows the outer plan's reserved bytes.
-func (e *Engine) addSubCall(p *Prepared, outer plan.Request, reserved int, call plan.SubCall) error {
-	r := plan.Request{Problem: call.Problem, Scratch: max(outer.Scratch-reserved, 0)}
-	for i, view := range call.Operands {
-		base := 0
-		if view.Ref.Slot < plan.ScratchSlot {
-			base = outer.Layouts[view.Ref.Slot].Align
-		}
-		r.Layouts[i] = plan.Layout{Stride: view.Stride, BatchStride: view.BatchStride, Align: plan.AlignOf(base | view.Ref.Bytes)}
-	}
-	inner, err := e.chooseFor(r)
+	defer e.compiling.Done()
+	p, err := e.library.programOf(source, true)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p.Scratch, p.counter = max(p.Scratch, reserved+inner.Scratch), p.counter || inner.counter
-	for _, l := range inner.launches {
-		args := make([]plan.Arg, len(l.args))
-		for i, arg := range l.args {
-			args[i] = restate(arg, call, reserved)
-		}
-		l.args, l.binding = args, bindingOf(args)
-		p.launches = append(p.launches, l)
+	if err := e.library.checkKernel(p, name, groupSize); err != nil {
+		return nil, err
 	}
-	return nil
+	return e.kernelOf(p, name)
 }
 
-func restate(arg plan.Arg, call plan.SubCall, reserved int) plan.Arg {
-	switch arg := arg.(type) {
-	case plan.Ref:
-		if arg.Slot == plan.ScratchSlot {
-			arg.Bytes += reserved
-		} else if arg.Slot < plan.ScratchSlot {
-			base := call.Operands[arg.Slot].Ref
-			arg.Slot, arg.Bytes = base.Slot, base.Bytes+arg.Bytes
-		}
-		return arg
-	case plan.Scalar:
-		if arg.Index >= 0 {
-			from := call.Scalars[arg.Index]
-			arg.Index, arg.Value, arg.Conj = from.Index, from.Value, from.Conj != arg.Conj
-		}
-		return arg
+type kernelKey struct {
+	program *program
+	name    string
+}
+
+// kernelOf gives the engine's own object for a kernel. A shared one would be locked
+// while another queue's enqueue blocks. The caller has called beginCompile.
+func (e *Engine) kernelOf(p *program, name string) (*cl.Kernel, error) {
+	key := kernelKey{p, name}
+	e.mu.Lock()
+	k := e.kernels[key]
+	e.mu.Unlock()
+	if k != nil {
+		return k, nil
 	}
-	return arg
+	// The driver may make this wait for another program's compile, so the lock is not held.
+	k, err := p.built.NewKernel(name)
+	if err != nil {
+		return nil, err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if earlier := e.kernels[key]; earlier != nil {
+		return earlier, k.Release()
+	}
+	e.kernels[key] = k
+	return k, nil
 }

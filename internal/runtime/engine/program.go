@@ -3,154 +3,232 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"sync"
+	"sync/atomic"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/kernel/plan"
 )
 
-// program is a built source with the kernels taken from it so far.
+// program is a source in a library. The first call that needs it builds it, and others
+// that need it meanwhile wait.
 type program struct {
-	built   *cl.Program
-	kernels map[string]*cl.Kernel
-	// unsaved is the cache file that the binary has yet to be written to.
-	unsaved string
-	// refused remembers a compiler's refusal, which would be slow to repeat.
-	refused error
+	source plan.Source
+	// finished is closed when the build has ended. The next three fields are set before that.
+	finished chan struct{}
+	built    *cl.Program
+	err      error
+	cacheKey string
+
+	// selfTest is held while a patched program is tested, and verdict is the outcome.
+	selfTest sync.Mutex
+	verdict  atomic.Pointer[verdict]
+
+	mu    sync.Mutex
+	infos map[string]cl.KernelInfo
+	// launched lists what a CPU driver has made machine code for.
+	launched map[specialization]bool
+	// unsaved is set while the binary waits for a first launch to be saved.
+	unsaved bool
 }
 
-func (p *program) release() (err error) {
-	for _, k := range p.kernels {
-		err = errors.Join(err, k.Release())
-	}
-	if p.built != nil {
-		err = errors.Join(err, p.built.Release())
-	}
-	return err
+// specialization is what PoCL compiles once more at a launch.
+type specialization struct {
+	kernel string
+	local  [3]int
 }
 
-func (e *Engine) programOf(source plan.Source) (*program, error) {
-	if p, ok := e.programs[source]; ok {
-		return p, p.refused
+// errNotBuilt is the answer to those who do not wait for a compile.
+var errNotBuilt = errors.New("the program has yet to be compiled")
+
+// programOf finds a source's program. If it is not built yet, programOf builds it or,
+// unless wait is set, fails with errNotBuilt.
+func (l *library) programOf(source plan.Source, wait bool) (*program, error) {
+	l.mu.Lock()
+	p, known := l.programs[source]
+	if !known && wait {
+		p = &program{
+			source: source, finished: make(chan struct{}),
+			infos: map[string]cl.KernelInfo{}, launched: map[specialization]bool{},
+		}
+		l.programs[source] = p
 	}
-	p, err := e.compile(source)
-	if _, refused := errors.AsType[*cl.BuildError](err); refused {
-		p = &program{refused: err}
-	} else if err != nil {
-		return nil, err
+	l.mu.Unlock()
+	switch {
+	case !wait && (!known || !isClosed(p.finished)):
+		return nil, errNotBuilt
+	case !known:
+		p.err = l.build(p)
+		// A refusal would be slow to repeat. Other errors, such as a lack of memory, may pass.
+		if p.err != nil && !isRefusal(p.err) {
+			l.mu.Lock()
+			delete(l.programs, source)
+			l.mu.Unlock()
+		}
+		close(p.finished)
 	}
-	e.programs[source] = p
-	return p, err
+	<-p.finished
+	return p, p.err
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+// isRefusal reports whether an error is the program's own fault.
+func isRefusal(err error) bool {
+	_, byCompiler := errors.AsType[*cl.BuildError](err)
+	return byCompiler || errors.Is(err, errPatchFailed)
 }
 
 // quiet turns warnings off, since some drivers print them into the application's stderr.
 const quiet = "-w"
 
 // anyGroupSize drops the declared size of work-groups, which PoCL learns at the launch
-// anyway. With it, PoCL 3.1 takes the code that it makes for a binary for that of a
-// kernel that is running, and aborts.
+// anyway. With the declaration, PoCL 3.1 mistakes the code that it compiles for a binary
+// for that of a running kernel, and aborts.
 const anyGroupSize = "#define reqd_work_group_size(x, y, z)\n#line 1\n"
 
-// compile takes a program from the disk cache, or builds it.
-func (e *Engine) compile(source plan.Source) (*program, error) {
-	text, err := source.Text()
+// build takes a program from the disk cache, or compiles it.
+func (l *library) build(p *program) error {
+	text, err := p.source.Text()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var options string
-	if o, ok := source.(plan.Optioner); ok {
+	cpu := Describe(l.device).CPU
+	if o, ok := p.source.(plan.Optioner); ok {
 		options = o.Options()
-	} else if e.device.CPU {
+	} else if cpu {
 		text = anyGroupSize + text
 	}
-	context, device := e.queue.Context(), e.queue.Device()
-	p := &program{kernels: map[string]*cl.Kernel{}}
-	path := e.cache.pathFor(e.device.Identity, device.Platform().Info().Version, options+text)
-	if binary, ok := e.cache.load(path); ok {
-		if p.built, err = context.LoadProgram(device, binary, options); err == nil {
-			return p, nil
+	p.cacheKey = l.cacheKey(options + text)
+	patcher, patched := p.source.(plan.Patcher)
+	if patched {
+		if err := l.recallVerdict(p); err != nil {
+			return err
 		}
 	}
-	if p.built, err = context.BuildProgram(text, quiet+" "+options, device); err != nil {
-		return nil, err
-	}
-	if patcher, ok := source.(plan.Patcher); ok {
-		binary, err := p.built.Binary(device)
-		if err = errors.Join(err, p.built.Release()); err != nil {
-			return nil, err
-		}
-		if binary, err = patcher.Patch(binary); err != nil {
-			return nil, err
-		}
-		if p.built, err = context.LoadProgram(device, binary, options); err != nil {
-			return nil, err
+	if binary, ok := l.cache.loadBinary(p.cacheKey); ok {
+		if p.built, err = l.context.LoadProgram(l.device, binary, options); err == nil {
+			return nil
 		}
 	}
-	// PoCL makes machine code at the first launch, so there the binary is saved after it.
-	if e.device.CPU {
-		p.unsaved = path
-	} else if path != "" {
-		e.save(p.built, path)
+	if p.built, err = l.context.BuildProgram(text, quiet+" "+options, l.device); err != nil {
+		return err
 	}
-	return p, nil
+	if patched {
+		if err := l.patch(p, patcher, options); err != nil {
+			return err
+		}
+	}
+	if cpu {
+		p.unsaved = l.cache.dir != ""
+	} else {
+		l.save(p)
+	}
+	return nil
 }
 
-func (e *Engine) save(built *cl.Program, path string) {
-	if binary, err := built.Binary(e.queue.Device()); err == nil && len(binary) > 0 {
-		e.cache.store(path, binary)
+// patch replaces a program by one that is built from its edited binary.
+func (l *library) patch(p *program, patcher plan.Patcher, options string) error {
+	binary, err := p.built.Binary(l.device)
+	err = errors.Join(err, p.built.Release())
+	if p.built = nil; err != nil {
+		return err
 	}
+	if binary, err = patcher.Patch(binary); err != nil {
+		return l.recordVerdict(p, verdict{Failure: err.Error()})
+	}
+	p.built, err = l.context.LoadProgram(l.device, binary, options)
+	if isRefusal(err) {
+		return l.recordVerdict(p, verdict{Failure: err.Error()})
+	}
+	return err
 }
 
-// saveAfterRun saves, in the background, the new binaries of a plan that has just
-// been enqueued.
-func (e *Engine) saveAfterRun(p *Prepared) {
-	for _, l := range p.launches {
-		built, path := l.program.built, l.program.unsaved
-		if path == "" {
-			continue
-		}
-		l.program.unsaved = ""
-		ran := new(cl.Event)
-		if e.queue.Marker(nil, ran) != nil {
-			return
-		}
-		e.saving.Go(func() {
-			if ran.Wait() == nil {
-				e.save(built, path)
-			}
-			_ = ran.Release() // nobody is left to tell
-		})
+// save writes a program's binary to the disk cache, if the driver has one.
+func (l *library) save(p *program) {
+	if l.cache.dir == "" {
+		return
+	}
+	if binary, err := p.built.Binary(l.device); err == nil {
+		l.noteCacheError(l.cache.storeBinary(p.cacheKey, binary))
 	}
 }
 
-// kernelOf finds a launch's kernel, and refuses one that the device cannot hold:
-// launching it could kill the process.
-func (e *Engine) kernelOf(p *program, name string, groupSize int) (*cl.Kernel, error) {
-	k, ok := p.kernels[name]
-	if !ok {
-		var err error
-		if k, err = p.built.NewKernel(name); err != nil {
-			return nil, err
-		}
-		p.kernels[name] = k
-	}
-	device := e.queue.Device()
-	info, err := k.Info(device)
+// noteLaunched records a launch, and reports whether the caller must save the binary after it.
+func (p *program) noteLaunched(kernel string, local [3]int) (save bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.launched[specialization{kernel, local}] = true
+	save, p.unsaved = p.unsaved, false
+	return save
+}
+
+func (p *program) wasLaunched(kernel string, local [3]int) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.launched[specialization{kernel, local}]
+}
+
+// groupLimitError reports a kernel whose own work-group limit is under the device's.
+type groupLimitError struct {
+	kernel      string
+	size, limit int
+}
+
+func (e *groupLimitError) Error() string {
+	return fmt.Sprintf("kernel %s needs work-groups of %d and the device allows it %d: %v", e.kernel, e.size, e.limit, e.Unwrap())
+}
+
+func (e *groupLimitError) Unwrap() error { return cl.ErrInvalidWorkGroupSize }
+
+// checkKernel refuses a kernel that the device cannot hold: launching it could kill the process.
+func (l *library) checkKernel(p *program, name string, groupSize int) error {
+	info, err := l.infoOf(p, name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	// NVIDIA's driver reports 256 for every kernel, and refuses a bad launch cleanly.
-	if device.Info().ComputeMajor > 0 {
-		info.MaxWorkGroupSize = e.device.MaxWorkGroup
+	device := l.describe()
+	// NVIDIA's driver reports 256 for every kernel. The probe has tried the device's own limit.
+	if l.device.Info().ComputeMajor > 0 {
+		info.MaxWorkGroupSize = device.MaxWorkGroup
 	}
 	// A driver may add a few bytes of its own to what the kernel declares.
 	const slack = 1 << 10
 	switch {
-	case info.LocalMemSize > e.device.LocalMemory+slack:
-		return nil, fmt.Errorf("kernel %s needs %d bytes of local memory and the device has %d: %w",
-			name, info.LocalMemSize, e.device.LocalMemory, cl.ErrOutOfResources)
+	case info.LocalMemSize > device.LocalMemory+slack:
+		return fmt.Errorf("kernel %s needs %d bytes of local memory and the device has %d: %w",
+			name, info.LocalMemSize, device.LocalMemory, cl.ErrOutOfResources)
 	case groupSize > info.MaxWorkGroupSize:
-		return nil, fmt.Errorf("kernel %s needs work-groups of %d and the device allows it %d: %w",
-			name, groupSize, info.MaxWorkGroupSize, cl.ErrInvalidWorkGroupSize)
+		return &groupLimitError{kernel: name, size: groupSize, limit: info.MaxWorkGroupSize}
 	}
-	return k, nil
+	return nil
+}
+
+func (l *library) infoOf(p *program, name string) (cl.KernelInfo, error) {
+	p.mu.Lock()
+	info, known := p.infos[name]
+	p.mu.Unlock()
+	if known {
+		return info, nil
+	}
+	k, err := p.built.NewKernel(name)
+	if err != nil {
+		return info, err
+	}
+	defer k.Release()
+	if info, err = l.kernelInfo(k, l.device); err != nil {
+		return info, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.infos[name] = info
+	return info, nil
 }

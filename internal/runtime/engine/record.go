@@ -11,12 +11,12 @@ import (
 // use scratch memory of their own, which the command buffer keeps alive. It is for
 // one goroutine at a time.
 type Recorder struct {
-	engine  *Engine
-	buffer  *cl.CommandBuffer
-	after   []cl.SyncPoint
-	own     ownBuffers
-	held    int
-	unsaved []*Prepared
+	engine     *Engine
+	buffer     *cl.CommandBuffer
+	after      []cl.SyncPoint
+	own        ownBuffers
+	held       int
+	unlaunched []*Prepared
 }
 
 // NewRecorder starts to record on the engine's queue, which must be one of the
@@ -29,8 +29,8 @@ func (e *Engine) NewRecorder(buffer *cl.CommandBuffer, after []cl.SyncPoint) *Re
 // the request's limit.
 func (r *Recorder) Choose(request plan.Request) (*Prepared, error) {
 	p, err := r.engine.Choose(request)
-	if room := max(r.scratchSize(), request.Scratch-r.held); err == nil && p.Scratch > room {
-		request.Scratch = room
+	if available := max(r.scratchSize(), request.Scratch-r.held); err == nil && p.Scratch > available {
+		request.Scratch = available
 		return r.engine.Choose(request)
 	}
 	return p, err
@@ -50,13 +50,16 @@ func (r *Recorder) Run(p *Prepared, c *Call) error {
 	}
 	r.engine.mu.Lock()
 	defer r.engine.mu.Unlock()
+	if r.engine.closed {
+		return ErrClosed
+	}
 	for i := range p.launches {
 		l := &p.launches[i]
 		if err := r.Launch(l.kernel, l.size, l.bind(c, r.own)); err != nil {
 			return err
 		}
 	}
-	r.unsaved = append(r.unsaved, p)
+	r.unlaunched = append(r.unlaunched, p)
 	return nil
 }
 
@@ -113,14 +116,17 @@ func (r *Recorder) Replay(s Sync) error {
 		s.Wait, s.First = nil, nil
 	}
 	err := e.Enqueue(s, func(_ *cl.Queue, wait []*cl.Event, done *cl.Event) error { return r.buffer.Enqueue(wait, done) })
-	if err != nil || r.unsaved == nil {
+	if err != nil || r.unlaunched == nil {
 		return err
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for _, p := range r.unsaved {
-		e.saveAfterRun(p)
+	if e.closed {
+		return nil
 	}
-	r.unsaved = nil
+	for _, p := range r.unlaunched {
+		e.noteLaunched(p)
+	}
+	r.unlaunched = nil
 	return nil
 }

@@ -54,7 +54,7 @@ func (e *Engine) run(p *Prepared, c *Call, s Sync) error {
 		}
 		wait = nil
 	}
-	e.saveAfterRun(p)
+	e.noteLaunched(p)
 	return nil
 }
 
@@ -68,4 +68,29 @@ func (e *Engine) runNothing(s Sync) error {
 		return err
 	}
 	return share(event, s.First, s.Done)
+}
+
+// noteLaunched follows the enqueue of a plan. A CPU driver makes a kernel's machine
+// code at its first launch, so this is when its programs become ready, and when their
+// binaries are worth saving.
+func (e *Engine) noteLaunched(p *Prepared) {
+	if p.launched {
+		return
+	}
+	p.launched = true
+	for _, l := range p.launches {
+		if !l.program.noteLaunched(l.name, l.size.Local) {
+			continue
+		}
+		ran := new(cl.Event)
+		if e.queue.Marker(nil, ran) != nil {
+			return
+		}
+		e.saving.Go(func() {
+			if ran.Wait() == nil {
+				e.library.save(l.program)
+			}
+			_ = ran.Release() // nobody is left to tell
+		})
+	}
 }

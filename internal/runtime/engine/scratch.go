@@ -9,75 +9,75 @@ import (
 )
 
 // scratch holds the engine's own buffers. An engine's commands run one after
-// another, so every plan can use the same memory. A buffer that grew would have to
-// outlive its successor's birth, or make the call wait; instead there are three
-// fixed sizes that add up to the limit, each allocated when first needed.
+// another, so every plan can use the same memory.
+//
+// There is one scratch buffer, whose size is the limit halved as often as the largest
+// plan so far allows. When it must grow, the old one is released first, and the driver
+// frees it once the commands that use it have ended. All the smaller sizes together are
+// less than the limit, so only a plan that needs over half of the limit can pass it
+// meanwhile.
 type scratch struct {
 	context *cl.Context
-	sizes   [3]int
-	buffers [3]*cl.Buffer
+	limit   int
+	buffer  *cl.Buffer
 	counter *cl.Buffer
 }
 
-func newScratch(context *cl.Context, limit, maxBuffer int) scratch {
-	small, medium := min(limit/256, 1<<20), min(limit/16, 16<<20)
-	return scratch{context: context, sizes: [3]int{small, medium, min(limit-small-medium, maxBuffer)}}
+// smallestScratch spares small plans a series of allocations.
+const smallestScratch = 64 << 10
+
+// sizeClass is the size of the buffer for a plan that needs size bytes, up to the limit.
+func (s *scratch) sizeClass(size int) int {
+	class := s.limit
+	for class/2 >= max(size, smallestScratch) {
+		class /= 2
+	}
+	return class
 }
 
-func (s *scratch) largest() int { return s.sizes[len(s.sizes)-1] }
-
-// get returns a buffer of at least size bytes, which must not exceed largest.
-func (s *scratch) get(size int) (*cl.Buffer, error) {
-	i := 0
-	for s.sizes[i] < size {
-		i++
+// grow makes the buffer at least size bytes long.
+func (s *scratch) grow(size int) error {
+	smaller := s.buffer
+	s.buffer = nil
+	if err := smaller.Release(); err != nil {
+		return err
 	}
-	if s.buffers[i] == nil {
-		b, err := s.context.NewBuffer(cl.ReadWrite, s.sizes[i])
-		if err != nil {
-			return nil, fmt.Errorf("allocating %d bytes of scratch memory (free device memory or lower the scratch limit): %w", s.sizes[i], err)
-		}
-		s.buffers[i] = b
+	class := s.sizeClass(size)
+	larger, err := s.context.NewBuffer(cl.ReadWrite, class)
+	if err != nil {
+		return fmt.Errorf("allocating %d bytes of scratch memory (free device memory or lower the scratch limit): %w", class, err)
 	}
-	return s.buffers[i], nil
+	s.buffer = larger
+	return nil
 }
 
 // ownBuffers stand for plan.ScratchSlot and plan.CounterSlot. Those that a plan
 // does not use may be nil.
 type ownBuffers struct{ scratch, counter *cl.Buffer }
 
-func (s *scratch) buffersFor(p *Prepared) (own ownBuffers, err error) {
+func (s *scratch) buffersFor(p *Prepared) (_ ownBuffers, err error) {
 	if p.counter && s.counter == nil {
-		if s.counter, err = newCounter(s.context); err != nil {
-			return own, err
-		}
+		s.counter, err = newCounter(s.context)
 	}
-	own.counter = s.counter
-	if p.Scratch > 0 {
-		own.scratch, err = s.get(p.Scratch)
+	if err == nil && p.Scratch > s.held() {
+		err = s.grow(p.Scratch)
 	}
-	return own, err
+	return ownBuffers{scratch: s.buffer, counter: s.counter}, err
 }
 
 func newCounter(context *cl.Context) (*cl.Buffer, error) {
 	return context.NewBufferFrom(cl.ReadWrite, make([]byte, 4*plan.Counters))
 }
 
-func (s *scratch) held() (bytes int) {
-	for i, b := range s.buffers {
-		if b != nil {
-			bytes += s.sizes[i]
-		}
+func (s *scratch) held() int {
+	if s.buffer == nil {
+		return 0
 	}
-	return bytes
+	return s.buffer.Size()
 }
 
-func (s *scratch) release() (err error) {
-	for _, b := range append(s.buffers[:], s.counter) {
-		if b != nil {
-			err = errors.Join(err, b.Release())
-		}
-	}
-	s.buffers, s.counter = [3]*cl.Buffer{}, nil
+func (s *scratch) release() error {
+	err := errors.Join(s.buffer.Release(), s.counter.Release())
+	s.buffer, s.counter = nil, nil
 	return err
 }

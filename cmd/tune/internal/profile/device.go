@@ -61,9 +61,7 @@ func With(index int, files []string, use func(*Device) error) error {
 
 // Plan compiles what serves a problem whose operands are aligned and have no gaps.
 func (d *Device) Plan(p kernels.Problem) (*engine.Prepared, error) {
-	r := plan.Dense(p)
-	r.Scratch = d.Request(&engine.Call{}).Scratch
-	return d.Choose(r)
+	return d.Choose(d.Dense(p))
 }
 
 // installed lists the devices by their numbers. Without a driver there are none.

@@ -7,7 +7,7 @@ import (
 )
 
 type rowsParams struct {
-	WorkGroup int `values:"1,64,128,256,512"`
+	WorkGroup int `values:"1,32,64,128,256,512"`
 	// ThreadsPerRow work-items form a team, which takes Rows rows at once.
 	ThreadsPerRow int `values:"1,2,4,8,16,32,64,128,256,512" was:"Lanes"`
 	Rows          int `values:"1,2,4,8"`
