@@ -67,7 +67,7 @@ func corrupt(format string, args ...any) error {
 
 func readText(r io.Reader) ([]byte, error) {
 	data, err := textfile.ReadAll(r, maxFileSize)
-	if _, tooLarge := errors.AsType[*textfile.TooLargeError](err); tooLarge {
+	if errors.As(err, new(*textfile.TooLargeError)) || errors.As(err, new(*textfile.NotTextError)) {
 		return nil, corrupt("%v", err)
 	}
 	return data, err

@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,6 +57,9 @@ type document struct {
 	// waiting holds cache entries that came before the parameters' names.
 	waiting []object
 
+	// objectives lists what the file was tuned for, other than time.
+	objectives []string
+
 	// What a file does not say is left empty.
 	device, kernel string
 	size           []int
@@ -102,6 +106,9 @@ func (d *document) readValue(key string) error {
 	err := d.dec.Decode(&raw)
 	if slices.Contains(headerKeys, key) {
 		d.header[key] = raw
+	}
+	if err == nil && (key == "objective" || key == "objectives") {
+		d.noteObjectives(objectiveNames(raw))
 	}
 	return err
 }
@@ -151,7 +158,7 @@ func (d *document) finish() (*results.Run, error) {
 	case clblast:
 		d.finishCLBlast()
 	}
-	if err != nil {
+	if err = cmp.Or(err, d.checkObjectives()); err != nil {
 		return nil, err
 	}
 	if len(d.trials) == 0 {

@@ -66,6 +66,9 @@ func (d *document) addWaiting() error {
 		t.setTime(entry["time"])
 		d.started = cmp.Or(d.started, text(entry["timestamp"]))
 		t.compile, _ = number(text(entry["compile_time"]))
+		if len(d.objectives) > 0 {
+			t.score, _ = number(text(entry[d.objectives[0]]))
+		}
 		t.failure = cmp.Or(text(entry["__error__"]), t.failure)
 		if err := d.add(t, entry); err != nil {
 			return err

@@ -51,6 +51,9 @@ func read(r io.Reader) ([]*results.Run, error) {
 		return nil, explain(err)
 	}
 	start, _ := content.Peek(64)
+	if err := textfile.RefuseBinary(start); err != nil {
+		return nil, fmt.Errorf("%w: %w", errUnknownFormat, err)
+	}
 	if !bytes.Contains(start, []byte(`"blastune-journal"`)) {
 		run, err := readDocument(content)
 		return []*results.Run{run}, explain(err)

@@ -81,6 +81,47 @@ func TestT4TrustsInvalidityAndItsUnit(t *testing.T) {
 	}
 }
 
+// t4File gives a file whose first trial has the given fields.
+func t4File(metadata, fields string) string {
+	return `{"metadata": {` + metadata + `}, "results": [{"configuration": {"tile": 1}, "invalidity": "correct", ` + fields + `}]}`
+}
+
+func TestT4TimesAreInTheirOwnUnits(t *testing.T) {
+	const duration = `"objectives": ["TotalDuration"], "measurements": [{"name": "KernelDuration", "value": 1, "unit": "us"}, {"name": "TotalDuration", "value": 25, "unit": "Microseconds"}]`
+	for file, want := range map[string]string{
+		t4File("", `"times": {"compilation_time": 7, "runtimes": [24, 26]}, `+duration):                                          "2.5e-05 [2.4e-05 2.6e-05] 7e-06",
+		t4File("", `"times": {"compilation_time": 7, "runtimes": [0.024]}, `+duration):                                           "2.5e-05 [2.4e-05] 0.007",
+		t4File(`"timeunit": "ms"`, `"times": {"runtimes": [24]}, `+duration):                                                     "2.5e-05 [] 0",
+		t4File(`"TimeUnit": "Nanoseconds"`, `"objectives": "time", "measurements": [{"name": "time", "value": 25, "unit": ""}]`): "2.5e-08 [] 0",
+		t4File("", `"measurements": [{"name": "power", "value": 9, "unit": "W"}, {"name": "time", "value": 2, "unit": "s"}]`):    "2 [] 0",
+	} {
+		first := mustRead(t, file).Trials[0]
+		if got := fmt.Sprintf("%.3g %.3g %.3g", first.Time.Median, first.Time.Samples, first.Compile); got != want {
+			t.Errorf("%s: got %s, want %s", file, got, want)
+		}
+	}
+}
+
+func TestARateOverTheTimeIsTheOnlyOtherObjective(t *testing.T) {
+	cache := func(objective string, second float64) string {
+		return fmt.Sprintf(`{"tune_params_keys": ["a"], "objective": %[1]q, "cache": {"1": {"a": 1, "time": 2, %[1]q: 50}, `+
+			`"2": {"a": 2, "time": "InvalidConfig"}, "3": {"a": 3, "time": 4, %[1]q: %[2]g}}}`, objective, second)
+	}
+	if got := describe(mustRead(t, cache("GFLOP/s", 25)).Trials); got[0] != "a=1 ok 0.002" {
+		t.Errorf("got %q", got)
+	}
+	for file, objective := range map[string]string{
+		cache("GFLOP/s", 60): "GFLOP/s",
+		cache("energy", 25):  "energy",
+		t4File("", `"objectives": ["accuracy"], "times": {"runtimes": [3]}, "measurements": [{"name": "accuracy", "value": 0.5}]`): "accuracy",
+		t4File("", `"objectives": ["time", "energy"], "times": {"runtimes": [3]}`):                                                 "energy",
+	} {
+		if _, err := read(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), `objective "`+objective+`"`) {
+			t.Errorf("%s: got %v", file, err)
+		}
+	}
+}
+
 // The fixture is the output of clblast_tuner_xaxpy 1.5.3 on PoCL.
 func TestReadsCLBlast(t *testing.T) {
 	run := mustRead(t, fixture(t, "clblast.json"))
@@ -119,6 +160,9 @@ func TestErrorsNameFileAndCause(t *testing.T) {
 		{strings.Replace(cache, "2.0", "None", 1), "damaged"},
 		{cache + cache, "more data"},
 		{strings.Replace(fixture(t, "t4.json"), "microseconds", "ticks", 1), `"ticks" is unknown`},
+		{t4File("", `"measurements": [{"name": "time", "value": 9, "unit": "cycles"}]`), `"cycles" is unknown`},
+		{strings.Replace(fixture(t, "clblast.json"), `"kernel": "XaxpyFastest"`, `"kernel": "Xaxpy"`, 1), "keep one kernel"},
+		{"PK\x03\x04", "zip archive"},
 		{`{"a":` + strings.Repeat("[", 20000), "depth"},
 		{`{"a":"` + strings.Repeat("x", 3*maxValue), "limit of 4 MiB"},
 		{"{" + strings.Repeat(" ", 3*maxValue), "limit of 4 MiB"},

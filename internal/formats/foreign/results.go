@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/blastune/blastune/kernels"
 )
@@ -17,11 +16,9 @@ type result struct {
 	Configuration object          `json:"configuration"`
 	Times         object          `json:"times"`
 	Invalidity    string          `json:"invalidity"`
-	Measurements  []struct {
-		Name  string          `json:"name"`
-		Value json.RawMessage `json:"value"`
-	} `json:"measurements"`
-	Correctness json.RawMessage `json:"correctness"`
+	Objectives    json.RawMessage `json:"objectives"`
+	Measurements  []measurement   `json:"measurements"`
+	Correctness   json.RawMessage `json:"correctness"`
 
 	// CLBlast.
 	Parameters object          `json:"parameters"`
@@ -55,10 +52,17 @@ func (d *document) addResult(r *result) error {
 	var values object
 	switch {
 	case r.Configuration != nil && d.format != clblast:
-		d.format, t, values = t4, r.t4Trial(), r.Configuration
+		var err error
+		if t, err = d.t4Trial(r); err != nil {
+			return err
+		}
+		d.format, values = t4, r.Configuration
 		d.started = cmp.Or(d.started, text(r.Timestamp))
 	case r.Parameters != nil && d.format != t4:
 		d.format, d.kernel, values = clblast, cmp.Or(d.kernel, r.Kernel), r.Parameters
+		if r.Kernel != d.kernel && r.Kernel != "" {
+			return fmt.Errorf("trial %d is of the kernel %q, and trial 1 of %q: keep one kernel in a file", n, r.Kernel, d.kernel)
+		}
 		t.setTime(r.Time)
 	case n == 1:
 		return fmt.Errorf(`%w: its first result has no "configuration" or "parameters"`, errUnknownFormat)
@@ -69,48 +73,6 @@ func (d *document) addResult(r *result) error {
 		return fmt.Errorf("trial %d has more parameters than trial 1: keep one kernel in a file", n)
 	}
 	return d.add(t, values)
-}
-
-func (r *result) t4Trial() trial {
-	t := trial{samples: numbers(r.Times["runtimes"])}
-	// The schema and real files spell it differently.
-	t.compile, _ = number(cmp.Or(text(r.Times["compilation"]), text(r.Times["compilation_time"])))
-	for _, s := range t.samples {
-		t.time += s / float64(len(t.samples))
-	}
-	for _, m := range r.Measurements {
-		if strings.EqualFold(strings.TrimSpace(m.Name), "time") {
-			t.setTime(m.Value)
-		}
-	}
-	// Real files set correctness carelessly, so it counts only on its own.
-	if correct, given := number(text(r.Correctness)); r.Invalidity == "" && given && correct == 0 {
-		t.failure = "correctness"
-	}
-	if verdict := strings.TrimSpace(r.Invalidity); verdict != "" && !strings.EqualFold(verdict, "correct") {
-		t.failure = r.Invalidity
-	}
-	return t
-}
-
-func (d *document) finishT4() error {
-	var metadata object
-	_ = json.Unmarshal(d.header["metadata"], &metadata) // it is optional
-	d.device, d.kernel = text(metadata["device"]), text(metadata["kernel"])
-	d.size = problemSize(metadata["problem_size"])
-	switch unit := text(metadata["timeunit"]); strings.ToLower(strings.TrimSpace(unit)) {
-	case "seconds", "s":
-		d.unit = 1
-	case "", "milliseconds", "miliseconds", "ms": // as Kernel Tuner writes it
-		d.unit = millisecond
-	case "microseconds", "us":
-		d.unit = 1e-6
-	case "nanoseconds", "ns":
-		d.unit = 1e-9
-	default:
-		return fmt.Errorf("timeunit %q is unknown: use seconds, milliseconds, microseconds or nanoseconds", unit)
-	}
-	return nil
 }
 
 var clblastPrecisions = map[string]kernels.Precision{

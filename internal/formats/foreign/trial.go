@@ -15,26 +15,36 @@ import (
 
 const millisecond = 1e-3
 
+// failedTime is what old versions of Kernel Tuner record for a failure.
+const failedTime = 1e20
+
 // trial is what became of one configuration, in the file's unit of time.
 type trial struct {
 	time, compile float64
 	samples       []float64
+	// unit, if not 0, replaces the file's unit for time alone. It is in seconds.
+	unit float64
+	// score is the value of an objective other than time.
+	score float64
 	// failure is the cause in the other tool's words, or empty.
 	failure string
 }
 
+func (t *trial) timed() bool { return t.failure == "" && t.time > 0 && t.time < failedTime }
+
 func (t *trial) result(unit float64) results.Trial {
-	// Old versions of Kernel Tuner record a failure as this time.
-	const failedTime = 1e20
 	r := results.Trial{Status: results.OK, Compile: min(max(0, t.compile), failedTime) * unit}
-	if t.failure != "" || t.time*unit <= 0 || t.time >= failedTime {
+	seconds := t.time * cmp.Or(t.unit, unit)
+	if !t.timed() || seconds <= 0 {
 		r.Status, r.Message = statusOf(t.failure), cmp.Or(t.failure, "no valid time")
 		return r
 	}
-	r.Time.Median = t.time * unit
+	r.Time.Median = seconds
 	if len(t.samples) > 0 && floats.Min(t.samples) >= 0 && floats.Max(t.samples) < failedTime {
-		floats.Scale(unit, t.samples)
-		r.Time.Samples = t.samples
+		// Samples in another unit than the file states would give a false interval.
+		if floats.Scale(unit, t.samples); liesNear(seconds, t.samples) {
+			r.Time.Samples = t.samples
+		}
 	}
 	return r
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,26 +16,31 @@ import (
 	"github.com/blastune/blastune/results"
 )
 
-// WriteKernelTuner writes s as a Kernel Tuner cache.
+// WriteKernelTuner writes s as a Kernel Tuner cache. Untried points that are known to
+// break a constraint are written as InvalidConfig.
 func WriteKernelTuner(w io.Writer, s Space) error {
-	names, values := []string{}, map[string][]json.RawMessage{}
+	// Kernel Tuner requires tune_params in the order of tune_params_keys, and
+	// encoding/json would sort a map.
+	names, lists := []string{}, []string{}
 	for _, p := range s.Params {
 		if _, taken := s.cacheEntry(results.Trial{})[p.Name]; taken || p.Name == "times" {
 			return fmt.Errorf("a Kernel Tuner cache cannot hold a parameter named %q: export as T4", p.Name)
 		}
-		names = append(names, p.Name)
+		var values []json.RawMessage
 		for i := range p.Values {
-			values[p.Name] = append(values[p.Name], value(p, i))
+			values = append(values, value(p, i))
 		}
+		names, lists = append(names, p.Name), append(lists, fmt.Sprintf("%s: %s", marshal(p.Name), marshal(values)))
 	}
-	// Kernel Tuner appends to a cache by cutting off its last two braces, so the
-	// trials must come last.
-	header := marshal(object{
-		"device_name": marshal(s.Run.Device.Name), "kernel_name": marshal(s.Family), "objective": marshal("time"),
-		"problem_size": marshal(s.Problem.Shape.Sizes()), namesKey: marshal(names), "tune_params": marshal(values),
-	})
+	size := s.Problem.Shape.Sizes()
+	if len(size) == 0 {
+		size = []int{1} // Kernel Tuner takes no empty size.
+	}
+	// It appends to a cache by cutting off the last two braces, so the trials come last.
+	header := fmt.Sprintf(`{"device_name": %s, "kernel_name": %s, "problem_size": %s, %q: %s, "tune_params": {%s}, "objective": "time", "cache": {`,
+		marshal(s.Run.Device.Name), marshal(s.Family), marshal(size), namesKey, marshal(names), strings.Join(lists, ", "))
 	positions := positionsOf(s.Space)
-	return writeTrials(w, string(header[:len(header)-1])+`,"cache": {`, "}\n}", s.Trials, func(t results.Trial) string {
+	return writeTrials(w, header, "}\n}", slices.Concat(s.Trials, s.invalidPoints()), func(t results.Trial) string {
 		entry, key := s.cacheEntry(t), []string{}
 		at, _ := positions.of(t.Variant.Config)
 		for d, p := range s.Params {
@@ -79,12 +85,12 @@ var invalidities = map[results.Status]string{
 
 // WriteT4 writes s as T4 results.
 func WriteT4(w io.Writer, s Space) error {
-	metadata := marshal(object{
-		"timeunit": marshal("milliseconds"), "device": marshal(s.Run.Device.Name), "kernel": marshal(s.Family),
-		"problem_size": marshal(s.Problem.Shape.Sizes()),
-	})
+	metadata := object{"timeunit": marshal("milliseconds"), "device": marshal(s.Run.Device.Name), "kernel": marshal(s.Family)}
+	if s.Problem.Shape.Rank() > 0 {
+		metadata["problem_size"] = marshal(s.Problem.Shape.Sizes())
+	}
 	positions := positionsOf(s.Space)
-	header := fmt.Sprintf(`{"schema_version": "1.0.0", "metadata": %s, "results": [`, metadata)
+	header := fmt.Sprintf(`{"schema_version": "1.0.0", "metadata": %s, "results": [`, marshal(metadata))
 	return writeTrials(w, header, "]}", s.Trials, func(t results.Trial) string {
 		configuration := object{}
 		at, _ := positions.of(t.Variant.Config)

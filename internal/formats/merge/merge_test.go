@@ -71,6 +71,34 @@ func TestAJournalGivesItsWinnersAndAShorterCopyLosesNothing(t *testing.T) {
 	}
 }
 
+func TestALaterVersionsFieldsAndRecordsSurvive(t *testing.T) {
+	data, err := os.ReadFile(journalFixture)
+	cltest.Check(t, err)
+	edit := func(text, old, replacement string) string {
+		if !strings.Contains(text, old) {
+			t.Fatalf("the fixture has no %s", old)
+		}
+		return strings.Replace(text, old, replacement, 1)
+	}
+	first := edit(edit(string(data), `{"trial":{`, `{"power":{"watts":3}}`+"\n"+`{"trial":{"joules":2,`), `"run":{`, `"run":{"room":"B2",`)
+	second := edit(first, `"id":"`, `"id":"second-`)
+	out := t.TempDir()
+	mergeInto(t, out, journalFixture)
+	mergeInto(t, out, write(t, "both.jsonl", []byte("\ufeff"+strings.ReplaceAll(first+second, "\n", "\r\n")+`{"trial":{"prob`)))
+	mergeInto(t, out, journalFixture)
+	paths, err := results.List(filepath.Join(out, "results"))
+	cltest.Check(t, err)
+	stored := map[string]bool{}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		cltest.Check(t, err)
+		stored[string(text)] = true
+	}
+	if len(stored) != 2 || !stored[first] || !stored[second] {
+		t.Errorf("the stored journals are not the two runs as they were written: %v", stored)
+	}
+}
+
 func TestABadFileIsNamedWithItsCause(t *testing.T) {
 	journal, err := os.ReadFile(journalFixture)
 	cltest.Check(t, err)

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,13 +9,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/blastune/blastune/internal/fsutil/textfile"
 	"github.com/blastune/blastune/profiles"
 	"github.com/blastune/blastune/results"
 )
 
 // Input is what some journals and profiles hold.
 type Input struct {
-	runs     []*results.Run
+	runs     []storedRun
 	profiles []*profiles.Profile
 	// Warnings names the journals that are incomplete.
 	Warnings []string
@@ -63,29 +65,55 @@ func filesOf(path string) (files []string, err error) {
 	return files, nil
 }
 
+// maxFile is a journal's limit.
+const maxFile = 1 << 30
+
 func (in *Input) add(path string) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+	text, err := readText(path)
+	switch {
+	case err != nil:
+		return err
+	case len(text) == 0:
 		return fmt.Errorf("%s: the file is empty: copy it again, or leave it out", path)
 	}
-	journal, err := results.ReadFile(path)
+	journal, err := results.Read(bytes.NewReader(text))
 	if err == nil {
-		in.addJournal(path, journal)
+		in.addJournal(path, text, journal)
+		return nil
 	}
 	if !errors.Is(err, results.ErrNotJournal) {
-		return err
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	profile, err := profiles.Load(path)
-	if errors.Is(err, profiles.ErrCorrupt) {
-		return fmt.Errorf("%s is truncated, or neither a journal nor a profile (\"tune import\" reads other tools' files): %w", path, errors.Unwrap(err))
+	profile, err := profiles.Read(bytes.NewReader(text))
+	switch {
+	case errors.Is(err, profiles.ErrCorrupt):
+		return fmt.Errorf("%s is truncated, or neither a journal nor a profile (\"tune import\" reads other tools' files): %w", path, err)
+	case err != nil:
+		return fmt.Errorf("profile %s: %w", path, err)
 	}
-	if err == nil {
-		in.profiles = append(in.profiles, profile)
-	}
-	return err
+	in.profiles = append(in.profiles, profile)
+	return nil
 }
 
-func (in *Input) addJournal(path string, j *results.Journal) {
-	in.runs = append(in.runs, j.Runs...)
+func readText(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	// The size spares reading a file that is plainly too large.
+	if info, err := f.Stat(); err == nil && info.Size() > maxFile {
+		return nil, fmt.Errorf("%s: %w: split it between runs", path, &textfile.TooLargeError{Limit: maxFile})
+	}
+	text, err := textfile.ReadAll(f, maxFile)
+	if err != nil {
+		return nil, fmt.Errorf("%s is neither a journal nor a profile: %w", path, err)
+	}
+	return text, nil
+}
+
+func (in *Input) addJournal(path string, text []byte, j *results.Journal) {
+	in.runs = append(in.runs, splitRuns(text, j)...)
 	if j.Torn {
 		in.Warnings = append(in.Warnings, path+" is truncated inside its last line, which is left out: copy it again if the original is whole")
 	} else if j.Runs[len(j.Runs)-1].End == nil {

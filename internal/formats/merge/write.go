@@ -1,9 +1,12 @@
 package merge
 
 import (
+	"bytes"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/blastune/blastune/internal/fsutil/atomicfile"
 	"github.com/blastune/blastune/internal/fsutil/home"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
@@ -67,22 +70,20 @@ func (in *Input) saveRuns(out string) (err error) {
 		}
 	}
 	for _, r := range in.runs {
-		if present, err := results.ReadFile(r.PathIn(dir)); err == nil && length(present.Runs[0]) >= length(r) {
+		path := r.PathIn(dir)
+		if present, err := os.ReadFile(path); err == nil && !holdsMore(r.text, present) && isJournal(present) {
 			continue
 		}
-		if _, err := results.Save(dir, r); err != nil {
+		if err := atomicfile.Write(path, r.text); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func length(r *results.Run) int {
-	n := len(r.Spaces) + len(r.Trials) + len(r.Controls) + len(r.Outcomes)
-	if r.End != nil {
-		n++
-	}
-	return n
+func isJournal(text []byte) bool {
+	_, err := results.Read(bytes.NewReader(text))
+	return err == nil
 }
 
 func (in *Input) saveProfile(identity kernels.Identity, out string) (Device, error) {
@@ -117,7 +118,7 @@ func (in *Input) winners(identity kernels.Identity) (winners *profiles.Profile, 
 	for _, r := range in.runs {
 		if r.Device.Identity == identity {
 			runs++
-			winners.Offer(&profiles.Profile{Entries: entriesOf(r)})
+			winners.Offer(&profiles.Profile{Entries: entriesOf(r.Run)})
 		}
 	}
 	stored := &profiles.Profile{}

@@ -58,6 +58,8 @@ func Read(r io.Reader) (*Trace, error) {
 	data, err := textfile.ReadAll(r, maxFileSize)
 	_, tooLarge := errors.AsType[*textfile.TooLargeError](err)
 	switch {
+	case errors.As(err, new(*textfile.NotTextError)):
+		return nil, ErrNotTrace
 	case err != nil && !tooLarge:
 		return nil, err
 	case len(data) == 0:
