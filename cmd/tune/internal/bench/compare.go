@@ -48,7 +48,7 @@ func (s *session) compare(ctx context.Context, p kernels.Problem) (_ []Outcome, 
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if i.Name == strict && p.Math == kernels.Strict {
+		if besideSplitModes(i.Name) && p.Math == kernels.Strict {
 			continue
 		}
 		e := &trial{impl: i}
@@ -86,6 +86,13 @@ func (c *comparison) check(e *trial) error {
 	e.Rest, e.Sample = e.library.Rest, c.sampler(e.impl, o, start)
 	if e.timesByEvents() {
 		return nil // It makes the calls that Blastune's check has covered.
+	}
+	if e.Name == cublasTF32 {
+		result := make([]byte, len(c.data.Operands[2].Data))
+		if err = o.Buffers[2].Read(result); err == nil {
+			e.numericalError, err = tf32Error(&c.data.Call, result)
+		}
+		return err
 	}
 	report, err := c.data.Judge(func(operand int, dst []byte) error {
 		err := o.Buffers[operand].Read(dst)

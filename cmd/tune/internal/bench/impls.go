@@ -74,7 +74,7 @@ func (s *session) openImpl(name string) (peers.Library, error) {
 	case openblas:
 		return peers.OpenOpenBLAS(s.OpenBLAS)
 	default:
-		return peers.OpenCUBLAS(s.CUBLAS, s.queue.Device())
+		return peers.OpenCUBLAS(s.CUBLAS, s.queue.Device(), name == cublasTF32)
 	}
 }
 

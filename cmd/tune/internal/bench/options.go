@@ -22,7 +22,11 @@ const (
 	none         = "none"
 	clblastTuned = "clblast-tuned"
 	strict       = "strict"
+	cublasTF32   = "cublas-tf32"
 )
+
+// besideSplitModes reports whether an implementation runs only on problems in a split math mode.
+func besideSplitModes(name string) bool { return name == strict || name == cublasTF32 }
 
 // Baselines lists the values of [Options.Against].
 func Baselines() []string { return []string{untuned, clblast, openblas, cublas, replay, none} }
@@ -94,7 +98,9 @@ func (o *Options) baselines(device kernels.Device, problems []kernels.Problem) [
 		names = []string{untuned, clblast, cublas}
 	}
 	if slices.ContainsFunc(problems, func(p kernels.Problem) bool { return p.Math != kernels.Strict }) {
-		names = slices.Insert(names, 0, strict)
+		if names = slices.Insert(names, 0, strict); slices.Contains(names, cublas) {
+			names = append(names, cublasTF32)
+		}
 	}
 	if len(o.CLBlastParameters) > 0 {
 		names = append(names, clblastTuned)

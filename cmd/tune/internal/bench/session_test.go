@@ -167,7 +167,7 @@ func TestOurOwnFailureFailsTheRun(t *testing.T) {
 func TestSplitTF32StandsBesideStrict(t *testing.T) {
 	problems := []kernels.Problem{axpy, {Math: kernels.SplitTF32}}
 	o := Options{CLBlastParameters: make([]peers.Parameters, 1)}
-	if got, want := o.baselines(gpu, problems), []string{strict, untuned, clblast, cublas, clblastTuned}; !slices.Equal(got, want) {
+	if got, want := o.baselines(gpu, problems), []string{strict, untuned, clblast, cublas, cublasTF32, clblastTuned}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -3,7 +3,6 @@ package bench
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/montanaflynn/stats"
@@ -104,8 +103,8 @@ func checkSlower(run *benchmark.Run, tolerance float64) error {
 		if r.Impl == benchmark.Blastune {
 			ours = r
 		}
-		// These two are Blastune in another mode, shown for information.
-		if r.Speedup.Ratio == 0 || slices.Contains([]string{strict, replay}, r.Impl) {
+		// Other arithmetic and recorded calls are shown only for information.
+		if r.Speedup.Ratio == 0 || besideSplitModes(r.Impl) || r.Impl == replay {
 			continue
 		}
 		compared = true

@@ -2,6 +2,7 @@ package peers
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -23,6 +24,10 @@ type clblast struct {
 	library
 	memory *OpenCL
 	detail string
+	// tuned is nil for CLBlast as shipped.
+	tuned []Parameters
+	// temporary is the work space of the gemm that was bound last, or nil.
+	temporary *cl.Buffer
 }
 
 // OpenCLBlast loads CLBlast from path or, if that is empty, from the system's
@@ -41,7 +46,8 @@ func OpenCLBlast(path string, memory *OpenCL, tuned []Parameters) (Library, erro
 		return nil, err
 	}
 	var names []string
-	for _, p := range merged(tuned) {
+	c.tuned = merged(tuned)
+	for _, p := range c.tuned {
 		if err := c.override(p); err != nil {
 			return nil, fmt.Errorf("parameters for %s: %w", p.Kernel, err)
 		}
@@ -83,7 +89,28 @@ func (c *clblast) Close() error {
 	if err != nil {
 		return err
 	}
-	return clblastError(clearCache())
+	return errors.Join(c.releaseTemporary(), clblastError(clearCache()))
+}
+
+func (c *clblast) releaseTemporary() error {
+	if c.temporary == nil {
+		return nil
+	}
+	defer func() { c.temporary = nil }()
+	return c.temporary.Release()
+}
+
+// allocateTemporary gives a gemm the work space that CLBlast would otherwise allocate
+// in every call, inside the clock. Its other routines take none from the caller.
+func (c *clblast) allocateTemporary(p kernels.Problem) error {
+	if err := c.releaseTemporary(); err != nil || p.Op != kernels.Gemm || p.Batch > 0 {
+		return err
+	}
+	size, err := c.temporarySize(p, 0)
+	if err == nil && size > 0 {
+		c.temporary, err = c.memory.Queue.Context().NewBuffer(cl.ReadWrite, int(size))
+	}
+	return err
 }
 
 func (c *clblast) Bind(call Call) (func() error, error) {
@@ -109,11 +136,21 @@ func (c *clblast) Bind(call Call) (func() error, error) {
 		}
 		f.pushCLBlast(a, call.Problem)
 	}
+	if err := c.checkTuned(call.Problem); err != nil {
+		return nil, err
+	}
+	if err := c.allocateTemporary(call.Problem); err != nil {
+		return nil, err
+	}
 	if call.Batch > 0 {
 		name += "StridedBatched"
 		push(&f, uintptr(call.Batch))
 	}
 	push(&f, new(c.memory.Queue.Handle()), nil)
+	if c.temporary != nil {
+		name += "WithTempBuffer"
+		push(&f, c.temporary.Handle())
+	}
 	run, err := f.bind(c.library, name, reflect.TypeFor[int32]())
 	return func() error { return clblastError(int32(run()[0].Int())) }, err
 }

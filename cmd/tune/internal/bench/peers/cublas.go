@@ -20,6 +20,7 @@ import (
 const (
 	// The default math mode has no TF32. This flag also keeps hgemm's partial sums in f32.
 	noReducedPrecisionReduction = 16
+	tf32TensorOpMath            = 3
 	hostPointers                = 0
 	devicePointers              = 1
 	compute32                   = 68
@@ -34,11 +35,13 @@ type cublas struct {
 	session uintptr
 	// pointers says where cuBLAS now expects scalars and results.
 	pointers uintptr
+	tf32     bool
 }
 
 // OpenCUBLAS loads cuBLAS, from path or, if that is empty, from where CUDA and
-// Python's packages put it. It runs on the same GPU as the OpenCL device.
-func OpenCUBLAS(path string, device *cl.Device) (Library, error) {
+// Python's packages put it. It runs on the same GPU as the OpenCL device. With tf32,
+// it may round f32 operands to TF32.
+func OpenCUBLAS(path string, device *cl.Device, tf32 bool) (Library, error) {
 	// The environment can make cuBLAS trade precision for speed behind a program's back.
 	for _, name := range []string{"NVIDIA_TF32_OVERRIDE", "CUBLAS_EMULATE_SINGLE_PRECISION", "CUBLAS_EMULATE_DOUBLE_PRECISION"} {
 		if err := os.Unsetenv(name); err != nil {
@@ -49,14 +52,18 @@ func OpenCUBLAS(path string, device *cl.Device) (Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &cublas{cuda: driver}
+	c := &cublas{cuda: driver, tf32: tf32}
 	if c.blas, err = find(path, "cublasCreate_v2", cublasFiles()...); err != nil {
 		return nil, errors.Join(fmt.Errorf("%w; install cuBLAS or give --cublas-lib", err), driver.close())
 	}
 	if err := c.callBLAS("cublasCreate_v2", uintptr(unsafe.Pointer(&c.session))); err != nil {
 		return nil, errors.Join(err, driver.close())
 	}
-	if err := c.callBLAS("cublasSetMathMode", c.session, noReducedPrecisionReduction); err != nil {
+	mode := uintptr(noReducedPrecisionReduction)
+	if tf32 {
+		mode |= tf32TensorOpMath
+	}
+	if err := c.callBLAS("cublasSetMathMode", c.session, mode); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
@@ -109,7 +116,11 @@ func (c *cublas) Detail() string {
 	if err := c.callBLAS("cublasGetVersion_v2", c.session, uintptr(unsafe.Pointer(&v))); err != nil {
 		return c.blas.path
 	}
-	return fmt.Sprintf("cuBLAS %d.%d.%d, no TF32", v/10000, v/100%100, v%100)
+	arithmetic := "no TF32"
+	if c.tf32 {
+		arithmetic = "f32 as TF32"
+	}
+	return fmt.Sprintf("cuBLAS %d.%d.%d, %s", v/10000, v/100%100, v%100, arithmetic)
 }
 
 func (c *cublas) Memory() Memory { return c.cuda }

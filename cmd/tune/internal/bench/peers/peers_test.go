@@ -149,7 +149,7 @@ func TestTunedCLBlastStandsApart(t *testing.T) {
 		{"Xaxpy", kernels.C64, map[string]int{"WGS": 1 << 20, "WPT": 1}},
 	}))(t)
 	p := kernels.Problem{Op: kernels.Axpy, Precision: kernels.C64, Shape: kernels.N(13)}
-	if err := check(tuned, p); err == nil {
+	if err := check(tuned, p); err == nil || strings.Contains(err.Error(), "not timed") {
 		t.Error("the parameters had no effect")
 	}
 	if err := check(shipped, p); err != nil {
@@ -162,6 +162,26 @@ func TestTunedCLBlastStandsApart(t *testing.T) {
 		if _, err := OpenCLBlast("", memory, []Parameters{p}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", p, err, want)
 		}
+	}
+}
+
+func TestCLBlastIsTunedOnlyWhereItsKernelIs(t *testing.T) {
+	t.Setenv("BLASTUNE_HOME", t.TempDir())
+	xgemm, err := parseList("GEMMK=0 KREG=1 KWG=8 KWI=1 MDIMA=4 MDIMC=4 MWG=8 NDIMB=4 NDIMC=4 NWG=8 SA=0 SB=0 STRM=0 STRN=0 VWM=1 VWN=1")
+	cltest.Check(t, err)
+	l := open(OpenCLBlast("", newOpenCL(t), []Parameters{xgemm, {"GemmRoutine", kernels.F32, map[string]int{"XGEMM_MIN_INDIRECT_SIZE": 10}}}))(t)
+	for text, want := range map[string]string{
+		"sgemm 9x9x9": "XgemmDirect", "dgemm 9x9x9": "in f64", "ssymm 9x9 N+upper": "XgemmDirect", "sgemv 9x9 T": "Xgemv or XgemvFast", "sger 9x9": "Xger",
+	} {
+		p, err := kernels.ParseProblem(text)
+		cltest.Check(t, err)
+		if err := check(l, p); err == nil || !strings.Contains(err.Error(), "not timed") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+	cltest.Check(t, check(l, kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(13, 11, 9), Form: kernels.TransB}))
+	if l.(*clblast).temporary == nil {
+		t.Error("the padded gemm got no work space")
 	}
 }
 
@@ -192,7 +212,7 @@ func TestCUBLASGetsEveryRoutineRight(t *testing.T) {
 		cltest.Rerun(t, "LD_LIBRARY_PATH="+dir+":"+os.Getenv("LD_LIBRARY_PATH"), "CUDA_STAND_IN_NAME="+device.Info().Name)
 		return
 	}
-	l := open(OpenCUBLAS("", device))(t)
+	l := open(OpenCUBLAS("", device, false))(t)
 	var unchecked []kernels.Op
 	if !standIn {
 		// cuBLAS 13.1 reads the imaginary parts of C's diagonal, where the oracle puts NaN.
@@ -216,7 +236,7 @@ func TestCUBLASGetsEveryRoutineRight(t *testing.T) {
 		t.Errorf("a failed call gave %v", err)
 	}
 	t.Setenv("CUDA_STAND_IN_NAME", "a third GPU")
-	if _, err := OpenCUBLAS("", device); err == nil || !strings.Contains(err.Error(), "is no CUDA device") {
+	if _, err := OpenCUBLAS("", device, false); err == nil || !strings.Contains(err.Error(), "is no CUDA device") {
 		t.Errorf("another device gave %v", err)
 	}
 }
