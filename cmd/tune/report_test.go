@@ -18,10 +18,10 @@ import (
 var comparedProblem = kernels.Problem{Op: kernels.Axpy, Precision: kernels.F32, Shape: kernels.N(1000)}
 
 // journalOf saves a run of one trial, with an interval of ± spread. A time of 0 is a wrong result.
-func journalOf(t *testing.T, seconds, spread float64) string {
+func journalOf(t *testing.T, unroll int, seconds, spread float64) string {
 	t.Helper()
 	trial := results.Trial{
-		Problem: comparedProblem, Variant: kernels.Variant{Family: "map", Config: params.Config{"Unroll": 2}}, Status: results.OK,
+		Problem: comparedProblem, Variant: kernels.Variant{Family: "map", Config: params.Config{"Unroll": unroll}}, Status: results.OK,
 		Time: results.Timing{Median: seconds, Low: seconds * (1 - spread), High: seconds * (1 + spread)},
 	}
 	if seconds == 0 {
@@ -37,7 +37,7 @@ func journalOf(t *testing.T, seconds, spread float64) string {
 }
 
 func TestReportAndExport(t *testing.T) {
-	out, journal := filepath.Join(scratchHome(t), "out"), journalOf(t, 2e-3, 0.01)
+	out, journal := filepath.Join(scratchHome(t), "out"), journalOf(t, 2, 2e-3, 0.01)
 	tune(t, "report", "--out", out).want(t, exitFailed, `no results in .* "tune run"`)
 	tune(t, "report", journal, "--out", out, "--plots", "gif").want(t, exitUsage, `svg, png, pdf`)
 	tune(t, "report", journal, "--out", out, "--only", "gemm").want(t, exitUsage, `no problem matches "gemm".*axpy f32 1000`)
@@ -56,7 +56,7 @@ func TestReportAndExport(t *testing.T) {
 }
 
 func TestCompare(t *testing.T) {
-	before, profile := journalOf(t, 1e-3, 0.01), filepath.Join(t.TempDir(), "profile.json")
+	before, profile := journalOf(t, 2, 1e-3, 0.01), filepath.Join(t.TempDir(), "profile.json")
 	cltest.Check(t, profiles.Update(profile, &profiles.Profile{Device: kernels.Identity{Name: "GPU"}, Entries: []profiles.Entry{
 		{Key: profiles.Key{Problem: comparedProblem}, Variant: kernels.Variant{Family: "map"}, Seconds: 2e-3, Low: 1.9e-3, High: 2.1e-3},
 	}}))
@@ -65,13 +65,13 @@ func TestCompare(t *testing.T) {
 		status  int
 		pattern string
 	}{
-		{before, exitDone, `\+0.0% .* tie`},
-		{journalOf(t, 0.5e-3, 0.01), exitDone, `-50.0% .* faster`},
-		{journalOf(t, 1.04e-3, 0.01), exitDone, `\+4.0% .* slower`},
-		{journalOf(t, 1.1e-3, 0.2), exitDone, `\+10.0% .* tie`},
-		{journalOf(t, 1.1e-3, 0.01), exitFailed, `more than 5% slower in B: axpy f32 1000 \(\+10.0%\)`},
-		{journalOf(t, 1.1e-3, 0), exitFailed, `untested`},
-		{journalOf(t, 0, 0), exitFailed, `failed in B`},
+		{journalOf(t, 2, 1.5e-3, 0.01), exitDone, `1.50 ms .* - +- +unchanged`},
+		{journalOf(t, 1, 0.5e-3, 0.01), exitDone, `-50.0% .* faster`},
+		{journalOf(t, 1, 1.04e-3, 0.01), exitDone, `\+4.0% .* slower`},
+		{journalOf(t, 1, 1.1e-3, 0.2), exitDone, `\+10.0% .* tie`},
+		{journalOf(t, 1, 1.1e-3, 0.01), exitFailed, `more than 5% slower in B: axpy f32 1000 \(\+10.0%\)`},
+		{journalOf(t, 1, 1.1e-3, 0), exitFailed, `untested`},
+		{journalOf(t, 1, 0, 0), exitFailed, `failed in B`},
 		{profile, exitFailed, `\+100.0% .* slower +changed`},
 	} {
 		tune(t, "compare", before, c.after, "--fail-slower", "5%").want(t, c.status, c.pattern)
@@ -82,6 +82,38 @@ func TestCompare(t *testing.T) {
 	tune(t, "compare", before, profile, "--json").want(t, exitDone, `"verdict": "slower"`)
 	tune(t, "compare", before, profile, "--fail-slower", "5").want(t, exitUsage, `as in 5%`)
 	tune(t, "compare", before, profile, "--only", "gemm").want(t, exitFailed, `no timed problem in common`)
+}
+
+func TestTheGateSeesWhatAProfileHasLost(t *testing.T) {
+	entry := func(n, unroll int, defaultSeconds float64) profiles.Entry {
+		p := comparedProblem
+		p.Shape = kernels.N(n)
+		return profiles.Entry{
+			Key: profiles.Key{Problem: p}, Variant: kernels.Variant{Family: "map", Config: params.Config{"Unroll": unroll}},
+			Seconds: 1e-3, Low: 0.99e-3, High: 1.01e-3, DefaultSeconds: defaultSeconds,
+		}
+	}
+	profileOf := func(entries ...profiles.Entry) string {
+		path := filepath.Join(t.TempDir(), "profile.json")
+		cltest.Check(t, profiles.Update(path, &profiles.Profile{Device: kernels.Identity{Name: "GPU"}, Entries: entries}))
+		return path
+	}
+	kept := entry(1000, 2, 2e-3)
+	for _, c := range []struct {
+		lost    profiles.Entry
+		status  int
+		pattern string
+	}{
+		{entry(1e6, 2, 3e-3), exitFailed, `\+200.0% .* lost; B would run the default`},
+		{entry(1e6, 2, 1.01e-3), exitDone, `\+1.0% .* lost`},
+		{entry(1e6, 2, 0), exitFailed, `axpy f32 1000000 \(lost\)`},
+		{entry(1100, 2, 3e-3), exitDone, `axpy f32 1100 .* unchanged`},
+		{entry(1100, 4, 3e-3), exitFailed, `B would run the variant of 1000`},
+	} {
+		for _, only := range []string{"", c.lost.Shape.String()} {
+			tune(t, "compare", profileOf(kept, c.lost), profileOf(kept), "--fail-slower", "5%", "--only", only).want(t, c.status, c.pattern)
+		}
+	}
 }
 
 func TestKernelPrintsAndRunsARoutine(t *testing.T) {

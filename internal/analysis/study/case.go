@@ -192,6 +192,17 @@ func (c *Case) Kept() bool {
 	return c.Basis == FinalRound && c.Tuned.Variant.String() == c.Baseline.Variant.String()
 }
 
+// Cold reports whether the case was timed with cold caches.
+func (c *Case) Cold() bool {
+	switch {
+	case c.Basis == Profile:
+		return c.entry.Cache == profiles.Cold
+	case c.Search != nil:
+		return c.Search.Run.ColdCache
+	}
+	return false
+}
+
 // Best is the tuned time, or else Blastune's in a benchmark, or else zero.
 func (c *Case) Best() results.Timing {
 	if c.Basis == "" && Plausible(c.Benched.Seconds) {

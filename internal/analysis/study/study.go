@@ -18,10 +18,11 @@ type Device struct {
 	// Label is the name, with more of the identity if another device has that name.
 	Label string
 	// Runs and Benches are in order of time.
-	Runs    []*results.Run
-	Benches []*benchmark.Run
-	Limits  benchmark.Limits
-	Cases   []*Case
+	Runs     []*results.Run
+	Benches  []*benchmark.Run
+	Profiles []*profiles.Profile
+	Limits   benchmark.Limits
+	Cases    []*Case
 
 	cases map[caseKey]*Case
 }
@@ -41,6 +42,11 @@ type gathering struct {
 // latest run that got furthest. Only the problems that hold every word of filter,
 // in their name or their device's, are kept.
 func (in *Inputs) Devices(filter string) []*Device {
+	return slices.DeleteFunc(in.AllDevices(filter), func(d *Device) bool { return filter != "" && len(d.Cases) == 0 })
+}
+
+// AllDevices is [Inputs.Devices], with the devices that have no such problem too.
+func (in *Inputs) AllDevices(filter string) []*Device {
 	g := gathering{index: map[kernels.Identity]*Device{}}
 	seen := map[string]bool{}
 	for _, run := range slices.SortedStableFunc(slices.Values(in.Runs), func(a, b *results.Run) int { return a.Started.Compare(b.Started) }) {
@@ -63,7 +69,7 @@ func (in *Inputs) Devices(filter string) []*Device {
 	for _, d := range g.devices {
 		d.finish(filter)
 	}
-	return slices.DeleteFunc(g.devices, func(d *Device) bool { return filter != "" && len(d.Cases) == 0 })
+	return g.devices
 }
 
 func (g *gathering) device(described kernels.Device) *Device {
@@ -164,6 +170,7 @@ func (d *Device) addBench(b *benchmark.Run) {
 }
 
 func (d *Device) addProfile(p *profiles.Profile) {
+	d.Profiles = append(d.Profiles, p)
 	for _, e := range p.Entries {
 		d.caseOf(caseKey{problem: e.Problem}).entry = &e
 	}

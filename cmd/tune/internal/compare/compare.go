@@ -19,6 +19,12 @@ const (
 	Faster Verdict = "faster"
 	Slower Verdict = "slower"
 	Tie    Verdict = "tie"
+	// Unchanged problems run the same kernel on the same device in both, so their
+	// times can differ only by noise.
+	Unchanged Verdict = "unchanged"
+	// Lost problems have a winner in A that B's profile lacks, and no time is known for
+	// what would serve in its place.
+	Lost Verdict = "lost"
 	// Untested differences lack the samples for a test.
 	Untested Verdict = "untested"
 	// Broken problems have a time in A, and failed in B.
@@ -39,6 +45,15 @@ type Row struct {
 	Verdict Verdict      `json:"verdict"`
 	// Changed is set if the two have different winners.
 	Changed bool `json:"variant_changed"`
+	// Instead says what would serve a problem that B's profile lacks. B is then its time.
+	Instead string `json:"instead,omitempty"`
+}
+
+// setTimes compares two times.
+func (r *Row) setTimes(a, b results.Timing) {
+	before, after := study.Estimate(a), study.Estimate(b)
+	ratio := sampling.Ratio(after, before)
+	r.B, r.Ratio, r.Verdict = bare(b), results.Gain{Ratio: ratio.Value, Low: ratio.Low, High: ratio.High}, judge(before, after)
 }
 
 // Comparison compares every problem of two sets of results.
@@ -59,7 +74,7 @@ func Files(a, b, filter string) (Comparison, error) {
 		if err != nil {
 			return c, err
 		}
-		sides[i], c.Warnings = inputs.Devices(filter), append(c.Warnings, inputs.Notes...)
+		sides[i], c.Warnings = inputs.AllDevices(filter), append(c.Warnings, inputs.Notes...)
 	}
 	others := slices.Clone(sides[1])
 	for _, d := range sides[0] {
@@ -84,7 +99,7 @@ func Files(a, b, filter string) (Comparison, error) {
 }
 
 func (c *Comparison) addDevices(a, b *study.Device) {
-	if a.Identity != b.Identity {
+	if a.Identity != b.Identity && len(a.Cases)+len(b.Cases) > 0 {
 		c.warn(fmt.Sprintf("A is %s (driver %q) and B is %s (driver %q)", a.Name, a.Driver, b.Name, b.Driver))
 	}
 	others := map[string]*study.Case{}
@@ -92,10 +107,15 @@ func (c *Comparison) addDevices(a, b *study.Device) {
 		others[other.Name] = other
 	}
 	for _, first := range a.Cases {
-		if first.Best().Median > 0 {
-			c.addPair(first, others[first.Name])
-			delete(others, first.Name)
+		switch other := others[first.Name]; {
+		case first.Best().Median <= 0:
+			continue
+		case other == nil && len(b.Profiles) > 0 && first.Basis != "":
+			c.addLost(first, b)
+		default:
+			c.addPair(first, other)
 		}
+		delete(others, first.Name)
 	}
 	for _, other := range b.Cases {
 		if others[other.Name] != nil && other.Best().Median > 0 {
@@ -110,15 +130,22 @@ func (c *Comparison) addPair(a, b *study.Case) {
 	switch {
 	case b == nil:
 	case b.Best().Median > 0:
-		before, after := study.Estimate(a.Best()), study.Estimate(b.Best())
-		ratio := sampling.Ratio(after, before)
-		row.B, row.Ratio, row.Verdict = bare(b.Best()), results.Gain{Ratio: ratio.Value, Low: ratio.Low, High: ratio.High}, judge(before, after)
-		row.Changed = a.Basis != "" && b.Basis != "" && a.Tuned.Variant.String() != b.Tuned.Variant.String()
+		row.setTimes(a.Best(), b.Best())
+		row.Changed = a.Basis != "" && b.Basis != "" && !sameVariant(a.Tuned.Variant, b.Tuned.Variant)
+		if !row.Changed && identifiesKernel(a) && identifiesKernel(b) && a.Device.Identity == b.Device.Identity {
+			row.Verdict = Unchanged
+		}
 		c.checkConditions(a, b)
 	case len(b.Variants) > 0 || b.Benched.Failure != "":
 		row.Verdict = Broken
 	}
 	c.Rows = append(c.Rows, row)
+}
+
+// identifiesKernel reports whether a case's variant stands for one source and launch.
+// Other tuners record no version of the source, and a benchmark also times host code.
+func identifiesKernel(c *study.Case) bool {
+	return c.Basis != "" && c.Tuned.Variant.Family != "" && (c.Search == nil || !study.Foreign(c.Search.Run))
 }
 
 func bare(t results.Timing) results.Timing {
@@ -143,7 +170,7 @@ func (c *Comparison) checkConditions(a, b *study.Case) {
 	if (a.Basis == "") != (b.Basis == "") {
 		c.warn("one side timed whole calls and the other only kernels")
 	}
-	if a.Search != nil && b.Search != nil && a.Search.Run.ColdCache != b.Search.Run.ColdCache {
+	if a.Cold() != b.Cold() {
 		c.warn("one side was timed with cold caches and the other with warm ones")
 	}
 	const noisy = 0.05

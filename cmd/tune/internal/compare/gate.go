@@ -17,14 +17,14 @@ func ParseTolerance(text string) (float64, error) {
 	return percent / 100, nil
 }
 
-// Check is an error if a problem broke, or takes more than the tolerance longer in
-// B, unless a test finds that a tie.
+// Check is an error if a problem broke, was lost, or takes more than the tolerance
+// longer in B. Ties and unchanged problems pass.
 func (c Comparison) Check(tolerance float64) error {
 	var worse []string
 	for _, r := range c.Rows {
 		switch {
-		case r.Verdict == Broken:
-			worse = append(worse, fmt.Sprintf("%s (%s)", r.Problem, Broken))
+		case r.Verdict == Broken || r.Verdict == Lost:
+			worse = append(worse, fmt.Sprintf("%s (%s)", r.Problem, r.Verdict))
 		case (r.Verdict == Slower || r.Verdict == Untested) && r.Ratio.Ratio > 1+tolerance:
 			worse = append(worse, fmt.Sprintf("%s (%s)", r.Problem, change(r.Ratio.Ratio)))
 		}

@@ -16,13 +16,18 @@ func (c Comparison) Write(w io.Writer) error {
 	var logs, pairs float64
 	for _, r := range c.Rows {
 		delta, interval, variant := "-", "-", "-"
-		if r.Ratio.Ratio > 0 {
+		switch {
+		case r.Verdict == Unchanged:
+			pairs++
+		case r.Ratio.Ratio > 0:
 			logs, pairs, delta = logs+math.Log(r.Ratio.Ratio), pairs+1, change(r.Ratio.Ratio)
 		}
-		if r.Ratio.Ratio > 0 && r.Verdict != Untested {
+		if r.Ratio.Ratio > 0 && r.Verdict != Untested && r.Verdict != Unchanged {
 			interval = change(r.Ratio.Low) + " to " + change(r.Ratio.High)
 		}
-		if r.Changed {
+		if r.Instead != "" {
+			variant = "lost; B would run " + r.Instead
+		} else if r.Changed {
 			variant = "changed"
 		}
 		rows = append(rows, []string{r.Device, r.Problem.String(), timing(r.A), timing(r.B), delta, interval, string(r.Verdict), variant})
