@@ -189,6 +189,15 @@ func TestT1LaunchSizes(t *testing.T) {
 	}
 }
 
+func TestT1IsTunedOnlyForTime(t *testing.T) {
+	for objective, refused := range map[string]bool{`"time"`: false, `"energy"`: true, `["Time", "energy"]`: true} {
+		_, err := compile(folder(t, edited(t, "t1.json", `"BenchmarkName": "scale"`, `"Objective": `+objective)))
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), `the objective "energy"`) {
+			t.Errorf("%s: got %v", objective, err)
+		}
+	}
+}
+
 func TestT1SpaceServesWithoutItsKernel(t *testing.T) {
 	s := must(spec.LoadFS(folder(t, edited(t, "t1.json", "scale.cl", "gone.cl")), "k/s.json"))(t)
 	got := slices.Collect(must(s.Space())(t).All())

@@ -21,6 +21,7 @@ func readT1(top *object) *Spec {
 	for i, n := range space.get("Conditions").as("constraints").items() {
 		s.Constraints = append(s.Constraints, n.object().need("Expression").as(constraintPart(i)).expr())
 	}
+	refuseOtherObjectives(top)
 	kernel := top.get("KernelSpecification").object()
 	for i, n := range kernel.get("ProblemSize").as("sizes").items() {
 		s.Sizes = append(s.Sizes, Size{fmt.Sprint("ProblemSize", i), n.whole()})
@@ -30,6 +31,20 @@ func readT1(top *object) *Spec {
 		s.origin.flaws, top.err = top.err, nil
 	}
 	return s
+}
+
+// refuseOtherObjectives looks where tuners have added an objective to the format.
+func refuseOtherObjectives(top *object) {
+	for _, section := range []*object{top, top.get("General").object(), top.get("Search").object()} {
+		for _, key := range []string{"Objective", "Objectives"} {
+			objective := section.get(key)
+			for _, name := range objective.texts() {
+				if !strings.EqualFold(name, "time") {
+					objective.fail("the objective %q is not supported: Blastune tunes for time", name)
+				}
+			}
+		}
+	}
 }
 
 func (s *Spec) readT1Kernel(o *object) {

@@ -20,12 +20,12 @@ not compared: the stored entry stays.`
 func profileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "profile",
-		Short:   "List, show, explain, export and import profiles",
+		Short:   "List, show, explain, export, import and remove profiles",
 		Example: "  tune profile list\n  tune profile explain --op gemm --shape 500x500x500",
 		Args:    cobra.NoArgs,
 		RunE:    showHelp,
 	}
-	cmd.AddCommand(profileListCommand(), profileShowCommand(), profileExplainCommand(), profileExportCommand(), profileImportCommand())
+	cmd.AddCommand(profileListCommand(), profileShowCommand(), profileExplainCommand(), profileExportCommand(), profileImportCommand(), profileRemoveCommand())
 	return cmd
 }
 
@@ -147,14 +147,11 @@ func profileExportCommand() *cobra.Command {
 		Example: "  tune profile export --device 0 --out profiles/h100.json\n  tune profile export > tuned.json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			devices, err := selectDevices(&flags)
+			device, err := selectOneDevice(&flags)
 			if err != nil {
 				return err
 			}
-			if len(devices) > 1 {
-				return usage(fmt.Errorf("a profile is for one device, and --device names %d: export one at a time", len(devices)))
-			}
-			p, err := profile.Own(devices[0].Identity)
+			p, err := profile.Own(device.Identity)
 			if err != nil {
 				return err
 			}
@@ -171,32 +168,16 @@ func profileExportCommand() *cobra.Command {
 	return cmd
 }
 
-func profileImportCommand() *cobra.Command {
-	var replace, asJSON bool
-	cmd := &cobra.Command{
-		Use:               "import FILE...",
-		Short:             "Merge exported profiles into your own",
-		Long:              "Import merges each file into your profile of the device that it names.\n\n" + whichEntryStays,
-		Example:           "  tune profile import h100.json\n  tune profile import --replace profiles/*.json",
-		Args:              cobra.MinimumNArgs(1),
-		ValidArgsFunction: completeProfileFiles,
-		RunE: func(cmd *cobra.Command, files []string) error {
-			imports, err := profile.Import(files, replace)
-			if err != nil {
-				return err
-			}
-			for _, i := range imports {
-				warnOfOtherCache(cmd, i.Path, i.OtherCache)
-			}
-			if asJSON {
-				return printJSON(cmd, imports)
-			}
-			return profile.WriteImports(cmd.OutOrStdout(), imports)
-		},
+// selectOneDevice resolves --device for a command that works on one device's profile.
+func selectOneDevice(flags *selection.Flags) (selection.Device, error) {
+	devices, err := selectDevices(flags)
+	if err != nil {
+		return selection.Device{}, err
 	}
-	cmd.Flags().BoolVar(&replace, "replace", false, "take an imported entry even where yours is better")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
+	if len(devices) > 1 {
+		return selection.Device{}, usage(fmt.Errorf("a profile is for one device, and --device names %d: name one", len(devices)))
+	}
+	return devices[0], nil
 }
 
 // onDevices opens each device that --device names, with its profiles.

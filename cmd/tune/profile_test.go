@@ -73,6 +73,49 @@ func TestProfileImportListShowExport(t *testing.T) {
 	profileSays(t, exitUsage, []string{"lst"}, "unknown command")
 }
 
+func TestAProfileOfASimilarDeviceIsAdoptedAsStale(t *testing.T) {
+	scratchHome(t)
+	device := "--device=" + strconv.Itoa(cltest.Index(t))
+	renamed := func(rename func(string) string) string {
+		p, err := profiles.Load(exportedProfile(t, 1))
+		cltest.Check(t, err)
+		p.Device.Name = rename(p.Device.Name)
+		path := filepath.Join(t.TempDir(), "other.json")
+		cltest.Check(t, profiles.Update(path, p))
+		return path
+	}
+	alike, unlike := renamed(func(name string) string { return name + " @ 3.14GHz" }), renamed(func(string) string { return "Other GPU" })
+	explain := []string{"explain", device, "axpy:1000"}
+	profileSays(t, exitDone, []string{"import", alike}, "serves no installed device. Device ", "--adopt")
+	if r := profileSays(t, exitDone, explain); strings.Contains(r.stdout, "(user)") {
+		t.Errorf("it serves before it is adopted: %s", r.stdout)
+	}
+	profileSays(t, exitDone, []string{"import", alike, "--adopt", device})
+	profileSays(t, exitDone, explain, "(user) (stale: tuned with driver", "@ 3.14GHz")
+	profileSays(t, exitDone, []string{"import", alike, "--adopt", "--json"}, `"kept": 2`)
+	profileSays(t, exitFailed, []string{"import", unlike, "--adopt"}, "--device")
+	profileSays(t, exitUsage, []string{"import", unlike, device}, "goes with --adopt")
+}
+
+func TestProfileRemove(t *testing.T) {
+	home, device := scratchHome(t), "--device="+strconv.Itoa(cltest.Index(t))
+	profileSays(t, exitDone, []string{"import", exportedProfile(t, 1)})
+	profileSays(t, exitUsage, []string{"remove", device}, "--all")
+	profileSays(t, exitUsage, []string{"remove", device, "axpy:12y"}, "malformed shape")
+	profileSays(t, exitFailed, []string{"remove", device, "daxpy", "axpy:999", "stencil"}, "no entry matches")
+	profileSays(t, exitDone, []string{"remove", device, "saxpy:1000", "--json"}, `"shape": "1000"`, `"left": 1`)
+	if r := profileSays(t, exitDone, []string{"export", device}, `"1200"`); strings.Contains(r.stdout, `"1000"`) {
+		t.Errorf("the entry is still there: %s", r.stdout)
+	}
+	profileSays(t, exitDone, []string{"remove", device, "--all"}, home)
+	profileSays(t, exitFailed, []string{"export", device}, "no profile")
+
+	notes := filepath.Join(home, "notes.json")
+	cltest.Check(t, os.WriteFile(notes, []byte("{}"), 0o600))
+	profileSays(t, exitFailed, []string{"remove", "--all", "--profile", notes}, "not a valid profile")
+	cltest.Check(t, os.Remove(notes))
+}
+
 func TestProfileExplain(t *testing.T) {
 	scratchHome(t)
 	path := exportedProfile(t, 1)

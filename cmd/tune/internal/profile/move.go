@@ -59,25 +59,67 @@ type Imported struct {
 	// Kept counts the entries for which the user's own stayed.
 	Kept int `json:"kept"`
 	// OtherCache counts those among Kept that were timed in another cache mode.
-	OtherCache int   `json:"other_cache,omitempty"`
-	Serves     []int `json:"serves"`
+	OtherCache int      `json:"other_cache,omitempty"`
+	Serves     []int    `json:"serves"`
+	Warnings   []string `json:"warnings,omitempty"`
+}
+
+// ImportOptions configure [Import].
+type ImportOptions struct {
+	// Replace takes an imported entry even where the user's is better.
+	Replace bool
+	// Adopt lets a profile serve Device, or if that is zero the installed device of a
+	// similar name.
+	Adopt  bool
+	Device kernels.Identity
+}
+
+// adopt renames p's device, unless p serves already.
+func (o ImportOptions) adopt(p *profiles.Profile, devices []kernels.Identity) error {
+	device := o.Device
+	if device.Name == "" {
+		if len(served(p, devices)) > 0 {
+			return nil
+		}
+		i := similar(p.Device, devices)
+		if i < 0 {
+			return fmt.Errorf("no installed device has a name like %q: name the one that adopts it with --device", p.Device.Name)
+		}
+		device = devices[i]
+	}
+	if !p.Serves(device) {
+		p.Device = adopted(p.Device, device)
+	}
+	return nil
 }
 
 // Import merges profiles into the user's, each into that of its own device. Of two
-// entries for one key the better stays (see [profiles.Profile.Offer]), or with
-// replace the imported one. If a file cannot be read, nothing changes.
-func Import(files []string, replace bool) ([]Imported, error) {
-	loaded := make([]*profiles.Profile, len(files))
+// entries for one key the better stays: see [profiles.Profile.Offer]. If a file cannot
+// be read, nothing changes.
+func Import(files []string, o ImportOptions) ([]Imported, error) {
+	loaded, devices := make([]*profiles.Profile, len(files)), installed()
 	for i, file := range files {
 		var err error
 		if loaded[i], err = profiles.Load(file); err != nil {
 			return nil, err
 		}
+		if !o.Adopt {
+			continue
+		}
+		if err := o.adopt(loaded[i], devices); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
 	}
-	imports, devices := make([]Imported, len(files)), installed()
+	imports := make([]Imported, len(files))
 	for i, p := range loaded {
 		imports[i] = Imported{File: files[i], Device: p.Device, Serves: served(p, devices)}
-		if err := imports[i].merge(p, replace); err != nil {
+		if len(imports[i].Serves) == 0 {
+			imports[i].Warnings = append(imports[i].Warnings, servesNothing(files[i], p.Device, devices))
+		}
+		if n := p.Unreadable(); n > 0 {
+			imports[i].Warnings = append(imports[i].Warnings, fmt.Sprintf("%s: this version cannot read %d of its entries, which are kept but not used", files[i], n))
+		}
+		if err := imports[i].merge(p, o.Replace); err != nil {
 			return nil, err
 		}
 	}
