@@ -92,6 +92,8 @@ func TestT4TimesAreInTheirOwnUnits(t *testing.T) {
 		t4File("", `"times": {"compilation_time": 7, "runtimes": [24, 26]}, `+duration):                                          "2.5e-05 [2.4e-05 2.6e-05] 7e-06",
 		t4File("", `"times": {"compilation_time": 7, "runtimes": [0.024]}, `+duration):                                           "2.5e-05 [2.4e-05] 0.007",
 		t4File(`"timeunit": "ms"`, `"times": {"runtimes": [24]}, `+duration):                                                     "2.5e-05 [] 0",
+		t4File("", `"objectives": ["latency"], "measurements": [{"name": "latency", "value": 25, "unit": "µs"}]`):                "2.5e-05 [] 0",
+		t4File("", `"times": {"runtimes": [25]}, "measurements": [{"name": "Dauer", "value": 25, "unit": "us"}]`):                "2.5e-05 [2.5e-05] 0",
 		t4File(`"TimeUnit": "Nanoseconds"`, `"objectives": "time", "measurements": [{"name": "time", "value": 25, "unit": ""}]`): "2.5e-08 [] 0",
 		t4File("", `"measurements": [{"name": "power", "value": 9, "unit": "W"}, {"name": "time", "value": 2, "unit": "s"}]`):    "2 [] 0",
 	} {

@@ -25,21 +25,31 @@ func (r *result) measurement(name string) (measurement, bool) {
 	return r.Measurements[i], true
 }
 
-// runTime finds the measurement of the run time: the objective's if that is one, since a
-// file may hold several, or else the one named "time", or else any that is named like it.
-func (r *result) runTime(objectives []string) (measurement, bool) {
-	names := append(slices.Clone(objectives), "time")
-	for _, m := range r.Measurements {
-		names = append(names, m.Name)
-	}
-	for _, name := range names {
-		if runTimeName.MatchString(name) {
-			if m, ok := r.measurement(name); ok {
-				return m, true
-			}
+// runTime finds the measurement of the run time. A file may hold several times, so it
+// prefers the objective, then one that is named like a run time, then one in a unit of
+// time that repeats the samples.
+func (r *result) runTime(objectives []string, samples []float64) (measurement, bool) {
+	for _, name := range append(slices.Clone(objectives), "time") {
+		if m, ok := r.measurement(name); ok && m.isTime() {
+			return m, true
 		}
 	}
-	return measurement{}, false
+	i := slices.IndexFunc(r.Measurements, func(m measurement) bool { return runTimeName.MatchString(m.Name) })
+	if i < 0 {
+		i = slices.IndexFunc(r.Measurements, func(m measurement) bool {
+			value, _ := number(text(m.Value))
+			return m.isTime() && len(samples) > 0 && slices.Min(samples) <= value && value <= slices.Max(samples)
+		})
+	}
+	if i < 0 {
+		return measurement{}, false
+	}
+	return r.Measurements[i], true
+}
+
+func (m measurement) isTime() bool {
+	unit, _ := parseUnit(text(m.Unit))
+	return unit > 0 || runTimeName.MatchString(m.Name)
 }
 
 func (d *document) t4Trial(r *result) (t trial, err error) {
@@ -53,14 +63,16 @@ func (d *document) t4Trial(r *result) (t trial, err error) {
 	if r.Objectives != nil {
 		objectives = objectiveNames(r.Objectives)
 	}
-	if d.noteObjectives(objectives); len(d.objectives) > 0 {
+	timed, hasTime := r.runTime(objectives, t.samples)
+	d.noteObjectives(slices.DeleteFunc(objectives, func(name string) bool { return hasTime && name == timed.Name }))
+	if len(d.objectives) > 0 {
 		m, _ := r.measurement(d.objectives[0])
 		t.score, _ = number(text(m.Value))
 	}
-	if m, ok := r.runTime(objectives); ok {
-		t.setTime(m.Value)
-		if t.unit, err = parseUnit(text(m.Unit)); err != nil {
-			return t, fmt.Errorf("trial %d, measurement %q: %w", len(d.trials)+1, m.Name, err)
+	if hasTime {
+		t.setTime(timed.Value)
+		if t.unit, err = parseUnit(text(timed.Unit)); err != nil {
+			return t, fmt.Errorf("trial %d, measurement %q: %w", len(d.trials)+1, timed.Name, err)
 		}
 	}
 	// Real files set correctness carelessly, so it counts only on its own.

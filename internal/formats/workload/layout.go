@@ -38,10 +38,15 @@ func toRowMajor(p kernels.Problem) (kernels.Problem, error) {
 	switch s := p.Shape; {
 	case p.Op.Level() == 1:
 	case p.Op == kernels.Gemm:
-		if p.Form.Has(triangle) {
-			swapped |= p.Form&triangle ^ triangle
+		for _, pair := range []kernels.Form{triangle, kernels.Bias} {
+			if p.Form.Has(pair) {
+				swapped |= p.Form&pair ^ pair
+			}
 		}
-		p.Shape, p.Form = kernels.MNK(s.N(), s.M(), s.K()), swapped
+		p.Shape, p.Form = kernels.MNK(s.N(), s.M(), s.K()), swapped|p.Form&kernels.Activation
+		if p.Precision.IsMixed() {
+			p.Precision, _ = kernels.Mixed(p.Precision.Input(1), p.Precision.Input(0)) // each pair comes in both orders
+		}
 	case p.Op == kernels.Gemv:
 		p.Shape, p.Form = kernels.MN(s.N(), s.M()), p.Form^kernels.TransA
 	case p.Op == kernels.Ger:

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/blastune/blastune/kernels"
 )
 
 const (
@@ -206,8 +208,24 @@ func (r *reader) addSection(top line, h header, lines []line) error {
 		if err != nil {
 			return l.wrap(err)
 		}
+		r.noteBlanks(h, call)
 	}
 	return nil
+}
+
+// noteBlanks tells of empty cells that a spreadsheet's user may have meant as "the same
+// as above", or that a merged cell has left.
+func (r *reader) noteBlanks(h header, call row) {
+	routine, implied, _ := kernels.ParseRoutine(cmp.Or(call[op], string(kernels.Gemm)), "") // addCall has checked it
+	if h.has(count) && call[count] == "" {
+		r.note("a row without a count is taken as one call")
+	}
+	if h.has(layout) && call[layout] == "" && routine.Level() > 1 {
+		r.note("a row without a layout is taken as row-major")
+	}
+	if h.has(precision) && call[precision] == "" && implied == "" && len(r.defaults.Precisions) == 0 {
+		r.note("a row without a precision is taken as f32")
+	}
 }
 
 func (r *reader) checkHeader(h header, calls []line) error {

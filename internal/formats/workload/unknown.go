@@ -21,7 +21,7 @@ var (
 		`(name|flops?|bytes|latency|seconds|bandwidth|index)$|` +
 		`^(id|idx|no|nr|row|line|layer|model|alpha|beta|inc[xy]|ldd|s|ms|us|µs|ns|kb|mb|gb|ai)$`)
 	// argumentName matches what BLAS libraries and their loggers call a part of a problem.
-	argumentName = regexp.MustCompile(`trans($|[^fl])|conj|layout|major|preci|batch|uplo|calls|iters|iterations|freq|repeat|` +
+	argumentName = regexp.MustCompile(`trans($|[^fl])|conj|layout|major|preci|batch|uplo|calls|iters|iterations|freq|repeat|bias|activation|epilog|` +
 		`^(count|calls?|times|groups?|rows|cols|columns|kl|ku|[mnk](dim|size|rows|cols)|(dim|size)[mnk]|(a|b|c|d|in|out|input|output|compute|acc|accum)d?type)$`)
 )
 

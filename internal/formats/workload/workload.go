@@ -2,6 +2,7 @@ package workload
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -79,7 +80,7 @@ func read(file io.Reader, defaults Defaults) (*Workload, error) {
 		return nil, err
 	}
 	r := &reader{Workload: Workload{Calls: map[kernels.Problem]float64{}}, defaults: defaults}
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) || bytes.Contains(data, []byte(`"blastune_trace"`)) {
 		err = r.addTrace(data)
 	} else {
 		err = r.addTable(string(data))
@@ -117,11 +118,31 @@ func (r *reader) addTrace(data []byte) error {
 	if err != nil {
 		return err
 	}
+	if err := refuseUnknownFields(data); err != nil {
+		return err
+	}
 	for _, call := range t.Calls {
 		r.add(call.Problem, float64(call.Count))
 	}
 	if t.Dropped > 0 {
 		r.note("%d calls did not fit into the trace, and are left out", t.Dropped)
+	}
+	return nil
+}
+
+// refuseUnknownFields takes a valid trace. A field that was added to a call, by hand or by
+// a later version, may change its problem.
+func refuseUnknownFields(data []byte) error {
+	var file struct{ Calls []json.RawMessage }
+	if err := json.Unmarshal(data, &file); err != nil {
+		return err
+	}
+	for i, raw := range file.Calls {
+		decoder := json.NewDecoder(bytes.NewReader(raw))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(new(trace.Call)); err != nil {
+			return fmt.Errorf("call %d: %w, which may change the problem: delete it, or upgrade Blastune", i+1, err)
+		}
 	}
 	return nil
 }
