@@ -1,6 +1,6 @@
 package kernels
 
-// The routines of level 1. Their shape is N.
+// The routines of level 1. Their shape is N. Sums and norms of 16-bit elements are f32.
 const (
 	// Axpy is y += alpha·x.
 	Axpy Op = "axpy"
@@ -47,7 +47,7 @@ var (
 )
 
 var level1 = []routine{
-	withAlpha(onVectors(Axpy, fourPrecisions, 2, vectors(Read, Update))).bind(
+	withAlpha(onVectors(Axpy, everyPrecision, 2, vectors(Read, Update))).bind(
 		"axpy(n, alpha, x[n], y[n])",
 		"Axpy(alpha, x, y)",
 		"y += alpha x"),
@@ -59,7 +59,7 @@ var level1 = []routine{
 		"axpy_device_alpha(n, buffer(alpha), x[n], y[n])",
 		"AxpyDeviceAlpha(alpha, x, y)",
 		"y += alpha x, for an alpha in device memory"),
-	onVectors(Scal, fourPrecisions, 1, vectors(Update)).bind(
+	onVectors(Scal, everyPrecision, 1, vectors(Update)).bind(
 		"scal(n, alpha, x[n])",
 		"Scal(alpha, x)",
 		"x = alpha x"),
@@ -67,7 +67,7 @@ var level1 = []routine{
 		"rscal(n, real(alpha), x[n])",
 		"Rscal(alpha, x)",
 		"x = alpha x, for a real alpha"),
-	onVectors(Copy, fourPrecisions, 0, vectors(Read, Write)).bind(
+	onVectors(Copy, everyPrecision, 0, vectors(Read, Write)).bind(
 		"copy(n, x[n], y[n])",
 		"Copy(x, y)",
 		"y = x"),
@@ -83,11 +83,11 @@ var level1 = []routine{
 		"rotm(n, x[n], y[n], rotation(h))",
 		"Rotm(h, x, y)",
 		"the modified rotation x, y = h[0] x + h[1] y, h[2] x + h[3] y"),
-	withAlpha(onVectors(Had, fourPrecisions, 2, vectors(Read, Read, Accumulate))).bind(
+	withAlpha(onVectors(Had, everyPrecision, 2, vectors(Read, Read, Accumulate))).bind(
 		"had(n, alpha, x[n], y[n], beta, z[n])",
 		"Had(alpha, x, y, beta, z)",
 		"z = alpha x y + beta z, element by element"),
-	routine{op: Dot, level: 1, rank: 1, precisions: fourPrecisions, forms: ConjA, flops: twoPerPoint, operands: reduced(samePrecision, Read, Read)}.bind(
+	routine{op: Dot, level: 1, rank: 1, precisions: everyPrecision, forms: ConjA, flops: twoPerPoint, operands: reduced(Precision.Scalar, Read, Read)}.bind(
 		"dot(n, buffer(result), x[n], y[n])",
 		"DotTo(x, y, result)",
 		"the sum of x[i] y[i]").bind(
@@ -98,19 +98,19 @@ var level1 = []routine{
 		"dsdot(n, buffer(double(result)), x[n], y[n])",
 		"DsdotTo(x, y, result)",
 		"the sum of x[i] y[i] in double precision"),
-	onVectors(Sdsdot, singlePrecision, 2, reduced(samePrecision, Read, Read)).bind(
+	onVectors(Sdsdot, singlePrecision, 2, reduced(Precision.Scalar, Read, Read)).bind(
 		"sdsdot(n, float(offset), buffer(result), x[n], y[n])",
 		"SdsdotTo(offset, x, y, result)",
 		"the scalar plus the sum of x[i] y[i] in double precision, rounded to single"),
-	onVectors(Nrm2, fourPrecisions, 2, reduced(Precision.Real, Read)).bind(
+	onVectors(Nrm2, everyPrecision, 2, reduced(realScalar, Read)).bind(
 		"nrm2(n, buffer(real(result)), x[n])",
 		"Nrm2To(x, result)",
 		"the Euclidean norm of x"),
-	onVectors(Asum, fourPrecisions, 1, reduced(Precision.Real, Read)).bind(
+	onVectors(Asum, everyPrecision, 1, reduced(realScalar, Read)).bind(
 		"asum(n, buffer(real(result)), x[n])",
 		"AsumTo(x, result)",
 		"the sum of the magnitudes of all real and imaginary parts of x"),
-	onVectors(Iamax, fourPrecisions, 1, vectorAndIndex).bind(
+	onVectors(Iamax, everyPrecision, 1, vectorAndIndex).bind(
 		"iamax(n, buffer(index(result)), x[n])",
 		"IamaxTo(x, result)",
 		"the first index of the largest |re| + |im|, from 0, or -1 if x is empty"),
@@ -155,5 +155,5 @@ func reduced(precision func(Precision) Precision, accesses ...Access) func(Probl
 	}
 }
 
-func samePrecision(p Precision) Precision { return p }
-func alwaysF64(Precision) Precision       { return F64 }
+func realScalar(p Precision) Precision { return p.Real().Scalar() }
+func alwaysF64(Precision) Precision    { return F64 }

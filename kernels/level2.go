@@ -47,7 +47,7 @@ const (
 
 var level2 = []routine{
 	routine{
-		op: Gemv, level: 2, alpha: true, rank: 2, precisions: fourPrecisions, forms: TransA | ConjA, flops: twoPerPoint,
+		op: Gemv, level: 2, alpha: true, rank: 2, precisions: everyPrecision, forms: TransA | ConjA, flops: twoPerPoint,
 		operands: func(p Problem) []Operand { return p.product(p.matrix("a", p.Shape.m, p.Shape.n, 0, Read)) },
 	}.bind(
 		"gemv(layout, a_trans, m, n, alpha, op(a[rows, cols]), x[cols], beta, y[rows])",

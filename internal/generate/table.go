@@ -74,7 +74,10 @@ func readTable() (routines []*routine, _ error) {
 			}
 			r.level = op.Level()
 			for _, precision := range op.Precisions() {
-				r.types = append(r.types, dtype.Of(precision))
+				// Below level 3, package blas has separate functions for the 16-bit types.
+				if t := dtype.Of(precision); !t.Half() || r.level == 3 {
+					r.types = append(r.types, t)
+				}
 			}
 			routines = append(routines, r)
 		}

@@ -2,11 +2,9 @@ package family
 
 import (
 	"fmt"
-	"math/bits"
 	"strconv"
 
 	"github.com/blastune/blastune/internal/dtype"
-	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -86,87 +84,4 @@ func RealsPer(p kernels.Precision) int {
 		return 2
 	}
 	return 1
-}
-
-// VectorsFor picks the arithmetic for operands whose addresses and strides are
-// multiples of align bytes. A CPU loads vectors from any address; other devices
-// get the widest vector, up to width, that is aligned.
-func VectorsFor(d kernels.Device, p kernels.Precision, width, align int) Arith {
-	if d.CPU {
-		return Arith{Precision: p, Width: width}
-	}
-	return Arith{Precision: p, Width: max(1, min(width, align/p.Size())), Aligned: align >= p.Size()}
-}
-
-// MatrixAlign is the alignment, in bytes, of every row of a matrix operand.
-func MatrixAlign(l plan.Layout, size int) int {
-	return plan.AlignOf(l.Align | l.Stride*size | l.BatchStride*size)
-}
-
-// WidestVector is the number of elements in the widest vector that the device profits from.
-func WidestVector(t Target) int {
-	if t.Device.CPU {
-		return max(1, min(max(t.Device.VectorSize, 16)/t.Precision.Scalar().Size(), 16/RealsPer(t.Precision)))
-	}
-	return plan.MaxAlign / t.Precision.Scalar().Size()
-}
-
-// vectorExists reports whether OpenCL has a vector of that many elements, and the
-// device a load for it.
-func vectorExists(t Target, width int) bool {
-	if t.Device.CPU {
-		return width*RealsPer(t.Precision) <= 16
-	}
-	return width <= WidestVector(t)
-}
-
-// GroupSize is the largest power of two, up to want, that is a valid work-group size.
-func GroupSize(d kernels.Device, want int) int {
-	return 1 << (bits.Len(uint(max(1, min(want, d.MaxWorkGroup)))) - 1)
-}
-
-// HelperGroupSize is the work-group size of small passes that are not tuned.
-func HelperGroupSize(d kernels.Device) int {
-	if d.CPU {
-		return 1
-	}
-	return GroupSize(d, 256)
-}
-
-// OnCPU gives one fit on a CPU and another elsewhere.
-func OnCPU(t Target, cpu, other Fit) Fit {
-	if t.Device.CPU {
-		return cpu
-	}
-	return other
-}
-
-func CeilDiv(a, b int) int { return (a + b - 1) / b }
-
-// PowerOfTwo is the smallest power of two that reaches want, kept between least and most.
-func PowerOfTwo(want, least, most int) int {
-	power := least
-	for power < want && power < most {
-		power *= 2
-	}
-	return power
-}
-
-func RoundUp(a, b int) int { return CeilDiv(a, b) * b }
-
-// Shrink halves a size, down to least, while half of it still covers the extent.
-func Shrink(size, extent, least int) int {
-	for size > least && size/2 >= extent {
-		size /= 2
-	}
-	return size
-}
-
-// VectorRegisters guesses their number from their size: AVX2 has 16, and AVX-512
-// and NEON have 32.
-func VectorRegisters(d kernels.Device) int {
-	if d.VectorSize == 32 {
-		return 16
-	}
-	return 32
 }

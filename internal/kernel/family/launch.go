@@ -12,7 +12,7 @@ func UnrollFor(unroll, asked, width int) int { return max(unroll, min(unroll*ask
 const MinBytesPerThread = 64 << 10
 
 // GroupsFor is the number of work-groups that share tiles of the given size in
-// bytes: groupsPerUnit for each compute unit, or one for each tile if groupsPerUnit is 0.
+// bytes: at most groupsPerUnit for each compute unit, or one for each tile if that is 0.
 func GroupsFor(d kernels.Device, tiles, tileBytes, groupsPerUnit int) int {
 	groups := tiles
 	if d.CPU {
@@ -29,6 +29,7 @@ func VectorArgs(r plan.Request, i int) []plan.Arg {
 	return []plan.Arg{r.Operand(i), plan.Long(r.Layouts[i].Stride)}
 }
 
+// Flag is a boolean kernel argument.
 func Flag(set bool) plan.Int {
 	if set {
 		return 1

@@ -21,6 +21,12 @@ func (a Arith) Loads(input int, name string) Loads {
 	return Loads{Arith: a, Name: name}
 }
 
+// ResultLoads describes operands of the result's type. Their functions' names have no ending.
+func (a Arith) ResultLoads() Loads {
+	a.Precision = a.Precision.Result()
+	return Loads{Arith: a}
+}
+
 // Bytes is the size of a vector in memory.
 func (a Arith) Bytes() int { return a.Width * a.Precision.Size() }
 

@@ -1,27 +1,34 @@
 package family
 
-// Rules and fits that families share.
-
-// GroupRule takes a variant's work-items and the elements that they keep in local memory.
-func GroupRule[P comparable](uses func(P) (group, elements int)) Rule[P] {
+// GroupRule keeps a work-group within the device's limits. The function uses gives a
+// variant's work-items, and the accumulators that they keep in local memory.
+func GroupRule[P comparable](uses func(P) (group, accumulators int)) Rule[P] {
 	return Rule[P]{Name: "the work-group fits the device", Holds: func(t Target, p P) bool {
-		group, elements := uses(p)
-		return group <= t.Device.MaxWorkGroup && elements*t.Precision.Size() <= t.Device.LocalMemory
+		group, accumulators := uses(p)
+		return group <= t.Device.MaxWorkGroup && accumulators*t.Precision.Scalar().Size() <= t.Device.LocalMemory
 	}}
 }
 
+// VectorRule requires that OpenCL has a vector of that many elements, and the device a
+// load for it.
 func VectorRule[P comparable](width func(P) int) Rule[P] {
-	return Rule[P]{Name: "the vector type exists", Holds: func(t Target, p P) bool { return vectorExists(t, width(p)) }}
+	return Rule[P]{Name: "the vector type exists", Holds: func(t Target, p P) bool {
+		if t.Device.CPU {
+			return width(p)*RealsPer(t.Precision) <= 16
+		}
+		return width(p) <= WidestLoad(t)
+	}}
 }
 
+// WidthRule keeps vectors within a factor of two of [WidestLoad].
 func WidthRule[P comparable](width func(P) int) Rule[P] {
 	return Rule[P]{Name: "vectors are near the device's size", Holds: func(t Target, p P) bool {
-		return 2*width(p) >= WidestVector(t) && width(p) <= 2*WidestVector(t)
+		return 2*width(p) >= WidestLoad(t) && width(p) <= 2*WidestLoad(t)
 	}}
 }
 
-// DeviceKindRule keeps work-groups of one for CPUs, where barriers are dear, and whole
-// wavefronts for other devices.
+// DeviceKindRule keeps work-groups of one work-item for CPUs, where barriers are slow,
+// and whole wavefronts for other devices.
 func DeviceKindRule[P comparable](group func(P) int) Rule[P] {
 	return Rule[P]{Name: "the work-group suits the kind of device", Holds: func(t Target, p P) bool {
 		if t.Device.CPU {
@@ -31,17 +38,9 @@ func DeviceKindRule[P comparable](group func(P) int) Rule[P] {
 	}}
 }
 
-func SmallestGroup(t Target) int {
-	for _, size := range []int{64, 32} {
-		if size <= t.Device.MaxWorkGroup {
-			return size
-		}
-	}
-	return 1
-}
-
-// OccupancyRule leaves out a group for each tile on a CPU, and fewer groups than another
-// device needs to hide its latency.
+// OccupancyRule leaves out launches with too few work-items per compute unit to hide a
+// GPU's memory latency. A groupsPerUnit of 0 means a work-group for each tile, which only
+// a GPU starts cheaply.
 func OccupancyRule[P comparable](uses func(P) (group, groupsPerUnit int)) Rule[P] {
 	return Rule[P]{Name: "the groups fill the device", Holds: func(t Target, p P) bool {
 		group, groupsPerUnit := uses(p)
@@ -52,6 +51,19 @@ func OccupancyRule[P comparable](uses func(P) (group, groupsPerUnit int)) Rule[P
 	}}
 }
 
-func ForAll(Target) Fit    { return Best }
+// ForAll is the fit of a family that is the best on every device.
+func ForAll(Target) Fit { return Best }
+
+// ForCPUs is the fit of a family that is the best on CPUs, and right elsewhere.
 func ForCPUs(t Target) Fit { return OnCPU(t, Best, Fallback) }
+
+// ForGPUs is the fit of a family that is right on CPUs, and the best elsewhere.
 func ForGPUs(t Target) Fit { return OnCPU(t, Fallback, Best) }
+
+// OnCPU gives one fit on a CPU and another elsewhere.
+func OnCPU(t Target, cpu, other Fit) Fit {
+	if t.Device.CPU {
+		return cpu
+	}
+	return other
+}

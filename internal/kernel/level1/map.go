@@ -1,6 +1,7 @@
 package level1
 
 import (
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
@@ -16,7 +17,7 @@ type mapParams struct {
 
 // Map serves the routines that compute each element on its own.
 var Map = family.Define(family.Spec[mapParams]{
-	Name: "map", Version: 1, Op: kernels.Axpy, Fit: family.ForAll,
+	Name: "map", Version: 2, Op: kernels.Axpy, Supports: family.Half, Fit: family.ForAll,
 	Also: []kernels.Op{
 		kernels.Axpby, kernels.AxpyDeviceAlpha, kernels.Scal, kernels.Rscal, kernels.Copy, kernels.Swap, kernels.Rot, kernels.Rotm, kernels.Had,
 	},
@@ -30,7 +31,7 @@ var Map = family.Define(family.Spec[mapParams]{
 		family.OccupancyRule(func(p mapParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
 	},
 	Starts: func(t family.Target) []mapParams {
-		w := family.WidestVector(t)
+		w := family.WidestLoad(t)
 		if t.Device.CPU {
 			return []mapParams{
 				{WorkGroup: 1, VectorWidth: w, Unroll: 2, GroupsPerUnit: 256},
@@ -53,8 +54,8 @@ var Map = family.Define(family.Spec[mapParams]{
 type mapSource struct {
 	Stream stream
 	Op     kernels.Op
-	// Bypass adds an argument that sends an unread output past a CPU's caches.
-	Bypass bool
+	// NonTemporal adds an argument that sends an output that is not read past a CPU's caches.
+	NonTemporal bool
 }
 
 // largeCache is the traffic, in bytes, past which an output is not worth caching.
@@ -75,7 +76,7 @@ func (mapSource) Loads(o kernels.Operand) bool       { return o.Access != kernel
 func (mapSource) Stores(o kernels.Operand) bool      { return o.Access != kernels.Read }
 func (mapSource) Accumulates(o kernels.Operand) bool { return o.Access == kernels.Accumulate }
 
-// mapScalars gives the arguments that map.cl declares as SCALARS.
+// mapScalars gives the kernel's arguments between those of the stream and the vectors.
 func mapScalars(r plan.Request) []plan.Arg {
 	realPart := func(i int) plan.Arg { return plan.Scalar{Precision: r.Precision.Real(), Index: i} }
 	switch r.Op {
@@ -91,7 +92,9 @@ func mapScalars(r plan.Request) []plan.Arg {
 }
 
 func planMap(d kernels.Device, r plan.Request, p mapParams) (out plan.Plan, _ error) {
-	source, count, n := mapSource{Op: r.Op, Bypass: d.CPU && (r.Op == kernels.Copy || r.Op == kernels.Had)}, len(r.Operands()), r.Shape.N()
+	count, n := len(r.Operands()), r.Shape.N()
+	overwrites := r.Op == kernels.Copy || r.Op == kernels.Had
+	source := mapSource{Op: r.Op, NonTemporal: d.CPU && overwrites && !dtype.Of(r.Precision).Half()}
 	if n == 0 {
 		return out, nil
 	}
@@ -101,11 +104,12 @@ func planMap(d kernels.Device, r plan.Request, p mapParams) (out plan.Plan, _ er
 	first := count - len(source.Vectors())
 	s := streamFor(d, r.Precision, r.Layouts[first:count], p.WorkGroup, p.VectorWidth, p.Unroll)
 	groups := family.GroupsFor(d, n/s.tile(), s.tile()*r.Precision.Size(), p.GroupsPerUnit)
-	args := append(s.walk(n, groups, !d.CPU), mapScalars(r)...)
+	args := append(s.args(n, groups, !d.CPU), mapScalars(r)...)
 	for i := first; i < count; i++ {
 		args = append(args, family.VectorArgs(r, i)...)
 	}
-	if source.Stream = s; source.Bypass {
+	source.Stream = s
+	if source.NonTemporal {
 		args = append(args, family.Flag(r.Bytes() > largeCache))
 	}
 	out.Launch(family.Source(templates, "map.cl", source), "map", groups, p.WorkGroup, args...)

@@ -16,7 +16,7 @@ type reduceParams struct {
 	Unroll      int `values:"1,2,4,8"`
 	// GroupsPerUnit is the number of work-groups per compute unit.
 	GroupsPerUnit int `values:"1,2,4,8,16,32,64" was:"Waves"`
-	// Interleave deals the tiles out to the groups in turn.
+	// Interleave makes the groups take turns at the tiles, rather than adjacent tiles each.
 	Interleave int `values:"0,1"`
 	// OnePass lets the group that ends last join the partial results.
 	OnePass int `values:"0,1"`
@@ -25,7 +25,7 @@ type reduceParams struct {
 // Reduce serves the routines that turn vectors into one number. Partial
 // results are joined in a fixed order, so a variant always gives the same answer.
 var Reduce = family.Define(family.Spec[reduceParams]{
-	Name: "reduce", Version: 1, Op: kernels.Dot, Fit: family.ForAll,
+	Name: "reduce", Version: 2, Op: kernels.Dot, Supports: family.Half, Fit: family.ForAll,
 	Also: []kernels.Op{kernels.Dsdot, kernels.Sdsdot, kernels.Nrm2, kernels.Asum, kernels.Iamax},
 	Needs: []family.Rule[reduceParams]{
 		{Name: "the work-group fits the device", Holds: func(t family.Target, p reduceParams) bool {
@@ -38,10 +38,10 @@ var Reduce = family.Define(family.Spec[reduceParams]{
 		family.DeviceKindRule(func(p reduceParams) int { return p.WorkGroup }),
 		family.WidthRule(func(p reduceParams) int { return p.VectorWidth }),
 		family.OccupancyRule(func(p reduceParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
-		{Name: "a CPU streams whole runs", Holds: func(t family.Target, p reduceParams) bool { return !t.Device.CPU || p.Interleave == 0 }},
+		{Name: "a CPU core streams adjacent tiles", Holds: func(t family.Target, p reduceParams) bool { return !t.Device.CPU || p.Interleave == 0 }},
 	},
 	Starts: func(t family.Target) []reduceParams {
-		w, one := family.WidestVector(t), int(family.Flag(t.Device.PTX > 0))
+		w, one := family.WidestLoad(t), int(family.Flag(t.Device.PTX > 0))
 		if t.Device.CPU {
 			return []reduceParams{
 				{WorkGroup: 1, VectorWidth: w, Unroll: 4, GroupsPerUnit: 64, Interleave: 0, OnePass: 0},
@@ -89,13 +89,13 @@ func totalSize(p kernels.Problem) int {
 	case kernels.Dsdot, kernels.Sdsdot:
 		return 8
 	case kernels.Nrm2:
-		return 4 * p.Precision.Real().Size()
+		return 4 * p.Precision.Real().Scalar().Size()
 	case kernels.Asum:
-		return p.Precision.Real().Size()
+		return p.Precision.Real().Scalar().Size()
 	case kernels.Iamax:
 		return 16
 	default:
-		return p.Precision.Size()
+		return p.Precision.Scalar().Size()
 	}
 }
 
@@ -112,14 +112,14 @@ func planReduce(d kernels.Device, r plan.Request, p reduceParams) (out plan.Plan
 		partials = out.Reserve(groups, size)
 	}
 	source := family.Source(templates, "reduce.cl", reduceSource{Stream: s, Op: r.Op, OnePass: p.OnePass == 1, FP64: d.FP64 && (r.Op == kernels.Dsdot || r.Op == kernels.Sdsdot)})
-	ending := []plan.Arg{family.Flag(r.Form.Has(kernels.ConjA)), partials, result}
-	args := slices.Concat(s.walk(n, groups, p.Interleave == 1), family.VectorArgs(r, 0), family.VectorArgs(r, inputs-1), []plan.Arg{r.Scalar(0)}, ending)
+	output := []plan.Arg{family.Flag(r.Form.Has(kernels.ConjA)), partials, result}
+	args := slices.Concat(s.args(n, groups, p.Interleave == 1), family.VectorArgs(r, 0), family.VectorArgs(r, inputs-1), []plan.Arg{r.Scalar(0)}, output)
 	if p.OnePass == 1 {
 		args = append(args, plan.Ref{Slot: plan.CounterSlot, Size: 4})
 	}
 	out.Launch(source, "reduce", groups, p.WorkGroup, args...)
 	if groups > 1 && p.OnePass == 0 {
-		out.Launch(source, "finish", 1, p.WorkGroup, append([]plan.Arg{plan.Int(groups)}, ending...)...)
+		out.Launch(source, "finish", 1, p.WorkGroup, append([]plan.Arg{plan.Int(groups)}, output...)...)
 	}
 	return out, nil
 }

@@ -15,15 +15,15 @@ type stream struct {
 	Adjacent, Strided bool
 }
 
-// Loops lists the kernel's loops, by the prefix of their GET and PUT.
-func (s stream) Loops() (loops []string) {
+// Loops has an entry for each of the kernel's loops, which is set if it is the strided one.
+func (s stream) Loops() (strided []bool) {
 	if s.Adjacent {
-		loops = append(loops, "ADJACENT")
+		strided = append(strided, false)
 	}
 	if s.Strided {
-		loops = append(loops, "STRIDED")
+		strided = append(strided, true)
 	}
-	return loops
+	return strided
 }
 
 // streamFor narrows the vectors to what the layouts allow.
@@ -47,13 +47,13 @@ func streamFor(d kernels.Device, p kernels.Precision, layouts []plan.Layout, gro
 
 func (s stream) tile() int { return s.WorkGroup * s.Unroll * s.Arith.Width }
 
-// walk gives the arguments that WALK declares. Interleaved groups take turns, and
-// the others take one run of tiles each.
-func (s stream) walk(n, groups int, interleave bool) []plan.Arg {
-	run := family.CeilDiv(n/s.tile(), groups)
-	apart, hop := run, 1
+// args gives the arguments of the template "stream-params". Interleaved groups take turns
+// at the tiles, and the others take adjacent tiles.
+func (s stream) args(n, groups int, interleave bool) []plan.Arg {
+	tilesPerGroup := family.CeilDiv(n/s.tile(), groups)
+	groupStep, tileStep := tilesPerGroup, 1
 	if interleave {
-		apart, hop = 1, groups
+		groupStep, tileStep = 1, groups
 	}
-	return []plan.Arg{plan.Long(n), plan.Long(run), plan.Long(apart), plan.Long(hop)}
+	return []plan.Arg{plan.Long(n), plan.Long(tilesPerGroup), plan.Long(groupStep), plan.Long(tileStep)}
 }

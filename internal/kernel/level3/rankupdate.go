@@ -11,12 +11,13 @@ import (
 // rankUpdate computes syrk and its relatives by gemms that touch one triangle.
 type rankUpdate struct {
 	// Square computes the whole product in scratch memory instead. For a small C that
-	// is faster, since gemm can then split the depth.
+	// is faster, since gemm can then split K.
 	Square int `values:"0,1"`
 }
 
+// RankUpdate serves syrk, herk, syr2k and her2k.
 var RankUpdate = family.Define(family.Spec[rankUpdate]{
-	Name: "rank-update", Version: 1, Op: kernels.Syrk, Also: []kernels.Op{kernels.Herk, kernels.Syr2k, kernels.Her2k}, Fit: family.ForAll,
+	Name: "rank-update", Version: 2, Op: kernels.Syrk, Also: []kernels.Op{kernels.Herk, kernels.Syr2k, kernels.Her2k}, Fit: family.ForAll,
 	Supports: family.SplitF16,
 	Wants: []family.Rule[rankUpdate]{
 		{Name: "a square product is small", Holds: func(t family.Target, p rankUpdate) bool {
@@ -81,8 +82,8 @@ func rankUpdateSource(r plan.Request) plan.Source {
 func AddToTriangle(steps *plan.Plan, d kernels.Device, r plan.Request, square block, terms int) {
 	order, c := r.Shape.M(), StoredBlock(r, len(r.Operands())-1)
 	groups, local := elementGroups(d, order*order)
-	across := family.GroupSize(d, min(local, order))
+	threadsPerRow := family.GroupSize(d, min(local, order))
 	steps.Launch(rankUpdateSource(r), "add_to_triangle", groups, local, slices.Concat(square.strided(), c.strided(), []plan.Arg{
-		plan.Int(order), plan.Int(across), r.Scalar(1), plan.Int(terms), family.Flag(r.Form.Has(kernels.Upper)), family.Flag(updatesHermitian(r.Op)),
+		plan.Int(order), plan.Int(threadsPerRow), r.Scalar(1), plan.Int(terms), family.Flag(r.Form.Has(kernels.Upper)), family.Flag(updatesHermitian(r.Op)),
 	})...)
 }

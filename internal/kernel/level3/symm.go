@@ -24,8 +24,9 @@ const (
 	directWork = 1 << 12
 )
 
+// Symm serves symm and hemm.
 var Symm = family.Define(family.Spec[symmParams]{
-	Name: "symm", Version: 1, Op: kernels.Symm, Also: []kernels.Op{kernels.Hemm}, Fit: family.ForAll,
+	Name: "symm", Version: 2, Op: kernels.Symm, Also: []kernels.Op{kernels.Hemm}, Fit: family.ForAll,
 	Supports: family.SplitF16,
 	Wants: []family.Rule[symmParams]{
 		{Name: "the block is less than twice the matrix", Holds: func(t family.Target, p symmParams) bool {
@@ -53,8 +54,8 @@ type symmPlan struct {
 	// a is the matrix whose lower triangle is stored.
 	a, b, c   block
 	hermitian bool
-	// Diagonal blocks have at most the order most. They pass through symmetrized if copied is set.
-	most        int
+	// Diagonal blocks have at most the order maxOrder. They pass through symmetrized if copied is set.
+	maxOrder    int
 	symmetrized block
 	copied      bool
 }
@@ -62,44 +63,44 @@ type symmPlan struct {
 func planSymm(d kernels.Device, r plan.Request, p symmParams) (plan.Plan, error) {
 	order, count := sides(r.Problem)
 	s := symmPlan{
-		device: d, r: r, count: count, hermitian: r.Op == kernels.Hemm, most: min(p.Block, order),
+		device: d, r: r, count: count, hermitian: r.Op == kernels.Hemm, maxOrder: min(p.Block, order),
 		a: inputBlock(r, 0), b: onLeft(r.Form, inputBlock(r, 1)), c: onLeft(r.Form, StoredBlock(r, 2)),
 	}
 	if s.a = onLeft(r.Form, s.a); r.Form.Has(kernels.Upper) != s.a.trans {
 		s.a = s.a.transposed(s.hermitian)
 	}
 	for order > directOrder || order*order*count > directWork {
-		if s.symmetrized, s.copied = scratchBlock(&s.Plan, r, s.most, s.most); s.copied || s.most <= directOrder {
+		if s.symmetrized, s.copied = scratchBlock(&s.Plan, r, s.maxOrder, s.maxOrder); s.copied || s.maxOrder <= directOrder {
 			break
 		}
-		s.most = halve(s.most, directOrder)
+		s.maxOrder = halve(s.maxOrder, directOrder)
 	}
 	s.multiply(0, order, r.Scalar(1))
 	return s.Plan, nil
 }
 
-// multiply adds the product of the diagonal block of the given size that starts at top.
-func (s *symmPlan) multiply(top, size int, beta plan.Scalar) {
-	if size <= s.most {
-		s.diagonal(top, size, beta)
+// multiply adds the product of the diagonal block of the given size that starts at row0.
+func (s *symmPlan) multiply(row0, size int, beta plan.Scalar) {
+	if size <= s.maxOrder {
+		s.diagonal(row0, size, beta)
 		return
 	}
 	first := halve(size, directOrder)
-	s.multiply(top, first, beta)
-	s.multiply(top+first, size-first, beta)
-	under := s.a.from(top+first, top)
-	s.add(under, top+first, size-first, top, first, s.r.Constant(1))
-	s.add(under.transposed(s.hermitian), top, first, top+first, size-first, s.r.Constant(1))
+	s.multiply(row0, first, beta)
+	s.multiply(row0+first, size-first, beta)
+	offDiagonal := s.a.from(row0+first, row0)
+	s.add(offDiagonal, row0+first, size-first, row0, first, s.r.Constant(1))
+	s.add(offDiagonal.transposed(s.hermitian), row0, first, row0+first, size-first, s.r.Constant(1))
 }
 
-// add multiplies a by `depth` rows of B, for `rows` rows of C.
-func (s *symmPlan) add(a block, to, rows, from, depth int, beta plan.Scalar) {
-	product := blockProduct{m: rows, n: s.count, k: depth, a: a, b: s.b.from(from, 0), c: s.c.from(to, 0), alpha: s.r.Scalar(0), beta: beta}
+// add multiplies a by `k` rows of B, for `rows` rows of C.
+func (s *symmPlan) add(a block, to, rows, from, k int, beta plan.Scalar) {
+	product := blockProduct{m: rows, n: s.count, k: k, a: a, b: s.b.from(from, 0), c: s.c.from(to, 0), alpha: s.r.Scalar(0), beta: beta}
 	product.addTo(&s.Plan, s.r)
 }
 
-func (s *symmPlan) diagonal(top, size int, beta plan.Scalar) {
-	a := s.a.from(top, top)
+func (s *symmPlan) diagonal(row0, size int, beta plan.Scalar) {
+	a := s.a.from(row0, row0)
 	if s.copied {
 		// The copy is written so that gemm reads it as it is stored, on either side.
 		full := onLeft(s.r.Form, s.symmetrized)
@@ -108,12 +109,12 @@ func (s *symmPlan) diagonal(top, size int, beta plan.Scalar) {
 			rows: size, cols: size, from: a.View, to: full.View, triangle: s.r.Form,
 			straight: signOf(conj), transposed: signOf(conj != s.hermitian),
 		})
-		s.add(full, top, size, top, size, beta)
+		s.add(full, row0, size, row0, size, beta)
 		return
 	}
 	groups, local := elementGroups(s.device, size*s.count)
 	s.Launch(family.Source(templates, "symm.cl", family.Arith{Precision: s.r.Precision, Width: 1}), "symm", groups, local, slices.Concat(
-		a.strided(), s.b.from(top, 0).strided(), s.c.from(top, 0).strided(),
+		a.strided(), s.b.from(row0, 0).strided(), s.c.from(row0, 0).strided(),
 		[]plan.Arg{plan.Int(size), plan.Int(s.count), s.r.Scalar(0), beta, family.Flag(a.conj), family.Flag(s.b.conj), family.Flag(s.hermitian)},
 	)...)
 }

@@ -28,7 +28,7 @@ func transposeCopy(r plan.Request) matrixCopy {
 	return m
 }
 
-// args lists the arguments of COPY_PARAMS in transpose.cl.
+// args lists the arguments of the template "copy-params".
 func (m matrixCopy) args() []plan.Arg {
 	return []plan.Arg{
 		plan.Int(m.rows), plan.Int(m.cols), m.from.Ref, plan.Long(m.from.Stride), m.to.Ref, plan.Long(m.to.Stride),
@@ -36,7 +36,7 @@ func (m matrixCopy) args() []plan.Arg {
 	}
 }
 
-// addCopy adds a matrixCopy with the default kernel of the device.
+// addCopy adds a copy with the default kernel of the device.
 func addCopy(steps *plan.Plan, d kernels.Device, precision kernels.Precision, m matrixCopy) {
 	t := family.Target{Device: d, Problem: kernels.Problem{Precision: precision}}
 	if d.CPU {

@@ -8,7 +8,7 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// blockTranspose turns square blocks in vector registers, for processor cores. Only
+// blockTranspose transposes square blocks in vector registers, for processor cores. Only
 // VectorWidth changes the program.
 type blockTranspose struct {
 	VectorWidth int `values:"1,2,4,8,16"`
@@ -21,8 +21,9 @@ type blockTranspose struct {
 	Stream int `values:"0,1"`
 }
 
+// TransposeBlocks is the transpose for CPUs.
 var TransposeBlocks = family.Define(family.Spec[blockTranspose]{
-	Name: "transpose-blocks", Version: 1, Op: kernels.Transpose,
+	Name: "transpose-blocks", Version: 2, Op: kernels.Transpose,
 	Fit: family.ForCPUs,
 	Needs: []family.Rule[blockTranspose]{
 		{Name: "the vector type exists", Holds: func(t family.Target, p blockTranspose) bool { return p.VectorWidth*family.RealsPer(t.Precision) <= 16 }},

@@ -3,29 +3,30 @@
 {{template "transpose.cl" .Arith}}
 #define TILE {{.Tile}}
 #define WORK_GROUP {{.WorkGroup}}
-#define EACH (TILE * TILE / WORK_GROUP)
-#define ACROSS (WORK_GROUP < TILE ? WORK_GROUP : TILE)
-#define SLOW(e) ((int)(LOCAL_ID / ACROSS) + (e) * WORK_GROUP / TILE)
-#define FAST(e) ((int)(LOCAL_ID % ACROSS) + (e) * WORK_GROUP % TILE)
+#define PER_THREAD (TILE * TILE / WORK_GROUP)
+#define THREADS_PER_ROW (WORK_GROUP < TILE ? WORK_GROUP : TILE)
+// The place in the tile of a work-item's e-th element. The transposed store exchanges the two.
+#define TILE_ROW(e) ((int)(LOCAL_ID / THREADS_PER_ROW) + (e) * WORK_GROUP / TILE)
+#define TILE_COL(e) ((int)(LOCAL_ID % THREADS_PER_ROW) + (e) * WORK_GROUP % TILE)
 
-__kernel GROUP_SIZE(WORK_GROUP) void transpose(COPY_PARAMS) {
+__kernel GROUP_SIZE(WORK_GROUP) void transpose({{template "copy-params"}}) {
   __local num tile[TILE][TILE + 1];
-  const uint across = CEIL_DIV(cols, TILE), group = get_group_id(0);
-  const int top = group / across * TILE, left = group % across * TILE;
+  const uint col_tiles = CEIL_DIV(cols, TILE), group = get_group_id(0);
+  const int row0 = group / col_tiles * TILE, col0 = group % col_tiles * TILE;
   a += a_offset, b += b_offset;
-  num fetched[EACH];
-  UNROLL for (int e = 0; e < EACH; e++) {
-    const int i = top + SLOW(e), j = left + FAST(e);
-    fetched[e] = COPIED(i, j) ? a[i * lda + j] : (num)(0);
+  num fetched[PER_THREAD];
+  UNROLL for (int e = 0; e < PER_THREAD; e++) {
+    const int i = row0 + TILE_ROW(e), j = col0 + TILE_COL(e);
+    fetched[e] = is_copied(i, j, rows, cols, side) ? a[i * lda + j] : (num)(0);
   }
-  UNROLL for (int e = 0; e < EACH; e++) tile[SLOW(e)][FAST(e)] = fetched[e];
-  if (straight) UNROLL for (int e = 0; e < EACH; e++) {
-    const int i = top + SLOW(e), j = left + FAST(e);
-    if (COPIED(i, j)) b[i * ldb + j] = STRAIGHT(fetched[e], i, j);
+  UNROLL for (int e = 0; e < PER_THREAD; e++) tile[TILE_ROW(e)][TILE_COL(e)] = fetched[e];
+  if (straight) UNROLL for (int e = 0; e < PER_THREAD; e++) {
+    const int i = row0 + TILE_ROW(e), j = col0 + TILE_COL(e);
+    if (is_copied(i, j, rows, cols, side)) b[i * ldb + j] = straight_value(fetched[e], i, j, straight, transposed);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (transposed) UNROLL for (int e = 0; e < EACH; e++) {
-    const int i = top + FAST(e), j = left + SLOW(e);
-    if (COPIED(i, j) && TRANSPOSES(i, j)) b[j * ldb + i] = conj_if(tile[FAST(e)][SLOW(e)], transposed < 0);
+  if (transposed) UNROLL for (int e = 0; e < PER_THREAD; e++) {
+    const int i = row0 + TILE_COL(e), j = col0 + TILE_ROW(e);
+    if (is_copied(i, j, rows, cols, side) && is_transposed(i, j, straight, transposed)) b[j * ldb + i] = conj_if(tile[TILE_COL(e)][TILE_ROW(e)], transposed < 0);
   }
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// tileTranspose turns square tiles in local memory, so that both sides are coalesced.
+// tileTranspose transposes square tiles in local memory, so that both sides are coalesced.
 type tileTranspose struct {
 	Tile      int `values:"8,16,32,64,128"`
 	WorkGroup int `values:"1,32,64,128,256,512,1024"`
@@ -16,15 +16,16 @@ func (p tileTranspose) fits(t family.Target) bool {
 	return p.Tile*(p.Tile+1)*t.Precision.Size() <= t.Device.LocalMemory
 }
 
-func (p tileTranspose) each() int { return p.Tile * p.Tile / p.WorkGroup }
+func (p tileTranspose) perThread() int { return p.Tile * p.Tile / p.WorkGroup }
 
+// TransposeTiles is the transpose for GPUs.
 var TransposeTiles = family.Define(family.Spec[tileTranspose]{
-	Name: "transpose-tiles", Version: 1, Op: kernels.Transpose,
+	Name: "transpose-tiles", Version: 2, Op: kernels.Transpose,
 	Fit: family.ForGPUs,
 	Needs: []family.Rule[tileTranspose]{
 		{Name: "the work-group fits the device", Holds: func(t family.Target, p tileTranspose) bool { return p.WorkGroup <= t.Device.MaxWorkGroup }},
 		{Name: "the tile fits local memory", Holds: func(t family.Target, p tileTranspose) bool { return p.fits(t) }},
-		{Name: "an item moves 1 to 64 elements", Holds: func(_ family.Target, p tileTranspose) bool { return p.each() >= 1 && p.each() <= 64 }},
+		{Name: "a work-item moves 1 to 64 elements", Holds: func(_ family.Target, p tileTranspose) bool { return p.perThread() >= 1 && p.perThread() <= 64 }},
 	},
 	Wants: []family.Rule[tileTranspose]{
 		{Name: "the work-group holds whole wavefronts", Holds: func(t family.Target, p tileTranspose) bool { return p.WorkGroup >= family.SmallestGroup(t) }},

@@ -11,8 +11,8 @@ import (
 // trsmParams computes trsm and trmm by halving A down to leaves on its diagonal. Gemm does
 // the rest. A leaf is solved by substitution, and its zeros are never multiplied.
 type trsmParams struct {
-	// A work-group holds a Leaf×BlockCols block of B in local memory, and passes A's leaf
-	// by it Step columns at a time.
+	// A work-group holds a Leaf×BlockCols block of B in local memory, and applies A's leaf
+	// to it in panels of Step columns.
 	Leaf        int `values:"16,32,64,128,256"`
 	BlockCols   int `values:"8,16,32,64,128,256" was:"Strip"`
 	Step        int `values:"4,8,16"`
@@ -29,13 +29,14 @@ func (p trsmParams) localBytes(precision kernels.Precision) int {
 	return p.Leaf * (p.BlockCols + p.VectorWidth + p.Step + panelPad(precision)) * precision.Size()
 }
 
-// words counts the 32-bit registers of an item's rows of B and its share of the next panel.
+// words counts the 32-bit registers of a work-item's rows of B and its share of the next panel.
 func (p trsmParams) words(precision kernels.Precision) int {
 	return (p.Step*p.VectorWidth + p.Leaf*p.Step/p.WorkGroup) * precision.Size() / 4
 }
 
+// Trsm serves trsm and trmm.
 var Trsm = family.Define(family.Spec[trsmParams]{
-	Name: "trsm", Version: 1, Op: kernels.Trsm, Also: []kernels.Op{kernels.Trmm}, Fit: family.ForAll,
+	Name: "trsm", Version: 2, Op: kernels.Trsm, Also: []kernels.Op{kernels.Trmm}, Fit: family.ForAll,
 	Supports: family.SplitF16,
 	Needs: []family.Rule[trsmParams]{
 		{Name: "the work-group fits the device", Holds: func(t family.Target, p trsmParams) bool { return p.WorkGroup <= t.Device.MaxWorkGroup }},
@@ -43,10 +44,10 @@ var Trsm = family.Define(family.Spec[trsmParams]{
 			return p.VectorWidth <= p.BlockCols && p.VectorWidth*family.RealsPer(t.Precision) <= 16
 		}},
 		{Name: "the block and the panel fit local memory", Holds: func(t family.Target, p trsmParams) bool { return p.localBytes(t.Precision) <= t.Device.LocalMemory }},
-		{Name: "every item has a share of the panel and of the block", Holds: func(_ family.Target, p trsmParams) bool {
+		{Name: "every work-item has a share of the panel and of the block", Holds: func(_ family.Target, p trsmParams) bool {
 			return p.WorkGroup <= p.Leaf*min(p.Step, p.BlockCols)
 		}},
-		{Name: "an item's share fits the registers", Holds: func(t family.Target, p trsmParams) bool {
+		{Name: "a work-item's share fits the registers", Holds: func(t family.Target, p trsmParams) bool {
 			return p.WorkGroup == 1 || p.words(t.Precision) <= 96 && p.Leaf*p.BlockCols <= 64*p.WorkGroup
 		}},
 		{Name: "only a product is batched", Holds: func(t family.Target, p trsmParams) bool { return p.Batched == 0 || t.Op == kernels.Trmm }},
@@ -111,9 +112,9 @@ type trsmPlan struct {
 	count  int
 	a, b   block
 	lower  bool
-	// original has room for `most` rows of B, or most is 0.
-	original block
-	most     int
+	// copyOfB has room for `copyRows` rows of B, or copyRows is 0.
+	copyOfB  block
+	copyRows int
 }
 
 func planTrsm(_ kernels.Device, r plan.Request, p trsmParams) (plan.Plan, error) {
@@ -125,25 +126,25 @@ func planTrsm(_ kernels.Device, r plan.Request, p trsmParams) (plan.Plan, error)
 		}),
 	}
 	t.lower = r.Form.Has(kernels.Lower) != t.a.trans
-	for size := order; p.Batched == 1 && size > p.Leaf && t.most == 0; size = halve(size, p.Leaf) {
+	for size := order; p.Batched == 1 && size > p.Leaf && t.copyRows == 0; size = halve(size, p.Leaf) {
 		rows, cols := size, count
 		if t.b.trans {
 			rows, cols = cols, rows
 		}
-		if original, ok := scratchBlock(&t.Plan, r, rows, cols); ok {
-			t.original, t.most = onLeft(r.Form, original), size
+		if copyOfB, ok := scratchBlock(&t.Plan, r, rows, cols); ok {
+			t.copyOfB, t.copyRows = onLeft(r.Form, copyOfB), size
 		}
 	}
-	t.apply(rowRange{top: 0, size: order}, r.Scalar(0))
+	t.apply(rowRange{row0: 0, size: order}, r.Scalar(0))
 	return t.Plan, nil
 }
 
 // rowRange is a range of B's rows, and so a block on A's diagonal.
-type rowRange struct{ top, size int }
+type rowRange struct{ row0, size int }
 
-// dependency orders two adjacent ranges so that A's block between them carries the first to the second.
-func (t *trsmPlan) dependency(top, first, second int) (from, to rowRange) {
-	from, to = rowRange{top: top, size: first}, rowRange{top: top + first, size: second}
+// dependency orders two adjacent ranges so that A's block between them updates the second from the first.
+func (t *trsmPlan) dependency(row0, first, second int) (from, to rowRange) {
+	from, to = rowRange{row0: row0, size: first}, rowRange{row0: row0 + first, size: second}
 	if t.lower {
 		return from, to
 	}
@@ -154,7 +155,7 @@ func (t *trsmPlan) dependency(top, first, second int) (from, to rowRange) {
 func (t *trsmPlan) update(source block, from, to rowRange, alpha, beta plan.Scalar) blockProduct {
 	return blockProduct{
 		m: to.size, n: t.count, k: from.size, alpha: alpha, beta: beta,
-		a: t.a.from(to.top, from.top), b: source.from(from.top, 0), c: t.b.from(to.top, 0),
+		a: t.a.from(to.row0, from.row0), b: source.from(from.row0, 0), c: t.b.from(to.row0, 0),
 	}
 }
 
@@ -164,12 +165,12 @@ func (t *trsmPlan) apply(rows rowRange, alpha plan.Scalar) {
 	case rows.size <= t.Leaf:
 		t.leaves(rows, alpha, block{View: plan.View{Ref: t.b.Ref}})
 		return
-	case rows.size <= t.most:
+	case rows.size <= t.copyRows:
 		t.multiplyInBatches(rows, alpha)
 		return
 	}
 	first, one := halve(rows.size, t.Leaf), t.r.Constant(1)
-	from, to := t.dependency(rows.top, first, rows.size-first)
+	from, to := t.dependency(rows.row0, first, rows.size-first)
 	if t.r.Op == kernels.Trsm {
 		t.apply(from, alpha)
 		t.update(t.b, from, to, t.r.Constant(-1), alpha).addTo(&t.Plan, t.r)
@@ -184,27 +185,27 @@ func (t *trsmPlan) apply(rows rowRange, alpha plan.Scalar) {
 // multiplyInBatches multiplies all leaves, which also copies alpha·B, and then adds the
 // blocks off the diagonal by size.
 func (t *trsmPlan) multiplyInBatches(rows rowRange, alpha plan.Scalar) {
-	t.leaves(rows, alpha, t.original)
-	original, one := t.original.from(-rows.top, 0), t.r.Constant(1)
+	t.leaves(rows, alpha, t.copyOfB)
+	copyOfB, one := t.copyOfB.from(-rows.row0, 0), t.r.Constant(1)
 	for size := t.Leaf; size < rows.size; size *= 2 {
 		pair := 2 * size
 		if pairs := rows.size / pair; pairs > 0 {
-			from, to := t.dependency(rows.top, size, size)
-			batch := t.update(original, from, to, one, one)
+			from, to := t.dependency(rows.row0, size, size)
+			batch := t.update(copyOfB, from, to, one, one)
 			batch.count, batch.a, batch.b, batch.c = pairs, batch.a.every(pair, pair), batch.b.every(pair, 0), batch.c.every(pair, 0)
 			batch.addTo(&t.Plan, t.r)
 		}
 		if rest := rows.size % pair; rest > size {
-			from, to := t.dependency(rows.top+rows.size-rest, size, rest-size)
-			t.update(original, from, to, one, one).addTo(&t.Plan, t.r)
+			from, to := t.dependency(rows.row0+rows.size-rest, size, rest-size)
+			t.update(copyOfB, from, to, one, one).addTo(&t.Plan, t.r)
 		}
 	}
 }
 
-// leaves launches the leaves of a diagonal block. They copy alpha·B to original, if that has a stride.
-func (t *trsmPlan) leaves(rows rowRange, alpha plan.Scalar, original block) {
+// leaves launches the leaves of a diagonal block. They copy alpha·B to copyOfB, if that has a stride.
+func (t *trsmPlan) leaves(rows rowRange, alpha plan.Scalar, copyOfB block) {
 	t.Launch(t.source, string(t.r.Op), family.CeilDiv(rows.size, t.Leaf)*family.CeilDiv(t.count, t.BlockCols), t.WorkGroup, slices.Concat(
-		t.a.from(rows.top, rows.top).strided(), t.b.from(rows.top, 0).strided(), original.strided(),
+		t.a.from(rows.row0, rows.row0).strided(), t.b.from(rows.row0, 0).strided(), copyOfB.strided(),
 		[]plan.Arg{plan.Int(rows.size), plan.Int(t.count), alpha, family.Flag(t.lower), family.Flag(t.r.Form.Has(kernels.Unit)), family.Flag(t.a.conj)},
 	)...)
 }

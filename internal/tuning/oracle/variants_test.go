@@ -135,10 +135,22 @@ func drawProblem(op kernels.Op, random *rand.Rand) kernels.Problem {
 	}
 	p := kernels.Problem{Op: op, Precision: pick(random, op.Precisions()), Shape: kernels.ShapeOf(sizes...)}
 	p.Form = kernels.Form(random.Uint32()) & op.Forms(p.Precision)
-	batched, split := p, p
-	batched.Batch, split.Math = 2, kernels.SplitTF32
-	if other := pick(random, []kernels.Problem{p, p, batched, split}); other.Validate() == nil {
-		return other
+	// Each of these is taken one time in three, where the routine has it.
+	for _, change := range []func(*kernels.Problem){
+		func(p *kernels.Problem) { p.Batch = 2 },
+		func(p *kernels.Problem) { p.Precision = pick(random, kernels.MixedPrecisions()) },
+		func(p *kernels.Problem) { p.Math = pick(random, []kernels.Math{kernels.SplitTF32, kernels.SplitF16}) },
+		func(p *kernels.Problem) {
+			p.Form &^= kernels.Upper | kernels.Lower
+			p.Form |= pick(random, []kernels.Form{0, kernels.BiasPerRow, kernels.BiasPerCol})
+			p.Form |= pick(random, []kernels.Form{0, kernels.ReLU, kernels.GELU, kernels.SiLU})
+		},
+	} {
+		changed := p
+		change(&changed)
+		if random.IntN(3) == 0 && changed.Validate() == nil {
+			p = changed
+		}
 	}
 	return p
 }

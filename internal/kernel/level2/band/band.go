@@ -59,11 +59,12 @@ func (b Matrix) offDiagonal(f kernels.Form) Matrix {
 	return b
 }
 
-// Args gives the arguments that BAND declares.
+// Args gives the arguments of the template "band-params".
 func (b Matrix) Args() []plan.Arg {
 	return []plan.Arg{b.at, plan.Long(b.pitch), plan.Int(b.curve), plan.Int(b.below), plan.Int(b.above)}
 }
 
+// Hermitian reports whether a routine of level 2 has a Hermitian matrix.
 func Hermitian(op kernels.Op) bool {
 	return slices.Contains([]kernels.Op{kernels.Hemv, kernels.Hbmv, kernels.Hpmv, kernels.Her, kernels.Hpr, kernels.Her2, kernels.Hpr2}, op)
 }
@@ -75,6 +76,7 @@ func triangular(op kernels.Op) bool { return op.Forms(kernels.F32).Has(kernels.U
 const (
 	alongRows, downColumns = 1, 2
 
+	// NoDiagonal makes a product leave out the diagonal of a triangle.
 	NoDiagonal, unitDiagonal, storedDiagonal, realDiagonal = 0, 1, 2, 3
 )
 
@@ -101,7 +103,7 @@ func diagonalOf(p kernels.Problem) int {
 	return storedDiagonal
 }
 
-// operatorArgs gives the arguments that OPERATOR declares.
+// operatorArgs gives the arguments of the template "operator-params".
 func operatorArgs(r plan.Request, diagonal int) []plan.Arg {
 	conj := r.Form.Has(kernels.ConjA)
 	return append(MatrixOf(r).offDiagonal(r.Form).Args(),

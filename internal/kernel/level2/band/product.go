@@ -16,7 +16,7 @@ var (
 	}
 )
 
-// Kernels plans with one design of the kernels that band.cl describes.
+// Kernels launches the products and solves of either row_threads.cl or row_panels.cl.
 type Kernels struct {
 	// source gives the program of the kernel "product", "multiply" or "solve".
 	source func(kernel string) plan.Source
@@ -28,6 +28,7 @@ type Kernels struct {
 // Interval holds the indices from one up to another.
 type Interval struct{ From, To int }
 
+// Size is the number of indices.
 func (i Interval) Size() int { return i.To - i.From }
 
 // LaunchProduct adds a product; rest holds its arguments from x on.
@@ -41,11 +42,12 @@ func (k Kernels) LaunchProduct(out *plan.Plan, r plan.Request, diagonal int, out
 	out.Launch(k.source("product"), "product", family.CeilDiv(outputs.Size(), block), k.group, args...)
 }
 
+// LaunchInPlace adds the kernel "multiply" or "solve", in one work-group, for a block on the diagonal.
 func (k Kernels) LaunchInPlace(out *plan.Plan, r plan.Request, kernel string, part Interval) {
 	out.Launch(k.source(kernel), kernel, 1, k.group, InPlaceArgs(r, kernel, part)...)
 }
 
-// InPlaceArgs gives the arguments that IN_PLACE declares.
+// InPlaceArgs gives the arguments of the template "in-place-params".
 func InPlaceArgs(r plan.Request, kernel string, part Interval) []plan.Arg {
 	bounds := []plan.Arg{plan.Int(part.From), plan.Int(part.To), family.Flag(ActsAsLower(r.Form) == (kernel == "solve"))}
 	return slices.Concat(operatorArgs(r, diagonalOf(r.Problem)), bounds, family.VectorArgs(r, 1))
@@ -79,7 +81,7 @@ func (k Kernels) product(d kernels.Device, r plan.Request) (out plan.Plan) {
 		// Other groups still read x, so the result waits in scratch memory.
 		sums := out.Reserve(n, size)
 		k.LaunchProduct(&out, r, diagonalOf(r.Problem), outputs, inputs, family.VectorArgs(r, 1), []plan.Arg{r.Constant(1), r.Constant(0), sums, plan.Long(1)})
-		level2.AddPartials(&out, d, r.Precision, n, 1, append([]plan.Arg{sums}, outputArgs(r)...))
+		level2.AddPartials(&out, d, r.Problem, n, 1, append([]plan.Arg{sums}, outputArgs(r)...))
 	}
 	return out
 }

@@ -10,7 +10,7 @@ import (
 )
 
 type rowPanelsParams struct {
-	// Rows is the height of a strip.
+	// Rows is the height of a panel.
 	Rows        int `values:"2,4,8"`
 	VectorWidth int `values:"1,2,4,8,16"`
 	// GroupsPerUnit is the number of work-groups per compute unit.
@@ -22,7 +22,7 @@ type rowPanelsParams struct {
 
 // RowPanels multiplies by a band or a triangle on a CPU.
 var RowPanels = family.Define(family.Spec[rowPanelsParams]{
-	Name: "band-row-panels", FormerName: "band-strips", Version: 1, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForCPUs,
+	Name: "band-row-panels", FormerName: "band-strips", Version: 2, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForCPUs,
 	Needs: []family.Rule[rowPanelsParams]{family.VectorRule(func(p rowPanelsParams) int { return p.VectorWidth })},
 	Wants: []family.Rule[rowPanelsParams]{
 		family.WidthRule(func(p rowPanelsParams) int { return p.VectorWidth }),
@@ -55,6 +55,7 @@ type rowPanelsSource struct {
 	Kernel string
 }
 
+// RowPanelsKernels gives the kernels of row_panels.cl, for panels of the given rows and vector width.
 func RowPanelsKernels(d kernels.Device, r plan.Request, rows, width, groupsPerUnit int) Kernels {
 	return Kernels{
 		group: 1,
@@ -62,7 +63,7 @@ func RowPanelsKernels(d kernels.Device, r plan.Request, rows, width, groupsPerUn
 			return family.Source(templates, "row_panels.cl", rowPanelsSource{Arith: family.Arith{Precision: r.Precision, Width: width}, Rows: rows, Kernel: kernel})
 		},
 		block: func(outputs, depth int) int {
-			const unit = 16 // whole strips and whole vectors
+			const unit = 16 // whole panels and whole vectors
 			return unit * family.CeilDiv(outputs, unit*family.GroupsFor(d, outputs*depth, r.Precision.Size(), groupsPerUnit))
 		},
 	}
@@ -82,6 +83,6 @@ func splitPanels(d kernels.Device, r plan.Request, k Kernels, groupsPerUnit int)
 	partials := out.Reserve(count*b.Cols, size)
 	out.Launch(k.source("split"), "split", count, 1, slices.Concat(operatorArgs(r, diagonalOf(r.Problem)),
 		[]plan.Arg{plan.Int(rows), plan.Int(b.Cols), plan.Int(block), partials}, family.VectorArgs(r, 1))...)
-	level2.AddPartials(&out, d, r.Precision, b.Cols, count, append([]plan.Arg{partials}, outputArgs(r)...))
+	level2.AddPartials(&out, d, r.Problem, b.Cols, count, append([]plan.Arg{partials}, outputArgs(r)...))
 	return out, true
 }

@@ -1,6 +1,6 @@
-// Products and solves with a band on a GPU. A work-group sums OUTPUTS outputs, each
-// by a team. Along rows a team's work-items are neighbours, and down columns the
-// teams are, so that neighbours always read neighbouring elements.
+// Products and solves with a band on a GPU. A work-group sums OUTPUTS outputs, each with
+// THREADS_PER_OUTPUT work-items. Along rows, neighbouring work-items share an output; down
+// columns they have neighbouring outputs. Either way their loads are coalesced.
 {{template "band.cl" .Arith}}
 #define WORK_GROUP {{.Params.WorkGroup}}
 #define OUTPUTS {{.Params.Outputs}}
@@ -13,7 +13,7 @@
 INLINE num output_sums(band a, int sides, int conj_rows, int conj_columns, int first, int end, int from, int to,
                      __global const elem* x, long x_inc, __local num* shared) {
   const int id = get_local_id(0);
-  const long x_hop = THREADS_PER_OUTPUT * x_inc;
+  const long x_step = THREADS_PER_OUTPUT * x_inc;
   num sum = 0;
   const int row = first + id / THREADS_PER_OUTPUT, column = first + id % OUTPUTS;
   if ((sides & ALONG_ROWS) && row < end) {
@@ -24,7 +24,7 @@ INLINE num output_sums(band a, int sides, int conj_rows, int conj_columns, int f
 {{- range $u := .Params.Unroll}}
       num a{{$u}} = 0, x{{$u}} = 0;
       if (j + {{$u}} * THREADS_PER_OUTPUT < stop) a{{$u}} = p[{{$u}} * THREADS_PER_OUTPUT], x{{$u}} = *q;
-      q += x_hop;
+      q += x_step;
 {{- end}}
 {{- range $u := .Params.Unroll}}
       sum = madd(conj_if(a{{$u}}, conj_rows), x{{$u}}, sum);
@@ -35,17 +35,17 @@ INLINE num output_sums(band a, int sides, int conj_rows, int conj_columns, int f
   row_sums[id + id / THREADS_PER_OUTPUT] = sum;
   sum = 0;
   if ((sides & DOWN_COLUMNS) && column < end) {
-    // In a wide band all teams start at one row, and stay abreast.
+    // In a wide band all outputs start at one row, which keeps the loads coalesced.
     const int start = first_row(a, column, from);
     int i = ((long)a.below + a.above < OUTPUTS ? start : first_row(a, first, from)) + id / OUTPUTS;
     __global const elem* p = row_of(a, i) + column;
     __global const elem* q = x + i * x_inc;
-    long hop = row_of(a, (long)i + THREADS_PER_OUTPUT) - row_of(a, i);
+    long step = row_of(a, (long)i + THREADS_PER_OUTPUT) - row_of(a, i);
     for (const int stop = end_row(a, column, to); i < stop; i += UNROLL * THREADS_PER_OUTPUT) {
 {{- range $u := .Params.Unroll}}
       num a{{$u}} = 0, x{{$u}} = 0;
       if (i + {{$u}} * THREADS_PER_OUTPUT < stop && i + {{$u}} * THREADS_PER_OUTPUT >= start) a{{$u}} = *p, x{{$u}} = *q;
-      p += hop, q += x_hop, hop += a.curve * THREADS_PER_OUTPUT * THREADS_PER_OUTPUT;
+      p += step, q += x_step, step += a.curve * THREADS_PER_OUTPUT * THREADS_PER_OUTPUT;
 {{- end}}
 {{- range $u := .Params.Unroll}}
       sum = madd(conj_if(a{{$u}}, conj_columns), x{{$u}}, sum);
@@ -60,50 +60,50 @@ INLINE num output_sums(band a, int sides, int conj_rows, int conj_columns, int f
   }
   return sum;
 }
-#define OUTPUT_SUMS(first, end, from, to) output_sums(a, sides, conj_rows, conj_columns, first, end, from, to, x + x_offset, x_inc, shared)
-#define DIAGONAL(i) times_diagonal(a, diagonal, conj_rows, i, x + x_offset, x_inc)
 
 {{- if eq .Kernel "product"}}
 
-__kernel GROUP_SIZE(WORK_GROUP) void product(PRODUCT) {
+__kernel GROUP_SIZE(WORK_GROUP) void product({{template "product-params"}}) {
   __local num shared[SHARED];
-  TAKE_BAND;
-  first += FOLDED * OUTPUTS;
-  const num sum = OUTPUT_SUMS(first, end, from, to);
+  {{template "band"}}
+  x += x_offset, y += y_offset;
+  first += balanced_group_id() * OUTPUTS;
+  const num sum = output_sums(a, sides, conj_rows, conj_columns, first, end, from, to, x, x_inc, shared);
   const int id = get_local_id(0);
-  if (id < OUTPUTS && first + id < end) update(ITEM(y, first + id), alpha, sum + DIAGONAL(first + id), beta);
+  if (id < OUTPUTS && first + id < end) update(y + (first + id) * y_inc, alpha, sum + times_diagonal(a, diagonal, conj_rows, first + id, x, x_inc), beta);
 }
 {{- else}}
 
-__kernel GROUP_SIZE(WORK_GROUP) void {{.Kernel}}(IN_PLACE) {
+__kernel GROUP_SIZE(WORK_GROUP) void {{.Kernel}}({{template "in-place-params"}}) {
   __local num shared[SHARED];
 {{- if eq .Kernel "solve"}}
   __local num diagonal_block[OUTPUTS][OUTPUTS + 1], solved[OUTPUTS];
 {{- end}}
-  TAKE_BAND;
+  {{template "band"}}
+  x += x_offset;
   const int id = get_local_id(0);
   for (int step = 0, steps = (to - from + OUTPUTS - 1) / OUTPUTS; step < steps; step++) {
     const int first = from + (forward ? step : steps - 1 - step) * OUTPUTS, count = least(OUTPUTS, to - first);
 {{- if eq .Kernel "solve"}}
-    const int reach = a.below < 0 ? a.above : a.below;
+    const int bandwidth = a.below < 0 ? a.above : a.below;
     // diagonal_block[k][l] is the factor of unknown l in equation k.
     for (int r = id / OUTPUTS, c = id % OUTPUTS; r < count && c < count; r += THREADS_PER_OUTPUT) {
       const bool stored = r == c ? diagonal != UNIT_DIAGONAL : c - r >= -a.below && c - r <= a.above;
       if (stored) diagonal_block[sides == ALONG_ROWS ? r : c][sides == ALONG_ROWS ? c : r] = conj_if(row_of(a, first + r)[first + c], conj_rows);
     }
-    num rest = id < count ? *ITEM(x, first + id) : (num)(0);
-    rest -= OUTPUT_SUMS(first, first + count, forward ? from : first + count, forward ? first : to);
+    num residual = id < count ? x[(first + id) * x_inc] : (num)(0);
+    residual -= output_sums(a, sides, conj_rows, conj_columns, first, first + count, forward ? from : first + count, forward ? first : to, x, x_inc, shared);
     for (int done = 0; done < count; done++) {
-      const int k = forward ? done : count - 1 - done, past = forward ? id - k : k - id;
-      if (id == k) solved[k] = rest = diagonal == UNIT_DIAGONAL ? rest : divide(rest, diagonal_block[k][k]);
+      const int k = forward ? done : count - 1 - done, distance = forward ? id - k : k - id;
+      if (id == k) solved[k] = residual = diagonal == UNIT_DIAGONAL ? residual : divide(residual, diagonal_block[k][k]);
       barrier(CLK_LOCAL_MEM_FENCE);
-      if (id < count && past > 0 && past <= reach) rest = madd(-diagonal_block[id][k], solved[k], rest);
+      if (id < count && distance > 0 && distance <= bandwidth) residual = madd(-diagonal_block[id][k], solved[k], residual);
     }
-    if (id < count) *ITEM(x, first + id) = rest;
+    if (id < count) x[(first + id) * x_inc] = residual;
 {{- else}}
-    const num sum = OUTPUT_SUMS(first, first + count, from, to);
+    const num sum = output_sums(a, sides, conj_rows, conj_columns, first, first + count, from, to, x, x_inc, shared);
     barrier(CLK_GLOBAL_MEM_FENCE);
-    if (id < count) *ITEM(x, first + id) = sum + DIAGONAL(first + id);
+    if (id < count) x[(first + id) * x_inc] = sum + times_diagonal(a, diagonal, conj_rows, first + id, x, x_inc);
 {{- end}}
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }

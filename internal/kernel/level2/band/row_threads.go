@@ -6,9 +6,10 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
+// RowThreadsParams configures the kernels of row_threads.cl.
 type RowThreadsParams struct {
 	WorkGroup int `values:"64,128,256,512,1024"`
-	// Outputs is the number of teams in a work-group; each sums one output.
+	// Outputs is the number of outputs that a work-group sums.
 	Outputs int `values:"2,4,8,16,32,64,128,256"`
 	Unroll  int `values:"2,4,8"`
 }
@@ -18,30 +19,30 @@ func RowThreadsMemory(group, outputs int) int { return 2*group + outputs }
 
 // RowThreads multiplies by a band or a triangle on a GPU.
 var RowThreads = family.Define(family.Spec[RowThreadsParams]{
-	Name: "band-row-threads", FormerName: "band-teams", Version: 1, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForGPUs,
+	Name: "band-row-threads", FormerName: "band-teams", Version: 2, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForGPUs,
 	Needs: []family.Rule[RowThreadsParams]{
 		family.GroupRule(func(p RowThreadsParams) (int, int) { return p.WorkGroup, RowThreadsMemory(p.WorkGroup, p.Outputs) }),
-		{Name: "the teams fit the work-group", Holds: func(_ family.Target, p RowThreadsParams) bool { return p.Outputs <= p.WorkGroup }},
+		{Name: "every output has a thread", Holds: func(_ family.Target, p RowThreadsParams) bool { return p.Outputs <= p.WorkGroup }},
 	},
 	Wants: []family.Rule[RowThreadsParams]{
-		{Name: "a team suits the width of the band", Holds: func(t family.Target, p RowThreadsParams) bool {
-			team, width := p.WorkGroup/p.Outputs, WidthOf(t.Problem)
-			return team <= width && team >= min(width/32, 8)
+		{Name: "an output's threads suit the width of the band", Holds: func(t family.Target, p RowThreadsParams) bool {
+			threads, width := p.WorkGroup/p.Outputs, WidthOf(t.Problem)
+			return threads <= width && threads >= min(width/32, 8)
 		}},
 	},
 	Starts: func(t family.Target) []RowThreadsParams {
-		// Rows are read best by whole wavefronts, and columns by many teams side by side.
-		team := func(most int) int { return family.PowerOfTwo(WidthOf(t.Problem)/8, 1, most) }
+		// Rows are read best by whole wavefronts, and columns many side by side.
+		threads := func(most int) int { return family.PowerOfTwo(WidthOf(t.Problem)/8, 1, most) }
 		unroll := 8 / family.RealsPer(t.Precision)
 		starts := []RowThreadsParams{
-			{WorkGroup: 16 * team(64), Outputs: 16, Unroll: unroll},
-			{WorkGroup: 256, Outputs: 256 / team(32), Unroll: unroll},
-			{WorkGroup: 32 * team(32), Outputs: 32, Unroll: unroll},
-			{WorkGroup: 128, Outputs: 128 / team(64), Unroll: unroll},
-			{WorkGroup: 512, Outputs: 512 / team(32), Unroll: 4},
-			{WorkGroup: 64, Outputs: 64 / team(8), Unroll: 4},
+			{WorkGroup: 16 * threads(64), Outputs: 16, Unroll: unroll},
+			{WorkGroup: 256, Outputs: 256 / threads(32), Unroll: unroll},
+			{WorkGroup: 32 * threads(32), Outputs: 32, Unroll: unroll},
+			{WorkGroup: 128, Outputs: 128 / threads(64), Unroll: unroll},
+			{WorkGroup: 512, Outputs: 512 / threads(32), Unroll: 4},
+			{WorkGroup: 64, Outputs: 64 / threads(8), Unroll: 4},
 		}
-		if sidesOf(t.Problem) == alongRows || team(64) < 16 {
+		if sidesOf(t.Problem) == alongRows || threads(64) < 16 {
 			starts[0], starts[1] = starts[1], starts[0]
 		}
 		return starts
@@ -57,6 +58,7 @@ type rowThreadsSource struct {
 	Kernel string
 }
 
+// RowThreadsKernels gives the kernels of row_threads.cl.
 func RowThreadsKernels(r plan.Request, p RowThreadsParams) Kernels {
 	return Kernels{
 		group: p.WorkGroup,

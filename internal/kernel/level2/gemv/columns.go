@@ -10,7 +10,7 @@ type columnsParams struct {
 	WorkGroup int `values:"64,128,256,512,1024"`
 	// ThreadsPerRow work-items lie side by side along a row; the group's others take other rows.
 	ThreadsPerRow int `values:"1,2,4,8,16,32,64,128,256" was:"Lanes"`
-	VectorWidth   int `values:"1,2,4"`
+	VectorWidth   int `values:"1,2,4,8"`
 	Unroll        int `values:"2,4,8,16"`
 	// GroupsPerUnit is the number of work-groups per compute unit that splitting the rows aims for.
 	GroupsPerUnit int `values:"1,2,3,4,6,8,16,32" was:"Waves"`
@@ -18,28 +18,29 @@ type columnsParams struct {
 
 // Columns adds the stored rows, each scaled by its element of x, on a GPU.
 var Columns = family.Define(family.Spec[columnsParams]{
-	Name: "gemv-columns", Version: 1, Op: kernels.Gemv,
-	Fit: func(t family.Target) family.Fit { return transposed(t, family.ForGPUs(t)) },
+	Name: "gemv-columns", Version: 2, Op: kernels.Gemv, Supports: features,
+	Fit: func(t family.Target) family.Fit { return ifTransposed(t, family.ForGPUs(t)) },
 	Needs: []family.Rule[columnsParams]{
 		family.GroupRule(func(p columnsParams) (int, int) { return p.WorkGroup, p.WorkGroup * p.VectorWidth }),
-		{Name: "the lanes fit the work-group", Holds: func(_ family.Target, p columnsParams) bool { return p.ThreadsPerRow <= p.WorkGroup }},
+		{Name: "a row's threads fit the work-group", Holds: func(_ family.Target, p columnsParams) bool { return p.ThreadsPerRow <= p.WorkGroup }},
 		family.VectorRule(func(p columnsParams) int { return p.VectorWidth }),
 		{Name: "the loads in flight fit the registers", Holds: func(_ family.Target, p columnsParams) bool { return p.WorkGroup*p.Unroll <= 4096 }},
 	},
 	Wants: []family.Rule[columnsParams]{
-		{Name: "a work-item loads at least 8 bytes", Holds: func(t family.Target, p columnsParams) bool { return p.VectorWidth*t.Precision.Size() >= 8 }},
+		{Name: "a work-item loads at least 8 bytes", Holds: func(t family.Target, p columnsParams) bool { return p.VectorWidth*matrixSize(t.Problem) >= 8 }},
 		family.OccupancyRule(func(p columnsParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
-		{Name: "the lanes suit the length of a row", Holds: func(t family.Target, p columnsParams) bool {
+		{Name: "a row's threads suit its length", Holds: func(t family.Target, p columnsParams) bool {
 			vectors := family.CeilDiv(t.Shape.N(), p.VectorWidth)
 			return p.ThreadsPerRow <= max(1, 2*vectors) && p.ThreadsPerRow >= min(vectors/2, 4)
 		}},
 	},
 	Starts: func(t family.Target) []columnsParams {
-		w := max(1, plan.MaxAlign/t.Precision.Size())
+		w := max(1, plan.MaxAlign/matrixSize(t.Problem))
 		threads := func(most int) int { return family.PowerOfTwo(t.Shape.N()/w, 1, most) }
 		// Short columns leave nothing for the work-items of other rows.
 		wide := family.PowerOfTwo(256*8/max(t.Shape.M(), 1), 32, 256)
-		best, next := columnsParams{WorkGroup: 256, ThreadsPerRow: threads(wide), VectorWidth: w, Unroll: 8, GroupsPerUnit: 4}, columnsParams{WorkGroup: 512, ThreadsPerRow: threads(8), VectorWidth: w, Unroll: 8, GroupsPerUnit: 2}
+		best := columnsParams{WorkGroup: 256, ThreadsPerRow: threads(wide), VectorWidth: w, Unroll: 8, GroupsPerUnit: 4}
+		next := columnsParams{WorkGroup: 512, ThreadsPerRow: threads(8), VectorWidth: w, Unroll: 8, GroupsPerUnit: 2}
 		// If narrow blocks are short, or give most compute units a group, no second pass is needed.
 		if t.Shape.M() >= 512 && (t.Shape.M() <= 4096 || 4*t.Shape.N()/(8*w) >= 3*t.Device.ComputeUnits) {
 			best, next = next, best
@@ -60,18 +61,21 @@ var Columns = family.Define(family.Spec[columnsParams]{
 
 type columnsSource struct {
 	Arith                            family.Arith
+	Epilogue                         family.Epilogue
 	WorkGroup, ThreadsPerRow, Unroll int
 }
 
 func planColumns(d kernels.Device, r plan.Request, p columnsParams) (plan.Plan, error) {
-	a := family.VectorsFor(d, r.Precision, p.VectorWidth, family.MatrixAlign(r.Layouts[0], r.Precision.Size()))
+	a := arithFor(d, r, p.VectorWidth)
 	// Narrower vectors take more threads, so that a row's piece stays as long.
 	threads := min(p.ThreadsPerRow*p.VectorWidth/a.Width, p.WorkGroup)
-	s := columnsSource{Arith: a, WorkGroup: p.WorkGroup, ThreadsPerRow: threads, Unroll: family.UnrollFor(p.Unroll, p.VectorWidth, a.Width)}
-	g := gemvPass{
-		source: family.Source(templates, "columns.cl", s), group: p.WorkGroup, groups: gemvGroups(d, r, p.GroupsPerUnit),
-		depth: r.Shape.M(), grain: p.WorkGroup / threads * s.Unroll, block: threads * a.Width,
+	s := columnsSource{
+		Arith: a, Epilogue: family.EpilogueOf(d, r.Problem),
+		WorkGroup: p.WorkGroup, ThreadsPerRow: threads, Unroll: family.UnrollFor(p.Unroll, p.VectorWidth, a.Width),
 	}
-	g.blocks = family.CeilDiv(r.Shape.N(), g.block)
-	return g.plan(d, r), nil
+	t := tiling{
+		source: family.Source(templates, "columns.cl", s), workGroup: p.WorkGroup, groups: groupsFor(d, r, p.GroupsPerUnit),
+		step: p.WorkGroup / threads * s.Unroll, block: threads * a.Width,
+	}
+	return t.plan(d, r), nil
 }

@@ -9,51 +9,67 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// gemvPass is a gemv kernel that splits the output into blocks and the sums into slices.
-type gemvPass struct {
-	source        plan.Source
-	group, blocks int
-	// depth is the length of the sums, and a slice is a multiple of grain long.
-	depth, grain int
-	// groups is the number of work-groups to aim for.
-	groups int
+// features is what every family of this package implements.
+const features = family.Half | family.Mixed | family.Fused
+
+// A tiling cuts a gemv's outputs into blocks, and their sums into slices; see gemv.cl.
+type tiling struct {
+	source    plan.Source
+	workGroup int
 	// block is the number of outputs in a block.
 	block int
+	// A slice's length is a multiple of step.
+	step int
+	// groups is the number of work-groups that slicing aims for.
+	groups int
 }
 
-// plan launches the kernel, and after it the pass that adds the slices if there are several.
-func (g gemvPass) plan(d kernels.Device, r plan.Request) (out plan.Plan) {
-	outputs, size := r.Operands()[2].Rows, r.Precision.Size()
-	count := family.PartialsWithin(r, g.groups/g.blocks, outputs*size)
-	// A GPU's work-group reads this many bytes in the time that a second pass would add.
-	const secondPass = 512 << 10
-	if !d.CPU && g.depth*g.block*size <= secondPass {
+// secondLaunchBytes is what a GPU's work-group reads in the time that a second launch adds.
+const secondLaunchBytes = 512 << 10
+
+// plan launches the kernel and, if there are several slices, the pass that adds them.
+func (t tiling) plan(d kernels.Device, r plan.Request) (out plan.Plan) {
+	terms, outputs, sumSize := r.Operands()[1].Rows, r.Operands()[2].Rows, r.Precision.Scalar().Size()
+	blocks := family.CeilDiv(outputs, t.block)
+	count := family.PartialsWithin(r, t.groups/blocks, outputs*sumSize)
+	if !d.CPU && terms*t.block*matrixSize(r.Problem) <= secondLaunchBytes {
 		count = 1
 	}
-	span := family.CeilDiv(family.CeilDiv(g.depth, count), g.grain) * g.grain
-	count = family.CeilDiv(g.depth, span)
+	sliceLength := family.RoundUp(family.CeilDiv(terms, count), t.step)
+	count = family.CeilDiv(terms, sliceLength)
 	partials := r.Operand(2) // a lone slice writes none
 	if count > 1 {
-		partials = out.Reserve(count*outputs, size)
+		partials = out.Reserve(count*outputs, sumSize)
 	}
-	result := append([]plan.Arg{partials, r.Scalar(0), r.Scalar(1)}, family.VectorArgs(r, 2)...)
+	result := slices.Concat([]plan.Arg{partials, r.Scalar(0), r.Scalar(1)}, family.VectorArgs(r, 2), family.BiasArgs(r))
 	sizes := []plan.Arg{
-		plan.Int(r.Shape.M()), plan.Int(r.Shape.N()), plan.Int(g.block), plan.Int(g.blocks), plan.Int(min(span, g.depth)),
+		plan.Int(r.Shape.M()), plan.Int(r.Shape.N()), plan.Int(t.block), plan.Int(blocks), plan.Int(min(sliceLength, terms)),
 		family.Flag(r.Form.Has(kernels.ConjA)),
 	}
-	out.Launch(g.source, "gemv", g.blocks*count, g.group, slices.Concat(sizes, family.VectorArgs(r, 0), family.VectorArgs(r, 1), result)...)
+	out.Launch(t.source, "gemv", blocks*count, t.workGroup, slices.Concat(sizes, family.VectorArgs(r, 0), family.VectorArgs(r, 1), result)...)
 	if count > 1 {
-		level2.AddPartials(&out, d, r.Precision, outputs, count, result)
+		level2.AddPartials(&out, d, r.Problem, outputs, count, result)
 	}
 	return out
 }
 
-// gemvGroups is the number of work-groups that a gemv aims for.
-func gemvGroups(d kernels.Device, r plan.Request, groupsPerUnit int) int {
-	return family.GroupsFor(d, r.Shape.M()*r.Shape.N(), r.Precision.Size(), groupsPerUnit)
+// matrixSize is the size of an element of A, in bytes.
+func matrixSize(p kernels.Problem) int { return p.Precision.Input(0).Size() }
+
+// arithFor narrows vectors to what the alignment of A's rows allows.
+func arithFor(d kernels.Device, r plan.Request, width int) family.Arith {
+	a := family.VectorsFor(d, r.Precision.Input(0), width, family.MatrixAlign(r.Layouts[0], matrixSize(r.Problem)))
+	a.Precision = r.Precision
+	return a
 }
 
-func transposed(t family.Target, fit family.Fit) family.Fit {
+// groupsFor is the number of work-groups that a gemv aims for.
+func groupsFor(d kernels.Device, r plan.Request, groupsPerUnit int) int {
+	return family.GroupsFor(d, r.Shape.M()*r.Shape.N(), matrixSize(r.Problem), groupsPerUnit)
+}
+
+// ifTransposed is the fit of a family for Aᵀ·x.
+func ifTransposed(t family.Target, fit family.Fit) family.Fit {
 	if t.Form.Has(kernels.TransA) {
 		return fit
 	}

@@ -1,49 +1,52 @@
-// y = alpha·A·x + beta·y. A team of THREADS_PER_ROW work-items runs along ROWS rows at once,
-// so that one load of x serves them all, and then adds its sums in local memory.
-{{template "gemv.cl" .Arith}}
+// y = alpha·A·x + beta·y. THREADS_PER_ROW work-items run along ROWS rows at once, so that
+// one load of x serves them all, and then add their sums in local memory.
+{{template "gemv.cl" .}}
 #define WORK_GROUP {{.WorkGroup}}
 #define THREADS_PER_ROW {{.ThreadsPerRow}}
 #define ROWS {{.Rows}}
 #define UNROLL {{.Unroll}}
-#define HOP (THREADS_PER_ROW * VW)
-#define X(j) vconj_if({{if .Gather}}GATHER(ITEM(x, j), x_inc){{else}}VLOAD(x + x_offset + (j)){{end}}, conj)
+#define STEP (THREADS_PER_ROW * VW)
 
-__kernel GROUP_SIZE(WORK_GROUP) void gemv(GEMV) {
+INLINE vec x_vector(__global const elem_x* x, long x_inc, long j, int conj) {
+  return vconj_if({{if .Gather}}gather_x(x + j * x_inc, x_inc){{else}}load_vec_x(x + j){{end}}, conj);
+}
+
+__kernel GROUP_SIZE(WORK_GROUP) void gemv({{template "gemv-params" .}}) {
+  {{template "gemv-slice" list . "m" "n"}}
   const int id = get_local_id(0), lane = id % THREADS_PER_ROW;
-  const int from = SLICE * span, to = from + min(span, n - from);
 {{- if eq .WorkGroup 1}}
-  for (int row = BLOCK_START, end = min(row + block, m); row < end; row += ROWS) {
+  for (int row = first_output, end = min(row + block, m); row < end; row += ROWS) {
 {{- else}}
   __local num shared[ROWS][WORK_GROUP];
   {
-    const int row = BLOCK_START + id / THREADS_PER_ROW * ROWS;
+    const int row = first_output + id / THREADS_PER_ROW * ROWS;
 {{- end}}
     // Rows past the last repeat it, and their sums are dropped.
 {{- range $r := .Rows}}
-    __global const elem* a{{$r}} = ITEM(a, min(row + {{$r}}, m - 1));
+    __global const elem_a* a{{$r}} = a + min(row + {{$r}}, m - 1) * lda;
     vec v{{$r}} = 0;
 {{- end}}
     int j = from + lane * VW;
-    for (; j <= to - (UNROLL - 1) * HOP - VW; j += UNROLL * HOP) {
+    for (; j <= to - (UNROLL - 1) * STEP - VW; j += UNROLL * STEP) {
 {{- range $u := .Unroll}}
-      const vec x{{$u}} = X((long)j + {{$u}} * HOP){{range $r := $.Rows}}, a{{$r}}_{{$u}} = VLOAD(a{{$r}} + j + {{$u}} * HOP){{end}};
+      const vec x{{$u}} = x_vector(x, x_inc, (long)j + {{$u}} * STEP, conj){{range $r := $.Rows}}, a{{$r}}_{{$u}} = load_vec_a(a{{$r}} + j + {{$u}} * STEP){{end}};
 {{- end}}
 {{- range $u := .Unroll}}{{range $r := $.Rows}}
       v{{$r}} = vmadd(a{{$r}}_{{$u}}, x{{$u}}, v{{$r}});
 {{- end}}{{end}}
     }
-    for (; j <= to - VW; j += HOP) {
-      const vec xj = X(j);
+    for (; j <= to - VW; j += STEP) {
+      const vec xj = x_vector(x, x_inc, j, conj);
 {{- range $r := .Rows}}
-      v{{$r}} = vmadd(VLOAD(a{{$r}} + j), xj, v{{$r}});
+      v{{$r}} = vmadd(load_vec_a(a{{$r}} + j), xj, v{{$r}});
 {{- end}}
     }
     num sums[ROWS] = { {{- range $r := .Rows}}{{if $r}}, {{end}}VSUM(v{{$r}}){{end -}} };
 #pragma unroll 1
     for (; j < to; j++) {
-      const num xj = conj_if(*ITEM(x, j), conj);
+      const num xj = conj_if(load_num_x(x + j * x_inc), conj);
 {{- range $r := .Rows}}
-      sums[{{$r}}] = madd(a{{$r}}[j], xj, sums[{{$r}}]);
+      sums[{{$r}}] = madd(load_num_a(a{{$r}} + j), xj, sums[{{$r}}]);
 {{- end}}
     }
 {{- if gt .ThreadsPerRow 1}}
@@ -60,7 +63,7 @@ __kernel GROUP_SIZE(WORK_GROUP) void gemv(GEMV) {
     }
 {{- end}}
 {{- range $r := .Rows}}
-    if (lane == 0 && row + {{$r}} < m) { FINISH(sums[{{$r}}], row + {{$r}}, m); }
+    if (lane == 0 && row + {{$r}} < m) finish(out, slice_sums, sliced, row + {{$r}}, conj_if(sums[{{$r}}], conj));
 {{- end}}
   }
 }

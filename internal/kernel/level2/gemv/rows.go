@@ -8,7 +8,7 @@ import (
 
 type rowsParams struct {
 	WorkGroup int `values:"1,32,64,128,256,512"`
-	// ThreadsPerRow work-items form a team, which takes Rows rows at once.
+	// ThreadsPerRow work-items share the dot products of Rows rows.
 	ThreadsPerRow int `values:"1,2,4,8,16,32,64,128,256,512" was:"Lanes"`
 	Rows          int `values:"1,2,4,8"`
 	VectorWidth   int `values:"1,2,4,8,16"`
@@ -19,7 +19,7 @@ type rowsParams struct {
 
 // Rows takes the dot product of each stored row with x.
 var Rows = family.Define(family.Spec[rowsParams]{
-	Name: "gemv-rows", Version: 1, Op: kernels.Gemv,
+	Name: "gemv-rows", Version: 2, Op: kernels.Gemv, Supports: features,
 	Fit: func(t family.Target) family.Fit {
 		if t.Form.Has(kernels.TransA) {
 			return family.Unable
@@ -28,7 +28,7 @@ var Rows = family.Define(family.Spec[rowsParams]{
 	},
 	Needs: []family.Rule[rowsParams]{
 		family.GroupRule(func(p rowsParams) (int, int) { return p.WorkGroup, p.WorkGroup * p.Rows }),
-		{Name: "a team fits the work-group", Holds: func(_ family.Target, p rowsParams) bool { return p.ThreadsPerRow <= p.WorkGroup }},
+		{Name: "a row's threads fit the work-group", Holds: func(_ family.Target, p rowsParams) bool { return p.ThreadsPerRow <= p.WorkGroup }},
 		family.VectorRule(func(p rowsParams) int { return p.VectorWidth }),
 		{Name: "the loads in flight fit the registers", Holds: func(_ family.Target, p rowsParams) bool { return p.Rows*p.Unroll <= 16 }},
 	},
@@ -36,14 +36,14 @@ var Rows = family.Define(family.Spec[rowsParams]{
 		family.DeviceKindRule(func(p rowsParams) int { return p.WorkGroup }),
 		family.WidthRule(func(p rowsParams) int { return p.VectorWidth }),
 		family.OccupancyRule(func(p rowsParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
-		{Name: "a team suits the length of a row", Holds: func(t family.Target, p rowsParams) bool {
+		{Name: "a row's threads suit its length", Holds: func(t family.Target, p rowsParams) bool {
 			vectors := family.CeilDiv(t.Shape.N(), p.VectorWidth)
 			return p.ThreadsPerRow <= max(1, 2*vectors) && p.ThreadsPerRow >= min(vectors/16, 16, p.WorkGroup)
 		}},
 		{Name: "several loads are in flight", Holds: func(_ family.Target, p rowsParams) bool { return p.Rows*p.Unroll >= 2 }},
 	},
 	Starts: func(t family.Target) []rowsParams {
-		w := family.WidestVector(t)
+		w := family.WidestLoad(t)
 		if t.Device.CPU {
 			return []rowsParams{
 				{WorkGroup: 1, ThreadsPerRow: 1, Rows: 8, VectorWidth: w, Unroll: 1, GroupsPerUnit: 4},
@@ -52,7 +52,7 @@ var Rows = family.Define(family.Spec[rowsParams]{
 				{WorkGroup: 1, ThreadsPerRow: 1, Rows: 2, VectorWidth: w, Unroll: 4, GroupsPerUnit: 4},
 			}
 		}
-		// lanes leaves each work-item about that many vectors of a row.
+		// threads leaves each work-item about that many vectors of a row.
 		threads := func(vectors, most int) int { return family.PowerOfTwo(t.Shape.N()/w/vectors, 1, most) }
 		small := family.SmallestGroup(t)
 		return []rowsParams{
@@ -69,25 +69,27 @@ var Rows = family.Define(family.Spec[rowsParams]{
 
 type rowsSource struct {
 	Arith                                  family.Arith
+	Epilogue                               family.Epilogue
 	WorkGroup, ThreadsPerRow, Rows, Unroll int
 	// Gather is set when x cannot be loaded as vectors.
 	Gather bool
 }
 
 func planRows(d kernels.Device, r plan.Request, p rowsParams) (plan.Plan, error) {
-	a, x := family.VectorsFor(d, r.Precision, p.VectorWidth, family.MatrixAlign(r.Layouts[0], r.Precision.Size())), r.Layouts[1]
+	a, x := arithFor(d, r, p.VectorWidth), r.Layouts[1]
 	s := rowsSource{
-		Arith: a, WorkGroup: p.WorkGroup, ThreadsPerRow: p.ThreadsPerRow, Rows: p.Rows, Unroll: min(family.UnrollFor(p.Unroll, p.VectorWidth, a.Width), 16/p.Rows),
-		Gather: x.Stride != 1 || a.Aligned && x.Align < a.Width*r.Precision.Size(),
+		Arith: a, Epilogue: family.EpilogueOf(d, r.Problem), WorkGroup: p.WorkGroup, ThreadsPerRow: p.ThreadsPerRow, Rows: p.Rows,
+		Unroll: min(family.UnrollFor(p.Unroll, p.VectorWidth, a.Width), 16/p.Rows),
+		Gather: x.Stride != 1 || a.Aligned && x.Align < min(a.Width*r.Precision.Input(1).Size(), plan.MaxAlign),
 	}
-	g := gemvPass{
-		source: family.Source(templates, "rows.cl", s), group: p.WorkGroup, groups: gemvGroups(d, r, p.GroupsPerUnit),
-		depth: r.Shape.N(), grain: p.ThreadsPerRow * s.Unroll * a.Width, block: p.WorkGroup / p.ThreadsPerRow * p.Rows,
+	t := tiling{
+		source: family.Source(templates, "rows.cl", s), workGroup: p.WorkGroup, groups: groupsFor(d, r, p.GroupsPerUnit),
+		step: p.ThreadsPerRow * s.Unroll * a.Width, block: p.WorkGroup / p.ThreadsPerRow * p.Rows,
 	}
 	if p.WorkGroup == 1 {
-		g.block *= family.CeilDiv(r.Shape.M(), g.block*g.groups)
-		g.block = min(g.block, 1<<15)
+		// A lone work-item loops over its block, which keeps row + block inside an int.
+		const maxBlock = 1 << 15
+		t.block = min(t.block*family.CeilDiv(r.Shape.M(), t.block*t.groups), maxBlock)
 	}
-	g.blocks = family.CeilDiv(r.Shape.M(), g.block)
-	return g.plan(d, r), nil
+	return t.plan(d, r), nil
 }

@@ -1,41 +1,43 @@
-// y = alpha·Aᵀ·x + beta·y. One work-item keeps a block of sums in the nearest cache
-// and streams ROWS rows past it at a time.
-{{template "gemv.cl" .Arith}}
+// y = alpha·Aᵀ·x + beta·y, by fused axpys. One work-item keeps a block of sums in the L1
+// cache, and adds ROWS rows of A to it at a time.
+{{template "gemv.cl" .}}
 #define ROWS {{.Rows}}
+#define MAX_BLOCK {{.MaxBlock}}
 
-__kernel GROUP_SIZE(1) void gemv(GEMV) {
-  union { vec v[{{.Most}} / VW]; num e[{{.Most}}]; } sums;
-  const int col = BLOCK_START, width = min(block, n - col), whole = width / VW;
-  const int from = SLICE * span, to = from + min(span, m - from);
-  for (int k = 0; k * VW < width; k++) sums.v[k] = 0;
+__kernel GROUP_SIZE(1) void gemv({{template "gemv-params" .}}) {
+  {{template "gemv-slice" list . "n" "m"}}
+  union { vec vectors[MAX_BLOCK / VW]; num nums[MAX_BLOCK]; } sums;
+  const int cols = min(block, n - first_output), vectors = cols / VW;
+  a += first_output;
+  for (int k = 0; k * VW < cols; k++) sums.vectors[k] = 0;
   int i = from;
   for (; i <= to - ROWS; i += ROWS) {
 {{- range $r := .Rows}}
-    __global const elem* a{{$r}} = ITEM(a, i + {{$r}}) + col;
-    const num x{{$r}} = conj_if(*ITEM(x, i + {{$r}}), conj);
+    __global const elem_a* a{{$r}} = a + (i + {{$r}}) * lda;
+    const num x{{$r}} = conj_if(load_num_x(x + (i + {{$r}}) * x_inc), conj);
 {{- end}}
-    for (long k = 0; k < whole; k++) {
-      vec sum = sums.v[k];
+    for (long k = 0; k < vectors; k++) {
+      vec sum = sums.vectors[k];
 {{- range $r := .Rows}}
-      sum = vmadd(VLOAD(a{{$r}} + k * VW), SPLAT(x{{$r}}), sum);
+      sum = vmadd(load_vec_a(a{{$r}} + k * VW), SPLAT(x{{$r}}), sum);
 {{- end}}
-      sums.v[k] = sum;
+      sums.vectors[k] = sum;
     }
 #pragma unroll 1
-    for (int j = whole * VW; j < width; j++) {
-      num sum = sums.e[j];
+    for (int j = vectors * VW; j < cols; j++) {
+      num sum = sums.nums[j];
 {{- range $r := .Rows}}
-      sum = madd(a{{$r}}[j], x{{$r}}, sum);
+      sum = madd(load_num_a(a{{$r}} + j), x{{$r}}, sum);
 {{- end}}
-      sums.e[j] = sum;
+      sums.nums[j] = sum;
     }
   }
   for (; i < to; i++) {
-    __global const elem* row = ITEM(a, i) + col;
-    const num xi = conj_if(*ITEM(x, i), conj);
-    for (int k = 0; k < whole; k++) sums.v[k] = vmadd(VLOAD(row + k * VW), SPLAT(xi), sums.v[k]);
+    __global const elem_a* row = a + i * lda;
+    const num xi = conj_if(load_num_x(x + i * x_inc), conj);
+    for (int k = 0; k < vectors; k++) sums.vectors[k] = vmadd(load_vec_a(row + k * VW), SPLAT(xi), sums.vectors[k]);
 #pragma unroll 1
-    for (int j = whole * VW; j < width; j++) sums.e[j] = madd(row[j], xi, sums.e[j]);
+    for (int j = vectors * VW; j < cols; j++) sums.nums[j] = madd(load_num_a(row + j), xi, sums.nums[j]);
   }
-  for (int j = 0; j < width; j++) { FINISH(sums.e[j], col + j, n); }
+  for (int j = 0; j < cols; j++) finish(out, slice_sums, sliced, first_output + j, conj_if(sums.nums[j], conj));
 }

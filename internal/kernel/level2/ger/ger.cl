@@ -1,8 +1,13 @@
 {{template "band.cl" .}}
-// A[i,j] += X_LEFT(i)·RIGHT(y, j) and, if `two` is set, Y_LEFT(i)·RIGHT(x, j), in blocks
-// of height×width elements, `across` to a row. A Hermitian diagonal stays real.
-#define GER_PARAMS BAND, int m, int n, int height, int width, int across, int two, int hermitian, int conj_left, int conj_right, \
-              num alpha, CONST_VECTOR(x), CONST_VECTOR(y)
-#define X_LEFT(i) mul(alpha, conj_if(*ITEM(x, i), conj_left))
-#define Y_LEFT(i) mul(conj_if(alpha, hermitian), conj_if(*ITEM(y, i), conj_left))
-#define RIGHT(x, j) conj_if(*ITEM(x, j), conj_right)
+
+// A[i,j] += alpha·x[i]·y[j] and, if `rank2` is set, alpha·y[i]·x[j]. A Hermitian update
+// conjugates the second alpha, and keeps the diagonal real. A work-group takes a block of
+// height×width elements, and a row of blocks has `col_blocks` of them.
+
+// element is v[i], conjugated if asked.
+INLINE num element(__global const elem* v, long inc, long i, int conj) { return conj_if(v[i * inc], conj); }
+
+{{- define "ger-params"}}{{template "band-params"}},
+    int m, int n, int height, int width, int col_blocks, int rank2, int hermitian, int conj_left, int conj_right,
+    num alpha, CONST_VECTOR(x), CONST_VECTOR(y)
+{{- end}}

@@ -21,7 +21,7 @@ type rowsParams struct {
 
 // Rows adds one or two outer products to a matrix on a CPU.
 var Rows = family.Define(family.Spec[rowsParams]{
-	Name: "ger-rows", FormerName: "outer-rows", Version: 1, Op: kernels.Ger, Also: symmetricUpdates, Fit: family.ForCPUs,
+	Name: "ger-rows", FormerName: "outer-rows", Version: 2, Op: kernels.Ger, Also: symmetricUpdates, Fit: family.ForCPUs,
 	Needs: []family.Rule[rowsParams]{family.VectorRule(func(p rowsParams) int { return p.VectorWidth })},
 	Wants: []family.Rule[rowsParams]{family.WidthRule(func(p rowsParams) int { return p.VectorWidth })},
 	Starts: func(t family.Target) []rowsParams {
@@ -52,14 +52,14 @@ type tilesParams struct {
 
 // Tiles adds one or two outer products to a matrix on a GPU.
 var Tiles = family.Define(family.Spec[tilesParams]{
-	Name: "ger-tiles", FormerName: "outer-tiles", Version: 1, Op: kernels.Ger, Also: symmetricUpdates, Fit: family.ForGPUs,
+	Name: "ger-tiles", FormerName: "outer-tiles", Version: 2, Op: kernels.Ger, Also: symmetricUpdates, Fit: family.ForGPUs,
 	Needs: []family.Rule[tilesParams]{
 		family.GroupRule(func(p tilesParams) (int, int) { return p.WorkGroup, 0 }),
-		{Name: "the lanes fit the work-group", Holds: func(_ family.Target, p tilesParams) bool { return p.ThreadsPerRow <= p.WorkGroup }},
+		{Name: "a row's threads fit the work-group", Holds: func(_ family.Target, p tilesParams) bool { return p.ThreadsPerRow <= p.WorkGroup }},
 		{Name: "the loads in flight fit the registers", Holds: func(t family.Target, p tilesParams) bool { return p.Rows*p.Columns*t.Precision.Size() <= 128 }},
 	},
 	Wants: []family.Rule[tilesParams]{
-		{Name: "the lanes suit the length of a row", Holds: func(t family.Target, p tilesParams) bool {
+		{Name: "a row's threads suit its length", Holds: func(t family.Target, p tilesParams) bool {
 			return p.ThreadsPerRow*p.Columns <= max(2*t.Shape.N(), 1) && p.ThreadsPerRow >= min(t.Shape.N()/2, 32)
 		}},
 	},
@@ -75,7 +75,7 @@ var Tiles = family.Define(family.Spec[tilesParams]{
 	},
 	Plan: func(_ kernels.Device, r plan.Request, p tilesParams) (out plan.Plan, _ error) {
 		b, height, width := band.MatrixOf(r), p.WorkGroup/p.ThreadsPerRow*p.Rows, p.ThreadsPerRow*p.Columns
-		source := family.Source(templates, "tiles.cl", tilesSource{Arith: family.Arith{Precision: r.Precision, Width: 1}, Params: p, Two: addsTwo(r.Problem)})
+		source := family.Source(templates, "tiles.cl", tilesSource{Arith: family.Arith{Precision: r.Precision, Width: 1}, Params: p, Rank2: isRank2(r.Problem)})
 		out.Launch(source, "ger", family.CeilDiv(b.Rows, height)*family.CeilDiv(b.Cols, width), p.WorkGroup, updateArgs(r, height, width)...)
 		return out, nil
 	},
@@ -84,12 +84,12 @@ var Tiles = family.Define(family.Spec[tilesParams]{
 type tilesSource struct {
 	Arith  family.Arith
 	Params tilesParams
-	Two    bool
+	Rank2  bool
 }
 
-func addsTwo(p kernels.Problem) bool { return p.Op != kernels.Ger && len(p.Operands()) == 3 }
+func isRank2(p kernels.Problem) bool { return p.Op != kernels.Ger && len(p.Operands()) == 3 }
 
-// updateArgs gives the arguments that OUTER declares.
+// updateArgs gives the arguments of the template "ger-params".
 func updateArgs(r plan.Request, height, width int) []plan.Arg {
 	b, conjLeft := band.MatrixOf(r), r.Form.Has(kernels.ConjA)
 	conjRight := conjLeft != band.Hermitian(r.Op)
@@ -98,6 +98,6 @@ func updateArgs(r plan.Request, height, width int) []plan.Arg {
 	}
 	return slices.Concat(b.Args(), []plan.Arg{
 		plan.Int(b.Rows), plan.Int(b.Cols), plan.Int(height), plan.Int(width), plan.Int(family.CeilDiv(b.Cols, width)),
-		family.Flag(addsTwo(r.Problem)), family.Flag(band.Hermitian(r.Op)), family.Flag(conjLeft), family.Flag(conjRight), r.Scalar(0),
+		family.Flag(isRank2(r.Problem)), family.Flag(band.Hermitian(r.Op)), family.Flag(conjLeft), family.Flag(conjRight), r.Scalar(0),
 	}, family.VectorArgs(r, 0), family.VectorArgs(r, len(r.Operands())-2))
 }

@@ -1,22 +1,23 @@
 // Outer products on a CPU: one work-item updates a block, row by row.
 {{template "ger.cl" .}}
-__kernel GROUP_SIZE(1) void ger(GER_PARAMS) {
-  TAKE_BAND;
-  const int top = FOLDED / across * height, left = FOLDED % across * width;
-  for (int i = top, bottom = top + least(height, m - top); i < bottom; i++) {
+__kernel GROUP_SIZE(1) void ger({{template "ger-params"}}) {
+  {{template "band"}}
+  x += x_offset, y += y_offset;
+  const int row0 = balanced_group_id() / col_blocks * height, col0 = balanced_group_id() % col_blocks * width;
+  for (int i = row0, end_i = row0 + least(height, m - row0); i < end_i; i++) {
     __global elem* row = row_of(a, i);
-    const num xi = X_LEFT(i), yi = two ? Y_LEFT(i) : (num)(0);
-    const long from = first_column(a, i, left), to = end_column(a, i, left + least(width, n - left));
+    const num xi = mul(alpha, element(x, x_inc, i, conj_left)), yi = rank2 ? mul(conj_if(alpha, hermitian), element(y, y_inc, i, conj_left)) : (num)(0);
+    const long from = first_column(a, i, col0), to = end_column(a, i, col0 + least(width, n - col0));
     long j = from;
     for (; j + VW <= to; j += VW) {
-      vec v = vmadd(SPLAT(xi), vconj_if(FETCH(ITEM(y, j), y_inc), conj_right), VLOAD(row + j));
-      if (two) v = vmadd(SPLAT(yi), vconj_if(FETCH(ITEM(x, j), x_inc), conj_right), v);
-      VSTORE(v, row + j);
+      vec v = vmadd(SPLAT(xi), vconj_if(load_any(y + j * y_inc, y_inc), conj_right), load_vec(row + j));
+      if (rank2) v = vmadd(SPLAT(yi), vconj_if(load_any(x + j * x_inc, x_inc), conj_right), v);
+      store_vec(v, row + j);
     }
 #pragma unroll 1
     for (; j < to; j++) {
-      const num v = madd(xi, RIGHT(y, j), row[j]);
-      row[j] = two ? madd(yi, RIGHT(x, j), v) : v;
+      const num v = madd(xi, element(y, y_inc, j, conj_right), row[j]);
+      row[j] = rank2 ? madd(yi, element(x, x_inc, j, conj_right), v) : v;
     }
 {{- if .Complex}}
     if (hermitian && from <= i && i < to) row[i] = (num)(row[i].x, 0);

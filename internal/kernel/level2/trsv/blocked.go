@@ -16,7 +16,7 @@ type rowThreadsParams struct {
 
 // RowThreads solves with a triangle on a GPU.
 var RowThreads = family.Define(family.Spec[rowThreadsParams]{
-	Name: "trsv-row-threads", FormerName: "solve-teams", Version: 1, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForGPUs,
+	Name: "trsv-row-threads", FormerName: "solve-teams", Version: 2, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForGPUs,
 	Needs: []family.Rule[rowThreadsParams]{
 		family.GroupRule(func(p rowThreadsParams) (int, int) {
 			return p.WorkGroup, band.RowThreadsMemory(p.WorkGroup, p.Outputs) + p.Outputs*(p.Outputs+2)
@@ -46,7 +46,7 @@ type rowPanelsParams struct {
 
 // RowPanels solves with a triangle on a CPU.
 var RowPanels = family.Define(family.Spec[rowPanelsParams]{
-	Name: "trsv-row-panels", FormerName: "solve-strips", Version: 1, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForCPUs,
+	Name: "trsv-row-panels", FormerName: "solve-strips", Version: 2, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForCPUs,
 	Needs: []family.Rule[rowPanelsParams]{family.VectorRule(func(p rowPanelsParams) int { return p.VectorWidth })},
 	Wants: []family.Rule[rowPanelsParams]{
 		family.WidthRule(func(p rowPanelsParams) int { return p.VectorWidth }),

@@ -10,11 +10,11 @@ import (
 const maxSolveSteps = 256
 
 // planBlocked plans a blocked solve: one work-group solves with a block on the diagonal,
-// and a product takes that part of x out of the rest. An eager solve does so at once
-// for all the rest; the other gathers what a block needs just before it.
-func planBlocked(k band.Kernels, r plan.Request, block int, eager bool) (out plan.Plan) {
-	n, reach, forward := r.Operands()[1].Rows, band.WidthOf(r.Problem)-1, band.ActsAsLower(r.Form)
-	if block = max(block, family.CeilDiv(n, maxSolveSteps)); reach < block {
+// and a product takes that part of x out of the rest. A right-looking solve does so at once
+// for all later equations; a left-looking one updates each block just before it is solved.
+func planBlocked(k band.Kernels, r plan.Request, block int, rightLooking bool) (out plan.Plan) {
+	n, bandwidth, forward := r.Operands()[1].Rows, band.WidthOf(r.Problem)-1, band.ActsAsLower(r.Form)
+	if block = max(block, family.CeilDiv(n, maxSolveSteps)); bandwidth < block {
 		block = n
 	}
 	x, scalars := family.VectorArgs(r, 1), []plan.Arg{r.Constant(-1), r.Constant(1)}
@@ -24,15 +24,15 @@ func planBlocked(k band.Kernels, r plan.Request, block int, eager bool) (out pla
 			from = (steps - 1 - step) * block
 		}
 		part := band.Interval{From: from, To: min(from+block, n)}
-		solved, rest := band.Interval{From: max(from-reach, 0), To: from}, band.Interval{From: part.To, To: min(part.To+reach, n)}
+		solved, rest := band.Interval{From: max(from-bandwidth, 0), To: from}, band.Interval{From: part.To, To: min(part.To+bandwidth, n)}
 		if !forward {
 			solved, rest = rest, solved
 		}
-		if !eager && solved.Size() > 0 {
+		if !rightLooking && solved.Size() > 0 {
 			k.LaunchProduct(&out, r, band.NoDiagonal, part, solved, x, scalars, x)
 		}
 		k.LaunchInPlace(&out, r, "solve", part)
-		if eager {
+		if rightLooking {
 			k.LaunchProduct(&out, r, band.NoDiagonal, rest, part, x, scalars, x)
 		}
 	}
