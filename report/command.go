@@ -17,7 +17,7 @@ func kernelCommand(c *study.Case, s *study.Search, v kernels.Variant, flags ...s
 	case s != nil && study.Foreign(s.Run):
 		return ""
 	case c.Costed():
-		words = append(words, problemWords(c.Problem)...)
+		words = append(words, problemWord(c.Problem))
 	case s == nil || len(flagsNamed("--spec", s.Run.Command)) == 0 || strings.HasPrefix(string(c.Problem.Op), "-"):
 		return ""
 	default:
@@ -36,12 +36,9 @@ func kernelCommand(c *study.Case, s *study.Search, v kernels.Variant, flags ...s
 	return ""
 }
 
-func problemWords(p kernels.Problem) []string {
-	var skew []string
-	if p.Skew != 0 {
-		skew, p.Skew = []string{"--skew", strconv.Itoa(p.Skew)}, 0
-	}
-	return append([]string{strings.NewReplacer("batch ", "batch=", " ", ":").Replace(p.String())}, skew...)
+// problemWord writes a problem without spaces, so that a shell needs no quotes.
+func problemWord(p kernels.Problem) string {
+	return strings.NewReplacer("batch ", "batch=", "skew ", "skew=", " ", ":").Replace(p.String())
 }
 
 // flagsNamed picks a flag, with its values, from a command line.

@@ -182,9 +182,9 @@ func TestCommandsNameEveryProblem(t *testing.T) {
 	gemm := problems(1)[0]
 	batched, split := gemm, gemm
 	batched.Batch, split.Math = 7, kernels.SplitTF32
-	for _, p := range append(all, batched, split) {
-		words := problemWords(p)
-		got, err := (&selection.Flags{}).Expand(words[:1], d, selection.Defaults{})
+	for _, p := range append(all, batched, split, kernels.Problem{Op: kernels.Gbmv, Precision: kernels.F32, Shape: kernels.MNK(9, 9, 3), Skew: -2}) {
+		words := []string{problemWord(p)}
+		got, err := (&selection.Flags{}).Expand(words, d, selection.Defaults{})
 		if err != nil || len(got) != 1 || got[0] != p {
 			t.Fatalf("%s is written %q, which reads as %v, %v", p, words, got, err)
 		}

@@ -105,7 +105,7 @@ func (f *kernelFlags) resolve(d kernels.Device, known *profiles.Set, args []stri
 	if err != nil {
 		return kernel.Subject{}, usage(err)
 	}
-	problems[0].Skew = f.skew
+	problems[0].Skew = cmp.Or(problems[0].Skew, f.skew)
 	return kernel.Routine(d, known, problems[0], choice)
 }
 

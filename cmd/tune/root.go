@@ -73,7 +73,7 @@ func newRoot(stdout, stderr io.Writer) *cobra.Command {
 	root.SetErr(stderr)
 	root.AddCommand(commands()...)
 	addBuiltIns(root)
-	teachManners(root)
+	configureCommand(root)
 	return root
 }
 

@@ -35,8 +35,8 @@ func knownTopic(help *cobra.Command, words []string) error {
 	return err
 }
 
-// teachManners gives cmd and all below it the same help, completion and complaints.
-func teachManners(cmd *cobra.Command) {
+// configureCommand gives cmd and its subcommands the same help, completion and usage errors.
+func configureCommand(cmd *cobra.Command) {
 	cmd.InitDefaultHelpFlag()
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		if f.Value.Type() == "bool" {
@@ -57,7 +57,7 @@ func teachManners(cmd *cobra.Command) {
 		}
 	}
 	for _, sub := range cmd.Commands() {
-		teachManners(sub)
+		configureCommand(sub)
 	}
 }
 

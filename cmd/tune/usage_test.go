@@ -30,22 +30,28 @@ func TestEveryHelpHasExamplesAndPlainSwitches(t *testing.T) {
 	tune(t, "devices", "--json=false").want(t, exitDone, `^device `)
 }
 
+var shellWord = regexp.MustCompile(`"[^"]*"|\S+`)
+
+// parseCommandLine checks a line that starts with "tune", without running it.
+func parseCommandLine(line string) error {
+	line, _, _ = strings.Cut(line, ">")
+	cmd, words, err := newRoot(io.Discard, io.Discard).Find(shellWord.FindAllString(line, -1)[1:])
+	if err == nil {
+		err = cmd.ParseFlags(words)
+	}
+	if err == nil {
+		err = cmd.ValidateArgs(cmd.Flags().Args())
+	}
+	if err == nil {
+		err = checkUsage(cmd, cmd.Flags().Args())
+	}
+	return err
+}
+
 func TestExamplesAreAcceptedAsTheyAreWritten(t *testing.T) {
-	word := regexp.MustCompile(`"[^"]*"|\S+`)
 	eachCommand(commands(), nil, func(cmd *cobra.Command, _ []string) {
 		for line := range strings.Lines(cmd.Example) {
-			line, _, _ = strings.Cut(line, ">")
-			example, words, err := newRoot(io.Discard, io.Discard).Find(word.FindAllString(line, -1)[1:])
-			if err == nil {
-				err = example.ParseFlags(words)
-			}
-			if err == nil {
-				err = example.ValidateArgs(example.Flags().Args())
-			}
-			if err == nil {
-				err = checkUsage(example, example.Flags().Args())
-			}
-			if err != nil {
+			if err := parseCommandLine(line); err != nil {
 				t.Errorf("%s: %v", line, err)
 			}
 		}
