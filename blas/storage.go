@@ -50,10 +50,19 @@ func allocate(e *engine.Engine, context *cl.Context, size int, data []byte) (*st
 	}
 	var buffer *cl.Buffer
 	var err error
-	if len(data) > 0 {
+	// From this size on, a transfer through pinned memory repays a queue of its own.
+	const large = 16 << 20
+	switch {
+	case len(data) == 0:
+		buffer, err = filledBuffer(context, e.Queue().Device(), size, func(q *cl.Queue, b *cl.Buffer) error {
+			return q.Fill(b, 0, size, make([]byte, min(size&-size, 16)), nil, nil)
+		})
+	case size >= large && e.Staging() != nil:
+		buffer, err = filledBuffer(context, e.Queue().Device(), size, func(q *cl.Queue, b *cl.Buffer) error {
+			return e.Staging().Write(q, b, cl.Rect{RowBytes: size, Rows: 1}, data)
+		})
+	default:
 		buffer, err = context.NewBufferFrom(cl.ReadWrite, data)
-	} else {
-		buffer, err = zeroedBuffer(context, e.Queue().Device(), size)
 	}
 	if err != nil {
 		return nil, err
@@ -61,16 +70,13 @@ func allocate(e *engine.Engine, context *cl.Context, size int, data []byte) (*st
 	return storageOf(e, buffer), nil
 }
 
-// zeroedBuffer fills on a queue of its own, so that it waits for no other work.
-func zeroedBuffer(context *cl.Context, device *cl.Device, size int) (*cl.Buffer, error) {
+// filledBuffer fills a new buffer on a queue of its own, so that it waits for no other work.
+func filledBuffer(context *cl.Context, device *cl.Device, size int, fill func(*cl.Queue, *cl.Buffer) error) (*cl.Buffer, error) {
 	buffer, err := context.NewBuffer(cl.ReadWrite, size)
 	if err != nil {
 		return nil, err
 	}
-	err = onNewQueue(context, device, func(q *cl.Queue) error {
-		return q.Fill(buffer, 0, size, make([]byte, min(size&-size, 16)), nil, nil)
-	})
-	if err != nil {
+	if err := onNewQueue(context, device, func(q *cl.Queue) error { return fill(q, buffer) }); err != nil {
 		return nil, errors.Join(err, buffer.Release())
 	}
 	return buffer, nil

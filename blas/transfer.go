@@ -96,11 +96,10 @@ func (v *view) move(writes bool, host []byte) error {
 		first.n, first.pitch, count = count, v.batchStride*v.size, 1
 	}
 	first.start -= v.store.origin
-	buffer := v.store.buffer
 	return v.store.transfer(writes, func(q *cl.Queue) error {
 		for i := range count {
 			r := first.shifted(i * v.batchStride * v.size)
-			if err := moveRuns(q, buffer, r, writes, host[i*r.n*r.width:]); err != nil {
+			if err := v.store.moveRuns(q, r, writes, host[i*r.n*r.width:]); err != nil {
 				return err
 			}
 		}
@@ -108,18 +107,18 @@ func (v *view) move(writes bool, host []byte) error {
 	})
 }
 
-func moveRuns(q *cl.Queue, buffer *cl.Buffer, r runs, writes bool, host []byte) error {
+func (s *storage) moveRuns(q *cl.Queue, r runs, writes bool, host []byte) error {
 	// Some drivers want room for a whole pitch after the start of the last run.
-	if last := r.n - 1; last > 0 && r.start+r.n*r.pitch > buffer.Size() {
+	if last := r.n - 1; last > 0 && r.start+r.n*r.pitch > s.buffer.Size() {
 		tail := runs{start: r.start + last*r.pitch, width: r.width, pitch: r.width, n: 1}
-		if err := moveRuns(q, buffer, tail, writes, host[last*r.width:]); err != nil {
+		if err := s.moveRuns(q, tail, writes, host[last*r.width:]); err != nil {
 			return err
 		}
 		r.n--
 	}
 	rect := cl.Rect{Offset: r.start, RowBytes: r.width, Rows: r.n, BufferPitch: r.pitch}
 	if writes {
-		return q.WriteRect(buffer, rect, host, nil)
+		return s.home.Staging().Write(q, s.buffer, rect, host)
 	}
-	return q.ReadRect(buffer, rect, host, nil)
+	return s.home.Staging().Read(q, s.buffer, rect, host)
 }

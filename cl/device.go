@@ -32,6 +32,7 @@ const (
 	deviceExtensions        = 0x1030
 	devicePlatform          = 0x1031
 	deviceDoubleConfig      = 0x1032
+	deviceUnifiedMemory     = 0x1035
 	deviceNativeFloatWidth  = 0x103A
 	deviceCapabilityMajorNV = 0x4000
 	deviceCapabilityMinorNV = 0x4001
@@ -83,6 +84,7 @@ type DeviceInfo struct {
 	LocalMemSize      int
 	DedicatedLocalMem bool // false where local memory is ordinary memory
 	GlobalMemSize     int
+	UnifiedMemory     bool // set where the device uses the host's memory
 	MaxAllocSize      int
 	CacheSize         int
 	CacheLineSize     int
@@ -171,6 +173,7 @@ func readDevice(p *Platform, handle uintptr) (*Device, error) {
 		LocalMemSize:      q.size(deviceLocalMemSize),
 		DedicatedLocalMem: q.count(deviceLocalMemType) == localMemDedicated,
 		GlobalMemSize:     q.size(deviceGlobalMemSize),
+		UnifiedMemory:     q.optional().count(deviceUnifiedMemory) != 0,
 		MaxAllocSize:      q.size(deviceMaxAlloc),
 		CacheSize:         q.size(deviceCacheSize),
 		CacheLineSize:     q.count(deviceCacheLineSize),

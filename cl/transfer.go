@@ -70,6 +70,16 @@ func (q *Queue) WriteRect(b *Buffer, r Rect, src []byte, wait []*Event) error {
 	return q.move(transfer{b, r, src, true, true}, wait, nil)
 }
 
+// ReadRectAsync is [Queue.ReadRect] that does not wait; see [Queue.ReadAsync].
+func (q *Queue) ReadRectAsync(b *Buffer, r Rect, dst []byte, wait []*Event, done *Event) error {
+	return q.move(transfer{b, r, dst, false, false}, wait, done)
+}
+
+// WriteRectAsync is [Queue.WriteRect] that does not wait; see [Queue.WriteAsync].
+func (q *Queue) WriteRectAsync(b *Buffer, r Rect, src []byte, wait []*Event, done *Event) error {
+	return q.move(transfer{b, r, src, true, false}, wait, done)
+}
+
 func span(offset int, host []byte) Rect { return Rect{Offset: offset, RowBytes: len(host), Rows: 1} }
 
 // transfer is a copy between a buffer and host memory.

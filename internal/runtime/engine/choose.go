@@ -177,5 +177,5 @@ func (b builder) buildVariant(device kernels.Device, r plan.Request, v kernels.V
 
 // startsAtOnce reports whether a plan can run without any compile, even one at its launch.
 func (b builder) startsAtOnce(p *builtPlan) bool {
-	return !b.device.CPU || !slices.ContainsFunc(p.launches, func(l builtLaunch) bool { return !l.program.wasLaunched(l.name, l.size.Local) })
+	return !b.device.CPU || !slices.ContainsFunc(p.launches, func(l builtLaunch) bool { return !l.program.hasMachineCode(l.name, l.size.Local) })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/staging"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -91,6 +92,12 @@ func (e *Engine) Device() kernels.Device { return e.device }
 
 // Queue lends the engine's queue.
 func (e *Engine) Queue() *cl.Queue { return e.queue }
+
+// Staging lends the pinned memory of the engine's context and device. It stays usable after Close.
+func (e *Engine) Staging() *staging.Pool { return e.library.staging }
+
+// CacheDir is the folder of the disk cache, or empty.
+func (e *Engine) CacheDir() string { return e.library.cache.dir }
 
 // ScratchHeld is the number of bytes of scratch memory that the engine holds.
 func (e *Engine) ScratchHeld() int {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/staging"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -18,6 +19,7 @@ type library struct {
 	context *cl.Context
 	device  *cl.Device
 	cache   diskCache
+	staging *staging.Pool
 	// compilers holds a token for each compile that runs in the background.
 	compilers chan struct{}
 	// describe probes the device when it is first called.
@@ -67,6 +69,7 @@ func openLibrary(queue *cl.Queue, cacheDir string) (*library, error) {
 		l = &library{
 			key: key, context: context, device: device, kernelInfo: (*cl.Kernel).Info, trialTime: trialTime,
 			cache:     diskCache{dir: cacheDir, limit: cacheLimit},
+			staging:   staging.For(device),
 			compilers: make(chan struct{}, parallelCompiles(Describe(device))),
 			programs:  map[plan.Source]*program{}, planners: map[string]*planner{},
 		}
@@ -114,7 +117,7 @@ func (l *library) release() (err error) {
 	}
 	clear(l.programs)
 	clear(l.planners)
-	return errors.Join(err, l.context.Release())
+	return errors.Join(err, l.staging.Close(), l.context.Release())
 }
 
 // cacheKey names what the disk cache keeps about a text, for this device and driver.

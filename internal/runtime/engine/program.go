@@ -14,11 +14,13 @@ import (
 // that need it meanwhile wait.
 type program struct {
 	source plan.Source
-	// finished is closed when the build has ended. The next three fields are set before that.
+	// finished is closed when the build has ended. The next four fields are set before that.
 	finished chan struct{}
 	built    *cl.Program
 	err      error
 	cacheKey string
+	// fromDisk is set for a cached binary, which holds its machine code already.
+	fromDisk bool
 
 	// selfTest is held while a patched program is tested, and verdict is the outcome.
 	selfTest sync.Mutex
@@ -116,6 +118,7 @@ func (l *library) build(p *program) error {
 	}
 	if binary, ok := l.cache.loadBinary(p.cacheKey); ok {
 		if p.built, err = l.context.LoadProgram(l.device, binary, options); err == nil {
+			p.fromDisk = true
 			return nil
 		}
 	}
@@ -171,10 +174,10 @@ func (p *program) noteLaunched(kernel string, local [3]int) (save bool) {
 	return save
 }
 
-func (p *program) wasLaunched(kernel string, local [3]int) bool {
+func (p *program) hasMachineCode(kernel string, local [3]int) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.launched[specialization{kernel, local}]
+	return p.fromDisk || p.launched[specialization{kernel, local}]
 }
 
 // groupLimitError reports a kernel whose own work-group limit is under the device's.

@@ -1,0 +1,252 @@
+package staging
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"runtime"
+	"sync"
+
+	"github.com/blastune/blastune/cl"
+)
+
+// Settings size a [Pool].
+type Settings struct {
+	// SlotSize is the size of the largest chunk, in bytes. A pool pins that for each of its slots.
+	SlotSize int
+	// Threshold is the size from which a transfer is staged, and that of the smallest chunk.
+	Threshold int
+	// Threads bounds the goroutines that copy a chunk, and BytesPerThread is the least for each.
+	Threads, BytesPerThread int
+}
+
+// slots is the number of chunks under way at once.
+const slots = 4
+
+// Pool holds the pinned memory for one context and device. It pins none until the first large
+// transfer. It is safe from many goroutines. A nil Pool leaves every transfer to the driver.
+type Pool struct {
+	settings Settings
+	device   *cl.Device
+
+	mu     sync.Mutex
+	buffer *cl.Buffer
+	memory []byte
+	// unavailable is set after Close, and if the driver refuses to pin memory.
+	unavailable bool
+}
+
+// For gives a pool for a device, or nil if the device shares the host's memory.
+func For(device *cl.Device) *Pool {
+	if info := device.Info(); info.UnifiedMemory || info.Type&cl.CPU != 0 {
+		return nil
+	}
+	const mostThreads = 8 // more do not raise the memory's throughput
+	return New(device, Settings{
+		SlotSize: 8 << 20, Threshold: 1 << 20, Threads: min(runtime.GOMAXPROCS(0), mostThreads), BytesPerThread: 256 << 10,
+	})
+}
+
+// New gives a pool with the given settings.
+func New(device *cl.Device, s Settings) *Pool { return &Pool{settings: s, device: device} }
+
+// Write is [cl.Queue.WriteRect].
+func (p *Pool) Write(q *cl.Queue, b *cl.Buffer, r cl.Rect, src []byte) error {
+	if !p.acquire(q, b, &r, src) {
+		return q.WriteRect(b, r, src, nil)
+	}
+	defer p.mu.Unlock()
+	var events [slots]cl.Event
+	var err error
+	for i, c := range p.chunks(r) {
+		slot, done := p.slot(i), &events[i%slots]
+		if err = done.Wait(); err != nil {
+			break
+		}
+		p.copyRows(slot, c.RowBytes, src[c.host:], r.HostPitch, c.Rect)
+		if err = cmp.Or(q.WriteRectAsync(b, c.Rect, slot, nil, done), q.Flush()); err != nil {
+			break
+		}
+	}
+	return cmp.Or(err, finish(&events))
+}
+
+// Read is [cl.Queue.ReadRect].
+func (p *Pool) Read(q *cl.Queue, b *cl.Buffer, r cl.Rect, dst []byte) error {
+	if !p.acquire(q, b, &r, dst) {
+		return q.ReadRect(b, r, dst, nil)
+	}
+	defer p.mu.Unlock()
+	var events [slots]cl.Event
+	var pending [slots]chunk
+	// deliver empties the slot of the i-th chunk, once what it waits for has arrived.
+	deliver := func(i int) error {
+		c := pending[i%slots]
+		err := events[i%slots].Wait()
+		if pending[i%slots] = (chunk{}); err == nil {
+			p.copyRows(dst[c.host:], r.HostPitch, p.slot(i), c.RowBytes, c.Rect)
+		}
+		return err
+	}
+	var err error
+	count := 0
+	for i, c := range p.chunks(r) {
+		if err = deliver(i); err != nil {
+			break
+		}
+		if err = cmp.Or(q.ReadRectAsync(b, c.Rect, p.slot(i), nil, &events[i%slots]), q.Flush()); err != nil {
+			break
+		}
+		pending[i%slots], count = c, i+1
+	}
+	for i := count; i < count+slots && err == nil; i++ {
+		err = deliver(i)
+	}
+	return cmp.Or(err, finish(&events))
+}
+
+// finish waits until the driver is done with every slot.
+func finish(events *[slots]cl.Event) (err error) {
+	for i := range events {
+		err = cmp.Or(err, events[i].Wait(), events[i].Release())
+	}
+	return err
+}
+
+// acquire locks the pool if a transfer is to be staged, and then fills in its pitches. While
+// the pool is in use, other transfers go without it: its user's queue may be held up for long.
+// So do those that are out of range, for the driver's binding to refuse them whole.
+func (p *Pool) acquire(q *cl.Queue, b *cl.Buffer, r *cl.Rect, host []byte) bool {
+	if p == nil || b == nil || r.Rows <= 0 || r.Rows*r.RowBytes < p.settings.Threshold {
+		return false
+	}
+	r.BufferPitch, r.HostPitch = cmp.Or(r.BufferPitch, r.RowBytes), cmp.Or(r.HostPitch, r.RowBytes)
+	if r.Offset < 0 || !fits(*r, r.BufferPitch, b.Size()-r.Offset) || !fits(*r, r.HostPitch, len(host)) || !p.mu.TryLock() {
+		return false
+	}
+	if p.memory == nil && !p.unavailable {
+		p.unavailable = p.pin(q.Context()) != nil
+	}
+	if p.unavailable {
+		p.mu.Unlock()
+		return false
+	}
+	return true
+}
+
+func fits(r cl.Rect, pitch, size int) bool {
+	return r.RowBytes <= min(pitch, size) && r.Rows-1 <= (size-r.RowBytes)/pitch
+}
+
+// pin maps a buffer in host memory, which is how OpenCL hands out pinned memory.
+func (p *Pool) pin(context *cl.Context) error {
+	buffer, err := context.NewBuffer(cl.ReadWrite|cl.AllocHost, slots*p.settings.SlotSize)
+	if err != nil {
+		return err
+	}
+	q, err := context.NewQueue(p.device, 0)
+	if err == nil {
+		p.memory, err = q.Map(buffer)
+		defer q.Release()
+	}
+	if err != nil {
+		return errors.Join(err, buffer.Release())
+	}
+	p.buffer = buffer
+	return nil
+}
+
+// Release frees the pinned memory. A later transfer pins it again.
+func (p *Pool) Release() error {
+	if p == nil {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.unpin()
+}
+
+// Close is [Pool.Release] for good: later transfers are left to the driver.
+func (p *Pool) Close() error {
+	if p == nil {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.unavailable = true
+	return p.unpin()
+}
+
+func (p *Pool) unpin() error {
+	buffer, memory := p.buffer, p.memory
+	if p.buffer, p.memory = nil, nil; buffer == nil {
+		return nil
+	}
+	q, err := buffer.Context().NewQueue(p.device, 0)
+	if err == nil {
+		err = errors.Join(q.Unmap(buffer, memory), q.Release())
+	}
+	return errors.Join(err, buffer.Release())
+}
+
+func (p *Pool) slot(chunk int) []byte {
+	return p.memory[chunk%slots*p.settings.SlotSize:][:p.settings.SlotSize]
+}
+
+// chunk is a part of a transfer. In its slot, its rows have no gaps.
+type chunk struct {
+	cl.Rect
+	// host is the offset of its first byte in the caller's memory.
+	host int
+}
+
+// chunks cuts a transfer into whole rows or, where one is too long, into parts of a row.
+func (p *Pool) chunks(r cl.Rect) iter.Seq2[int, chunk] {
+	if r.BufferPitch == r.RowBytes && r.HostPitch == r.RowBytes {
+		r.RowBytes, r.Rows = r.Rows*r.RowBytes, 1
+	}
+	// Even a short transfer has several chunks, so that its copies overlap too.
+	size := min(max(r.Rows*r.RowBytes/(2*slots), p.settings.Threshold), p.settings.SlotSize)
+	const page = 4 << 10
+	if size > page {
+		size &^= page - 1
+	}
+	rows, width := max(size/r.RowBytes, 1), min(size, r.RowBytes)
+	return func(yield func(int, chunk) bool) {
+		i := 0
+		for row := 0; row < r.Rows; row += rows {
+			for at := 0; at < r.RowBytes; at += width {
+				c := chunk{host: row*r.HostPitch + at, Rect: cl.Rect{
+					Offset: r.Offset + row*r.BufferPitch + at, RowBytes: min(width, r.RowBytes-at), Rows: min(rows, r.Rows-row),
+				}}
+				if c.Rows > 1 {
+					c.BufferPitch = r.BufferPitch
+				}
+				if !yield(i, c) {
+					return
+				}
+				i++
+			}
+		}
+	}
+}
+
+// copyRows copies a chunk's rows, on several threads.
+func (p *Pool) copyRows(dst []byte, dstPitch int, src []byte, srcPitch int, r cl.Rect) {
+	total := r.Rows * r.RowBytes
+	threads := max(min(p.settings.Threads, total/p.settings.BytesPerThread), 1)
+	part := func(i int) {
+		for from, to := total*i/threads, total*(i+1)/threads; from < to; {
+			row, at := from/r.RowBytes, from%r.RowBytes
+			n := min(r.RowBytes-at, to-from)
+			copy(dst[row*dstPitch+at:][:n], src[row*srcPitch+at:])
+			from += n
+		}
+	}
+	var others sync.WaitGroup
+	for i := 1; i < threads; i++ {
+		others.Go(func() { part(i) })
+	}
+	part(0)
+	others.Wait()
+}
