@@ -124,3 +124,65 @@ func BenchmarkFirstGemm(b *testing.B) {
 	b.ReportMetric(median(driver)/1e6, "driver-ms")
 	b.ReportMetric((median(ours)-median(driver))/1e6, "extra-ms")
 }
+
+// BenchmarkNewQueue times a gemm, to its end, on an open handle and on one that is opened for it
+// on a new queue of the same context. The queue is made and used once outside the clock.
+func BenchmarkNewQueue(b *testing.B) {
+	h := open(b)
+	a, c := mat[float32](b, h, 64, 64), mat[float32](b, h, 64, 64)
+	gemm := func(h *blas.Handle) { check(errors.Join(blas.Gemm(h, 1, a, a, 0, c), h.Finish())) }
+	gemm(h)
+	var old, fresh []time.Duration
+	for b.Loop() {
+		q := must(h.Context().NewQueueAt(0, 0))
+		check(errors.Join(q.Marker(nil, nil), q.Finish()))
+		start := time.Now()
+		gemm(h)
+		old, start = append(old, time.Since(start)), time.Now()
+		other := must(blas.OpenQueue(q, blas.WithCacheDir("")))
+		gemm(other)
+		fresh = append(fresh, time.Since(start))
+		check(errors.Join(other.Close(), q.Release()))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(old)/1e3, "old-µs")
+	b.ReportMetric(median(fresh)/1e3, "new-µs")
+}
+
+// BenchmarkEnqueueDuringCompile times the enqueues of a warm axpy while another goroutine's
+// calls compile. Run it with -benchtime 1x, and with the driver's own cache empty.
+func BenchmarkEnqueueDuringCompile(b *testing.B) {
+	for b.Loop() {
+		h := open(b, blas.WithCacheDir(b.TempDir()))
+		x, a, c := vec[float32](b, h, 1, 2), mat[complex64](b, h, 200, 200), mat[complex64](b, h, 200, 200)
+		check(errors.Join(blas.Axpy(h, 1, x, x), h.Finish()))
+		compiled, begun := make(chan error, 1), time.Now()
+		go func() {
+			compiled <- errors.Join(blas.Gemm(h, 1, a, a, 0, c), blas.Gemm(h, 1, a.T(), a.H(), 0, c), h.Finish())
+		}()
+		var times []time.Duration
+		for ; len(compiled) == 0; time.Sleep(time.Millisecond) {
+			start := time.Now()
+			check(blas.Axpy(h, 1, x, x))
+			times = append(times, time.Since(start))
+		}
+		check(<-compiled)
+		b.ReportMetric(time.Since(begun).Seconds()*1e3, "compile-ms")
+		b.ReportMetric(median(times)/1e3, "median-µs")
+		b.ReportMetric(float64(slices.Max(times))/1e3, "longest-µs")
+	}
+}
+
+// BenchmarkTransfer times Write and Read of 256 MiB.
+func BenchmarkTransfer(b *testing.B) {
+	values := slices.Repeat([]float32{1}, 64<<20)
+	v := vec(b, open(b), values...)
+	for name, move := range map[string]func([]float32) error{"write": v.Write, "read": v.Read} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(4 * len(values)))
+			for b.Loop() {
+				check(move(values))
+			}
+		})
+	}
+}

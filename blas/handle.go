@@ -246,6 +246,15 @@ func (h *Handle) Warnings() []error {
 	return slices.Concat(h.profiles.Warnings, h.warnings, h.engine.Warnings())
 }
 
+// CacheDir is the folder in which the handle keeps program binaries; see [WithCacheDir]. It is
+// empty if there is none.
+func (h *Handle) CacheDir() string {
+	if h.isZero() {
+		return ""
+	}
+	return h.engine.CacheDir()
+}
+
 // ScratchHeld is the number of bytes of scratch memory that the handle holds.
 func (h *Handle) ScratchHeld() int {
 	if h.isZero() {

@@ -5,9 +5,11 @@ import (
 	"sync"
 
 	gonum "gonum.org/v1/gonum/blas"
+	native "gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/staging"
 )
 
 // Host is a BLAS that computes in host memory, such as gonum's own.
@@ -19,14 +21,19 @@ type Host interface {
 }
 
 // Implementation is a BLAS on a device. It is safe from many goroutines, whose calls
-// take turns.
+// on the device take turns.
 type Implementation struct {
 	handle *blas.Handle
-	host   Host
+	// host serves levels 1 and 2 and small calls. It is nil with DeviceOnly.
+	host Host
+	// fixedCrossover is set by WithHost. Otherwise crossovers decide what is small.
+	fixedCrossover bool
+	crossovers     crossovers
 
 	mu sync.Mutex
-	// The operands of a small call share the first depot. Those of another have one each.
-	depots [plan.MaxOperands]depot
+	// The operands of a small call share the first workspace. Those of another have one each.
+	workspaces [plan.MaxOperands]workspace
+	pinned     *staging.Pool
 }
 
 var _ Host = (*Implementation)(nil)
@@ -35,13 +42,28 @@ var _ Host = (*Implementation)(nil)
 type Option func(*Implementation)
 
 // WithHost sends to host the calls that are too small to repay their transfers: all
-// of levels 1 and 2, and products up to about 80×80×80.
-func WithHost(host Host) Option { return func(im *Implementation) { im.host = host } }
+// of levels 1 and 2, and products up to about 80×80×80. Nothing is measured.
+func WithHost(host Host) Option {
+	return func(im *Implementation) { im.host, im.fixedCrossover = host, true }
+}
 
-// New makes an implementation that computes through h, which must stay open while it
-// is used. Without [WithHost], only rotg and rotmg compute on the host.
+// DeviceOnly runs every call on the device, however small. Only rotg and rotmg, which take
+// no vector, compute on the host.
+func DeviceOnly() Option { return func(im *Implementation) { im.host = nil } }
+
+// New makes an implementation that computes through h, which must stay open while it is used.
+//
+// Without an option, a call runs on the device only if that is faster than gonum's own BLAS,
+// transfers included. The first large call in a precision measures both, which takes a
+// fraction of a second. The outcome is stored in h's cache folder, so later runs place each
+// call as the first did, and get the same results. The host also serves the calls for which
+// the device lacks the precision or the memory and, if h has [blas.WithBackgroundCompile],
+// those whose programs are not compiled yet.
 func New(h *blas.Handle, options ...Option) *Implementation {
-	im := &Implementation{handle: h}
+	im := &Implementation{handle: h, host: native.Implementation{}}
+	if q := h.Queue(); q != nil {
+		im.pinned = staging.For(q.Device())
+	}
 	for _, option := range options {
 		option(im)
 	}
@@ -53,15 +75,8 @@ func New(h *blas.Handle, options ...Option) *Implementation {
 func (im *Implementation) Release() (err error) {
 	im.mu.Lock()
 	defer im.mu.Unlock()
-	for i := range im.depots {
-		err = errors.Join(err, im.depots[i].release())
+	for i := range im.workspaces {
+		err = errors.Join(err, im.workspaces[i].release())
 	}
-	return err
-}
-
-// repays reports whether a call is worth the trip. Both costs are stated as the
-// floating-point operations that a host does in the same time.
-func repays(flops float64, bytes int) bool {
-	const perCall, perByte = 1 << 19, 3
-	return flops > perCall+perByte*float64(bytes)
+	return errors.Join(err, im.pinned.Release())
 }

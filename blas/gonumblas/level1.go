@@ -6,7 +6,7 @@ import (
 	"github.com/blastune/blastune/blas"
 )
 
-// These functions check as gonum does, and report false for a call that is left to the host.
+// These functions check as gonum does, and run on the device.
 
 // admitPair checks two vectors of one length, and reports whether they have any.
 func admitPair[T blas.Scalar](x, y operand[T]) bool {
@@ -34,45 +34,51 @@ func admitOne[T blas.Scalar](x operand[T]) bool {
 }
 
 // onPair runs a routine on two vectors, unless they are empty.
-func onPair[T blas.Scalar](im *Implementation, x, y operand[T], compute func(h *blas.Handle, x, y blas.Vector[T]) error) bool {
-	return !admitPair(x, y) || run(im, 2*float64(x.rows), func(h *blas.Handle, d []blas.Matrix[T]) error {
+func onPair[T blas.Scalar](im *Implementation, x, y operand[T], compute func(h *blas.Handle, x, y blas.Vector[T]) error) {
+	if !admitPair(x, y) {
+		return
+	}
+	run(im, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return compute(h, d[0].Vector(), d[1].Vector())
 	}, x, y)
 }
 
-func onOne[T blas.Scalar](im *Implementation, x operand[T], compute func(h *blas.Handle, x blas.Vector[T]) error) bool {
-	return !admitOne(x) || run(im, float64(x.rows), func(h *blas.Handle, d []blas.Matrix[T]) error { return compute(h, d[0].Vector()) }, x)
+func onOne[T blas.Scalar](im *Implementation, x operand[T], compute func(h *blas.Handle, x blas.Vector[T]) error) {
+	if !admitOne(x) {
+		return
+	}
+	run(im, func(h *blas.Handle, d []blas.Matrix[T]) error { return compute(h, d[0].Vector()) }, x)
 }
 
-func axpy[T blas.Scalar](im *Implementation, n int, alpha T, x []T, incX int, y []T, incY int) bool {
+func axpy[T blas.Scalar](im *Implementation, n int, alpha T, x []T, incX int, y []T, incY int) {
 	in, out := vector(x, n, incX), vector(y, n, incY).output()
 	if alpha == 0 {
 		admitPair(in, out)
-		return true
+		return
 	}
-	return onPair(im, in, out, func(h *blas.Handle, x, y blas.Vector[T]) error { return blas.Axpy(h, alpha, x, y) })
+	onPair(im, in, out, func(h *blas.Handle, x, y blas.Vector[T]) error { return blas.Axpy(h, alpha, x, y) })
 }
 
-func copyVector[T blas.Scalar](im *Implementation, n int, x []T, incX int, y []T, incY int) bool {
-	return onPair(im, vector(x, n, incX), vector(y, n, incY).readIf(false).output(), func(h *blas.Handle, x, y blas.Vector[T]) error {
+func copyVector[T blas.Scalar](im *Implementation, n int, x []T, incX int, y []T, incY int) {
+	onPair(im, vector(x, n, incX), vector(y, n, incY).readIf(false).output(), func(h *blas.Handle, x, y blas.Vector[T]) error {
 		return blas.Copy(h, x, y)
 	})
 }
 
-func swap[T blas.Scalar](im *Implementation, n int, x []T, incX int, y []T, incY int) bool {
-	return onPair(im, vector(x, n, incX).output(), vector(y, n, incY).output(), func(h *blas.Handle, x, y blas.Vector[T]) error {
+func swap[T blas.Scalar](im *Implementation, n int, x []T, incX int, y []T, incY int) {
+	onPair(im, vector(x, n, incX).output(), vector(y, n, incY).output(), func(h *blas.Handle, x, y blas.Vector[T]) error {
 		return blas.Swap(h, x, y)
 	})
 }
 
-func rot[T blas.Real](im *Implementation, n int, x []T, incX int, y []T, incY int, c, s T) bool {
-	return onPair(im, vector(x, n, incX).output(), vector(y, n, incY).output(), func(h *blas.Handle, x, y blas.Vector[T]) error {
+func rot[T blas.Real](im *Implementation, n int, x []T, incX int, y []T, incY int, c, s T) {
+	onPair(im, vector(x, n, incX).output(), vector(y, n, incY).output(), func(h *blas.Handle, x, y blas.Vector[T]) error {
 		return blas.Rot(h, float64(c), float64(s), x, y)
 	})
 }
 
 // rotm takes the matrix column by column, without the elements that its flag implies.
-func rotm[T blas.Real](im *Implementation, n int, x []T, incX int, y []T, incY int, flag gonum.Flag, given [4]T) bool {
+func rotm[T blas.Real](im *Implementation, n int, x []T, incX int, y []T, incY int, flag gonum.Flag, given [4]T) {
 	m := [2][2]float64{{float64(given[0]), float64(given[2])}, {float64(given[1]), float64(given[3])}}
 	switch flag {
 	case gonum.Rescaling:
@@ -83,7 +89,7 @@ func rotm[T blas.Real](im *Implementation, n int, x []T, incX int, y []T, incY i
 	default:
 		m = [2][2]float64{{1, 0}, {0, 1}}
 	}
-	return onPair(im, vector(x, n, incX).output(), vector(y, n, incY).output(), func(h *blas.Handle, x, y blas.Vector[T]) error {
+	onPair(im, vector(x, n, incX).output(), vector(y, n, incY).output(), func(h *blas.Handle, x, y blas.Vector[T]) error {
 		return blas.Rotm(h, m, x, y)
 	})
 }
@@ -91,8 +97,8 @@ func rotm[T blas.Real](im *Implementation, n int, x []T, incX int, y []T, incY i
 // scal follows gonum, in which an alpha of 0 clears x whatever it holds.
 func scal[T blas.Scalar, S blas.Factor](
 	im *Implementation, by func(*blas.Handle, S, blas.Vector[T], ...blas.Option) error, n int, alpha S, x []T, incX int,
-) bool {
-	return onOne(im, vector(x, n, incX).readIf(alpha != 0).output(), func(h *blas.Handle, x blas.Vector[T]) error {
+) {
+	onOne(im, vector(x, n, incX).readIf(alpha != 0).output(), func(h *blas.Handle, x blas.Vector[T]) error {
 		if alpha == 0 {
 			return blas.Had(h, 0, x, x, 0, x)
 		}
@@ -106,12 +112,12 @@ type (
 	reduction[T blas.Scalar, R blas.Factor]     func(*blas.Handle, blas.Vector[T], ...blas.Option) (R, error)
 )
 
-func dot[T blas.Scalar, R blas.Factor](im *Implementation, of pairReduction[T, R], n int, x []T, incX int, y []T, incY int) (sum R, done bool) {
-	done = onPair(im, vector(x, n, incX), vector(y, n, incY), func(h *blas.Handle, x, y blas.Vector[T]) (err error) {
+func dot[T blas.Scalar, R blas.Factor](im *Implementation, of pairReduction[T, R], n int, x []T, incX int, y []T, incY int) (sum R) {
+	onPair(im, vector(x, n, incX), vector(y, n, incY), func(h *blas.Handle, x, y blas.Vector[T]) (err error) {
 		sum, err = of(h, x, y)
 		return err
 	})
-	return sum, done
+	return sum
 }
 
 func dotc[T blas.Complex](h *blas.Handle, x, y blas.Vector[T], options ...blas.Option) (T, error) {
@@ -125,16 +131,16 @@ func sdsdot(alpha float32) pairReduction[float32, float32] {
 }
 
 // measure gives a reduction of x, or ifEmpty.
-func measure[T blas.Scalar, R blas.Factor](im *Implementation, of reduction[T, R], ifEmpty R, n int, x []T, incX int) (value R, done bool) {
+func measure[T blas.Scalar, R blas.Factor](im *Implementation, of reduction[T, R], ifEmpty R, n int, x []T, incX int) (value R) {
 	value = ifEmpty
-	done = onOne(im, vector(x, n, incX), func(h *blas.Handle, x blas.Vector[T]) (err error) {
+	onOne(im, vector(x, n, incX), func(h *blas.Handle, x blas.Vector[T]) (err error) {
 		value, err = of(h, x)
 		return err
 	})
-	return value, done
+	return value
 }
 
-func asum[T blas.Scalar](im *Implementation, n int, x []T, incX int) (value float64, done bool) {
+func asum[T blas.Scalar](im *Implementation, n int, x []T, incX int) float64 {
 	require(n >= 0, negativeN)
 	return measure(im, blas.Asum[T], 0, n, x, incX)
 }

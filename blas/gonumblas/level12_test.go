@@ -33,7 +33,7 @@ func onDevice(t *testing.T, options ...blas.Option) *gonumblas.Implementation {
 	h, err := blas.Open(cltest.Index(t), append(options, blas.WithoutProfiles(), blas.WithCacheDir(""))...)
 	cltest.Check(t, err)
 	t.Cleanup(func() { cltest.Check(t, h.Close()) })
-	return cltest.Own(gonumblas.New(h), nil)(t)
+	return cltest.Own(gonumblas.New(h, gonumblas.DeviceOnly()), nil)(t)
 }
 
 func gonumTest[I any](t *testing.T, im *gonumblas.Implementation, test func(*testing.T, I)) {

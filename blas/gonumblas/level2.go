@@ -6,7 +6,7 @@ import (
 	"github.com/blastune/blastune/blas"
 )
 
-// These functions check as gonum does, and report false for a call that is left to the host.
+// These functions check as gonum does, and run on the device.
 
 // stored is the matrix of a level 2 routine, and A the view that package blas takes of it.
 type stored[T blas.Scalar, A any] struct {
@@ -79,8 +79,6 @@ func (a *stored[T, A]) admit(vectors ...operand[T]) bool {
 	return true
 }
 
-func (a *stored[T, A]) flops() float64 { return 2 * float64(a.elements()) }
-
 // The routines of package blas that take a matrix A, by their arguments.
 type (
 	product[T blas.Scalar, A any]       = func(*blas.Handle, T, A, blas.Vector[T], T, blas.Vector[T], ...blas.Option) error
@@ -90,7 +88,7 @@ type (
 
 func gemv[T blas.Scalar, A transposer[A]](
 	im *Implementation, multiply product[T, A], t gonum.Transpose, alpha T, a stored[T, A], x []T, incX int, beta T, y []T, incY int,
-) bool {
+) {
 	checkTranspose(t)
 	lenY, lenX := a.m, a.n
 	if t != gonum.NoTrans {
@@ -98,27 +96,30 @@ func gemv[T blas.Scalar, A transposer[A]](
 	}
 	in, out := vector(x, lenX, incX).readIf(alpha != 0), vector(y, lenY, incY).readIf(beta != 0).output()
 	if !a.admit(in, out) || alpha == 0 && beta == 1 {
-		return true
+		return
 	}
-	return run(im, a.flops(), func(h *blas.Handle, d []blas.Matrix[T]) error {
+	run(im, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return multiply(h, alpha, applied(t, a.view(d[0])), d[1].Vector(), beta, d[2].Vector())
 	}, a.readIf(alpha != 0), in, out)
 }
 
 func symv[T blas.Scalar, A transposer[A]](
 	im *Implementation, multiply halfProduct[T, A], ul gonum.Uplo, alpha T, a stored[T, A], x []T, incX int, beta T, y []T, incY int,
-) bool {
-	return gemv(im, func(h *blas.Handle, alpha T, a A, x blas.Vector[T], beta T, y blas.Vector[T], _ ...blas.Option) error {
+) {
+	gemv(im, func(h *blas.Handle, alpha T, a A, x blas.Vector[T], beta T, y blas.Vector[T], _ ...blas.Option) error {
 		return multiply(h, uploOf(ul, gonum.NoTrans), alpha, a, x, beta, y)
 	}, gonum.NoTrans, alpha, a, x, incX, beta, y, incY)
 }
 
 func trmv[T blas.Scalar, A transposer[A]](
 	im *Implementation, apply triangleApply[T, A], ul gonum.Uplo, t gonum.Transpose, d gonum.Diag, a stored[T, A], x []T, incX int,
-) bool {
+) {
 	checkTranspose(t)
 	uplo, diag, out := uploOf(ul, t), diagOf(d), vector(x, a.n, incX).output()
-	return !a.admit(out) || run(im, a.flops(), func(h *blas.Handle, d []blas.Matrix[T]) error {
+	if !a.admit(out) {
+		return
+	}
+	run(im, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return apply(h, uplo, diag, applied(t, a.view(d[0])), d[1].Vector())
 	}, a.operand, out)
 }

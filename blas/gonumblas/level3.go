@@ -44,7 +44,7 @@ func gemm[T blas.Scalar](im *Implementation, tA, tB gonum.Transpose, m, n, k int
 	if alpha == 0 && !isComplex[T]() {
 		return gemmByZero(im, tA, tB, left, right, beta, out)
 	}
-	return run(im, 2*volume(m, n, k), func(h *blas.Handle, d []blas.Matrix[T]) error {
+	return runLevel3(im, work{flops: 2 * volume(m, n, k)}, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return blas.Gemm(h, alpha, applied(tA, d[0]), applied(tB, d[1]), beta, d[2])
 	}, left.readIf(alpha != 0), right.readIf(alpha != 0), out)
 }
@@ -56,11 +56,11 @@ func gemmByZero[T blas.Scalar](im *Implementation, tA, tB gonum.Transpose, a, b 
 	flops := 2 * volume(a.rows, a.cols, c.cols)
 	if tA != gonum.NoTrans || tB == gonum.NoTrans {
 		zeros := matrix(make([]T, b.elements()), b.rows, b.cols, b.cols)
-		return run(im, flops, func(h *blas.Handle, d []blas.Matrix[T]) error {
+		return runLevel3(im, work{flops: flops}, func(h *blas.Handle, d []blas.Matrix[T]) error {
 			return blas.Gemm(h, 1, applied(tA, d[0]), applied(tB, d[1]), beta, d[2])
 		}, a, zeros, c)
 	}
-	return run(im, flops, func(h *blas.Handle, d []blas.Matrix[T]) error {
+	return runLevel3(im, work{flops: flops}, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		dots, result := d[3], d[2].Vector()
 		if err := blas.Gemm(h, 1, d[0], d[1].T(), 0, dots); err != nil {
 			return err
@@ -84,7 +84,7 @@ func symm[T blas.Scalar](im *Implementation, product symmetricProduct[T], s gonu
 	if !admit(out, ofABC, square, other, out) || alpha == 0 && beta == 1 {
 		return true
 	}
-	return run(im, 2*volume(m, n, order), func(h *blas.Handle, d []blas.Matrix[T]) error {
+	return runLevel3(im, work{flops: 2 * volume(m, n, order), structured: true}, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return product(h, side, uplo, alpha, d[0], d[1], beta, d[2])
 	}, square.readIf(alpha != 0), other.readIf(alpha != 0), out)
 }
@@ -103,7 +103,7 @@ func trmm[T blas.Scalar](im *Implementation, product triangularProduct[T], s gon
 	if !admit(out, ofABC, square, out) {
 		return true
 	}
-	return run(im, volume(m, n, order), func(h *blas.Handle, d []blas.Matrix[T]) error {
+	return runLevel3(im, work{flops: volume(m, n, order), structured: true}, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return product(h, side, uplo, diag, alpha, applied(tA, d[0]), d[1])
 	}, square, out)
 }
@@ -128,7 +128,7 @@ func syrk[T, S blas.Scalar](im *Implementation, update rankUpdate[T, S], own gon
 	if !admit(out, ofAC, factor, out) || (alpha == 0 || k == 0) && beta == 1 {
 		return true
 	}
-	return run(im, volume(n, n, k), func(h *blas.Handle, d []blas.Matrix[T]) error {
+	return runLevel3(im, work{flops: volume(n, n, k), structured: true}, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return update(h, uplo, alpha, applied(t, d[0]), beta, d[1])
 	}, factor, out)
 }
@@ -143,7 +143,7 @@ func syr2k[T, S blas.Scalar](im *Implementation, update rank2Update[T, S], own g
 	if !admit(out, ofABC, first, second, out) || (alpha == 0 || k == 0) && beta == 1 {
 		return true
 	}
-	return run(im, 2*volume(n, n, k), func(h *blas.Handle, d []blas.Matrix[T]) error {
+	return runLevel3(im, work{flops: 2 * volume(n, n, k), structured: true}, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return update(h, uplo, alpha, applied(t, d[0]), applied(t, d[1]), beta, d[2])
 	}, first, second, out)
 }

@@ -248,7 +248,7 @@ func TestAFailureOfTheDevicePanicsWithItsError(t *testing.T) {
 				}
 			}()
 			one := []float64{1}
-			gonumblas.New(h).Dgemm(gonum.NoTrans, gonum.NoTrans, 1, 1, 1, 1, one, 1, one, 1, 0, []float64{0}, 1)
+			gonumblas.New(h, gonumblas.DeviceOnly()).Dgemm(gonum.NoTrans, gonum.NoTrans, 1, 1, 1, 1, one, 1, one, 1, 0, []float64{0}, 1)
 		}()
 	}
 }

@@ -10,777 +10,953 @@ import (
 
 // Saxpy computes y += alpha x.
 func (im *Implementation) Saxpy(n int, alpha float32, x []float32, incX int, y []float32, incY int) {
-	if !axpy(im, n, alpha, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Saxpy(n, alpha, x, incX, y, incY)
+	} else {
+		axpy(im, n, alpha, x, incX, y, incY)
 	}
 }
 
 // Daxpy computes y += alpha x.
 func (im *Implementation) Daxpy(n int, alpha float64, x []float64, incX int, y []float64, incY int) {
-	if !axpy(im, n, alpha, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Daxpy(n, alpha, x, incX, y, incY)
+	} else {
+		axpy(im, n, alpha, x, incX, y, incY)
 	}
 }
 
 // Caxpy computes y += alpha x.
 func (im *Implementation) Caxpy(n int, alpha complex64, x []complex64, incX int, y []complex64, incY int) {
-	if !axpy(im, n, alpha, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Caxpy(n, alpha, x, incX, y, incY)
+	} else {
+		axpy(im, n, alpha, x, incX, y, incY)
 	}
 }
 
 // Zaxpy computes y += alpha x.
 func (im *Implementation) Zaxpy(n int, alpha complex128, x []complex128, incX int, y []complex128, incY int) {
-	if !axpy(im, n, alpha, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Zaxpy(n, alpha, x, incX, y, incY)
+	} else {
+		axpy(im, n, alpha, x, incX, y, incY)
 	}
 }
 
 // Sscal computes x = alpha x. An alpha of 0 clears x.
 func (im *Implementation) Sscal(n int, alpha float32, x []float32, incX int) {
-	if !scal(im, blas.Scal[float32], n, alpha, x, incX) {
+	if im.host != nil {
 		im.host.Sscal(n, alpha, x, incX)
+	} else {
+		scal(im, blas.Scal[float32], n, alpha, x, incX)
 	}
 }
 
 // Dscal computes x = alpha x. An alpha of 0 clears x.
 func (im *Implementation) Dscal(n int, alpha float64, x []float64, incX int) {
-	if !scal(im, blas.Scal[float64], n, alpha, x, incX) {
+	if im.host != nil {
 		im.host.Dscal(n, alpha, x, incX)
+	} else {
+		scal(im, blas.Scal[float64], n, alpha, x, incX)
 	}
 }
 
 // Cscal computes x = alpha x. An alpha of 0 clears x.
 func (im *Implementation) Cscal(n int, alpha complex64, x []complex64, incX int) {
-	if !scal(im, blas.Scal[complex64], n, alpha, x, incX) {
+	if im.host != nil {
 		im.host.Cscal(n, alpha, x, incX)
+	} else {
+		scal(im, blas.Scal[complex64], n, alpha, x, incX)
 	}
 }
 
 // Zscal computes x = alpha x. An alpha of 0 clears x.
 func (im *Implementation) Zscal(n int, alpha complex128, x []complex128, incX int) {
-	if !scal(im, blas.Scal[complex128], n, alpha, x, incX) {
+	if im.host != nil {
 		im.host.Zscal(n, alpha, x, incX)
+	} else {
+		scal(im, blas.Scal[complex128], n, alpha, x, incX)
 	}
 }
 
 // Csscal computes x = alpha x, for a real alpha. An alpha of 0 clears x.
 func (im *Implementation) Csscal(n int, alpha float32, x []complex64, incX int) {
-	if !scal(im, blas.Rscal[complex64], n, float64(alpha), x, incX) {
+	if im.host != nil {
 		im.host.Csscal(n, alpha, x, incX)
+	} else {
+		scal(im, blas.Rscal[complex64], n, float64(alpha), x, incX)
 	}
 }
 
 // Zdscal computes x = alpha x, for a real alpha. An alpha of 0 clears x.
 func (im *Implementation) Zdscal(n int, alpha float64, x []complex128, incX int) {
-	if !scal(im, blas.Rscal[complex128], n, alpha, x, incX) {
+	if im.host != nil {
 		im.host.Zdscal(n, alpha, x, incX)
+	} else {
+		scal(im, blas.Rscal[complex128], n, alpha, x, incX)
 	}
 }
 
 // Scopy computes y = x.
 func (im *Implementation) Scopy(n int, x []float32, incX int, y []float32, incY int) {
-	if !copyVector(im, n, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Scopy(n, x, incX, y, incY)
+	} else {
+		copyVector(im, n, x, incX, y, incY)
 	}
 }
 
 // Dcopy computes y = x.
 func (im *Implementation) Dcopy(n int, x []float64, incX int, y []float64, incY int) {
-	if !copyVector(im, n, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Dcopy(n, x, incX, y, incY)
+	} else {
+		copyVector(im, n, x, incX, y, incY)
 	}
 }
 
 // Ccopy computes y = x.
 func (im *Implementation) Ccopy(n int, x []complex64, incX int, y []complex64, incY int) {
-	if !copyVector(im, n, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Ccopy(n, x, incX, y, incY)
+	} else {
+		copyVector(im, n, x, incX, y, incY)
 	}
 }
 
 // Zcopy computes y = x.
 func (im *Implementation) Zcopy(n int, x []complex128, incX int, y []complex128, incY int) {
-	if !copyVector(im, n, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Zcopy(n, x, incX, y, incY)
+	} else {
+		copyVector(im, n, x, incX, y, incY)
 	}
 }
 
 // Sswap computes x, y = y, x.
 func (im *Implementation) Sswap(n int, x []float32, incX int, y []float32, incY int) {
-	if !swap(im, n, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Sswap(n, x, incX, y, incY)
+	} else {
+		swap(im, n, x, incX, y, incY)
 	}
 }
 
 // Dswap computes x, y = y, x.
 func (im *Implementation) Dswap(n int, x []float64, incX int, y []float64, incY int) {
-	if !swap(im, n, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Dswap(n, x, incX, y, incY)
+	} else {
+		swap(im, n, x, incX, y, incY)
 	}
 }
 
 // Cswap computes x, y = y, x.
 func (im *Implementation) Cswap(n int, x []complex64, incX int, y []complex64, incY int) {
-	if !swap(im, n, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Cswap(n, x, incX, y, incY)
+	} else {
+		swap(im, n, x, incX, y, incY)
 	}
 }
 
 // Zswap computes x, y = y, x.
 func (im *Implementation) Zswap(n int, x []complex128, incX int, y []complex128, incY int) {
-	if !swap(im, n, x, incX, y, incY) {
+	if im.host != nil {
 		im.host.Zswap(n, x, incX, y, incY)
+	} else {
+		swap(im, n, x, incX, y, incY)
 	}
 }
 
 // Srot computes the plane rotation x, y = cosine x + sine y, cosine y - sine x.
 func (im *Implementation) Srot(n int, x []float32, incX int, y []float32, incY int, cosine float32, sine float32) {
-	if !rot(im, n, x, incX, y, incY, cosine, sine) {
+	if im.host != nil {
 		im.host.Srot(n, x, incX, y, incY, cosine, sine)
+	} else {
+		rot(im, n, x, incX, y, incY, cosine, sine)
 	}
 }
 
 // Drot computes the plane rotation x, y = cosine x + sine y, cosine y - sine x.
 func (im *Implementation) Drot(n int, x []float64, incX int, y []float64, incY int, cosine float64, sine float64) {
-	if !rot(im, n, x, incX, y, incY, cosine, sine) {
+	if im.host != nil {
 		im.host.Drot(n, x, incX, y, incY, cosine, sine)
+	} else {
+		rot(im, n, x, incX, y, incY, cosine, sine)
 	}
 }
 
 // Srotm computes the modified rotation x, y = h[0] x + h[1] y, h[2] x + h[3] y. The flag and the matrix h, column by column, are in p.
 func (im *Implementation) Srotm(n int, x []float32, incX int, y []float32, incY int, p gonum.SrotmParams) {
-	if !rotm(im, n, x, incX, y, incY, p.Flag, p.H) {
+	if im.host != nil {
 		im.host.Srotm(n, x, incX, y, incY, p)
+	} else {
+		rotm(im, n, x, incX, y, incY, p.Flag, p.H)
 	}
 }
 
 // Drotm computes the modified rotation x, y = h[0] x + h[1] y, h[2] x + h[3] y. The flag and the matrix h, column by column, are in p.
 func (im *Implementation) Drotm(n int, x []float64, incX int, y []float64, incY int, p gonum.DrotmParams) {
-	if !rotm(im, n, x, incX, y, incY, p.Flag, p.H) {
+	if im.host != nil {
 		im.host.Drotm(n, x, incX, y, incY, p)
+	} else {
+		rotm(im, n, x, incX, y, incY, p.Flag, p.H)
 	}
 }
 
 // Sdot returns the sum of x[i] y[i].
 func (im *Implementation) Sdot(n int, x []float32, incX int, y []float32, incY int) float32 {
-	if value, done := dot(im, blas.Dot[float32], n, x, incX, y, incY); done {
-		return value
+	if im.host != nil {
+		return im.host.Sdot(n, x, incX, y, incY)
 	}
-	return im.host.Sdot(n, x, incX, y, incY)
+	return dot(im, blas.Dot[float32], n, x, incX, y, incY)
 }
 
 // Ddot returns the sum of x[i] y[i].
 func (im *Implementation) Ddot(n int, x []float64, incX int, y []float64, incY int) float64 {
-	if value, done := dot(im, blas.Dot[float64], n, x, incX, y, incY); done {
-		return value
+	if im.host != nil {
+		return im.host.Ddot(n, x, incX, y, incY)
 	}
-	return im.host.Ddot(n, x, incX, y, incY)
+	return dot(im, blas.Dot[float64], n, x, incX, y, incY)
 }
 
 // Cdotu returns the sum of x[i] y[i].
 func (im *Implementation) Cdotu(n int, x []complex64, incX int, y []complex64, incY int) complex64 {
-	if value, done := dot(im, blas.Dot[complex64], n, x, incX, y, incY); done {
-		return value
+	if im.host != nil {
+		return im.host.Cdotu(n, x, incX, y, incY)
 	}
-	return im.host.Cdotu(n, x, incX, y, incY)
+	return dot(im, blas.Dot[complex64], n, x, incX, y, incY)
 }
 
 // Zdotu returns the sum of x[i] y[i].
 func (im *Implementation) Zdotu(n int, x []complex128, incX int, y []complex128, incY int) complex128 {
-	if value, done := dot(im, blas.Dot[complex128], n, x, incX, y, incY); done {
-		return value
+	if im.host != nil {
+		return im.host.Zdotu(n, x, incX, y, incY)
 	}
-	return im.host.Zdotu(n, x, incX, y, incY)
+	return dot(im, blas.Dot[complex128], n, x, incX, y, incY)
 }
 
 // Cdotc returns the sum of conj(x[i]) y[i].
 func (im *Implementation) Cdotc(n int, x []complex64, incX int, y []complex64, incY int) complex64 {
-	if value, done := dot(im, dotc[complex64], n, x, incX, y, incY); done {
-		return value
+	if im.host != nil {
+		return im.host.Cdotc(n, x, incX, y, incY)
 	}
-	return im.host.Cdotc(n, x, incX, y, incY)
+	return dot(im, dotc[complex64], n, x, incX, y, incY)
 }
 
 // Zdotc returns the sum of conj(x[i]) y[i].
 func (im *Implementation) Zdotc(n int, x []complex128, incX int, y []complex128, incY int) complex128 {
-	if value, done := dot(im, dotc[complex128], n, x, incX, y, incY); done {
-		return value
+	if im.host != nil {
+		return im.host.Zdotc(n, x, incX, y, incY)
 	}
-	return im.host.Zdotc(n, x, incX, y, incY)
+	return dot(im, dotc[complex128], n, x, incX, y, incY)
 }
 
 // Dsdot returns the sum of x[i] y[i] in double precision.
 func (im *Implementation) Dsdot(n int, x []float32, incX int, y []float32, incY int) float64 {
-	if value, done := dot(im, blas.Dsdot, n, x, incX, y, incY); done {
-		return value
+	if im.host != nil {
+		return im.host.Dsdot(n, x, incX, y, incY)
 	}
-	return im.host.Dsdot(n, x, incX, y, incY)
+	return dot(im, blas.Dsdot, n, x, incX, y, incY)
 }
 
 // Sdsdot returns the scalar plus the sum of x[i] y[i] in double precision, rounded to single. If n is 0, it returns 0.
 func (im *Implementation) Sdsdot(n int, alpha float32, x []float32, incX int, y []float32, incY int) float32 {
-	if value, done := dot(im, sdsdot(alpha), n, x, incX, y, incY); done {
-		return value
+	if im.host != nil {
+		return im.host.Sdsdot(n, alpha, x, incX, y, incY)
 	}
-	return im.host.Sdsdot(n, alpha, x, incX, y, incY)
+	return dot(im, sdsdot(alpha), n, x, incX, y, incY)
 }
 
 // Snrm2 returns the Euclidean norm of x.
 func (im *Implementation) Snrm2(n int, x []float32, incX int) float32 {
-	if value, done := measure(im, blas.Nrm2[float32], 0, n, x, incX); done {
-		return float32(value)
+	if im.host != nil {
+		return im.host.Snrm2(n, x, incX)
 	}
-	return im.host.Snrm2(n, x, incX)
+	return float32(measure(im, blas.Nrm2[float32], 0, n, x, incX))
 }
 
 // Dnrm2 returns the Euclidean norm of x.
 func (im *Implementation) Dnrm2(n int, x []float64, incX int) float64 {
-	if value, done := measure(im, blas.Nrm2[float64], 0, n, x, incX); done {
-		return value
+	if im.host != nil {
+		return im.host.Dnrm2(n, x, incX)
 	}
-	return im.host.Dnrm2(n, x, incX)
+	return measure(im, blas.Nrm2[float64], 0, n, x, incX)
 }
 
 // Scnrm2 returns the Euclidean norm of x.
 func (im *Implementation) Scnrm2(n int, x []complex64, incX int) float32 {
-	if value, done := measure(im, blas.Nrm2[complex64], 0, n, x, incX); done {
-		return float32(value)
+	if im.host != nil {
+		return im.host.Scnrm2(n, x, incX)
 	}
-	return im.host.Scnrm2(n, x, incX)
+	return float32(measure(im, blas.Nrm2[complex64], 0, n, x, incX))
 }
 
 // Dznrm2 returns the Euclidean norm of x.
 func (im *Implementation) Dznrm2(n int, x []complex128, incX int) float64 {
-	if value, done := measure(im, blas.Nrm2[complex128], 0, n, x, incX); done {
-		return value
+	if im.host != nil {
+		return im.host.Dznrm2(n, x, incX)
 	}
-	return im.host.Dznrm2(n, x, incX)
+	return measure(im, blas.Nrm2[complex128], 0, n, x, incX)
 }
 
 // Sasum returns the sum of the magnitudes of all real and imaginary parts of x.
 func (im *Implementation) Sasum(n int, x []float32, incX int) float32 {
-	if value, done := asum(im, n, x, incX); done {
-		return float32(value)
+	if im.host != nil {
+		return im.host.Sasum(n, x, incX)
 	}
-	return im.host.Sasum(n, x, incX)
+	return float32(asum(im, n, x, incX))
 }
 
 // Dasum returns the sum of the magnitudes of all real and imaginary parts of x.
 func (im *Implementation) Dasum(n int, x []float64, incX int) float64 {
-	if value, done := asum(im, n, x, incX); done {
-		return value
+	if im.host != nil {
+		return im.host.Dasum(n, x, incX)
 	}
-	return im.host.Dasum(n, x, incX)
+	return asum(im, n, x, incX)
 }
 
 // Scasum returns the sum of the magnitudes of all real and imaginary parts of x.
 func (im *Implementation) Scasum(n int, x []complex64, incX int) float32 {
-	if value, done := asum(im, n, x, incX); done {
-		return float32(value)
+	if im.host != nil {
+		return im.host.Scasum(n, x, incX)
 	}
-	return im.host.Scasum(n, x, incX)
+	return float32(asum(im, n, x, incX))
 }
 
 // Dzasum returns the sum of the magnitudes of all real and imaginary parts of x.
 func (im *Implementation) Dzasum(n int, x []complex128, incX int) float64 {
-	if value, done := asum(im, n, x, incX); done {
-		return value
+	if im.host != nil {
+		return im.host.Dzasum(n, x, incX)
 	}
-	return im.host.Dzasum(n, x, incX)
+	return asum(im, n, x, incX)
 }
 
 // Isamax returns the first index of the largest |re| + |im|, from 0, or -1 if x is empty.
 func (im *Implementation) Isamax(n int, x []float32, incX int) int {
-	if value, done := measure(im, blas.Iamax[float32], -1, n, x, incX); done {
-		return value
+	if im.host != nil {
+		return im.host.Isamax(n, x, incX)
 	}
-	return im.host.Isamax(n, x, incX)
+	return measure(im, blas.Iamax[float32], -1, n, x, incX)
 }
 
 // Idamax returns the first index of the largest |re| + |im|, from 0, or -1 if x is empty.
 func (im *Implementation) Idamax(n int, x []float64, incX int) int {
-	if value, done := measure(im, blas.Iamax[float64], -1, n, x, incX); done {
-		return value
+	if im.host != nil {
+		return im.host.Idamax(n, x, incX)
 	}
-	return im.host.Idamax(n, x, incX)
+	return measure(im, blas.Iamax[float64], -1, n, x, incX)
 }
 
 // Icamax returns the first index of the largest |re| + |im|, from 0, or -1 if x is empty.
 func (im *Implementation) Icamax(n int, x []complex64, incX int) int {
-	if value, done := measure(im, blas.Iamax[complex64], -1, n, x, incX); done {
-		return value
+	if im.host != nil {
+		return im.host.Icamax(n, x, incX)
 	}
-	return im.host.Icamax(n, x, incX)
+	return measure(im, blas.Iamax[complex64], -1, n, x, incX)
 }
 
 // Izamax returns the first index of the largest |re| + |im|, from 0, or -1 if x is empty.
 func (im *Implementation) Izamax(n int, x []complex128, incX int) int {
-	if value, done := measure(im, blas.Iamax[complex128], -1, n, x, incX); done {
-		return value
+	if im.host != nil {
+		return im.host.Izamax(n, x, incX)
 	}
-	return im.host.Izamax(n, x, incX)
+	return measure(im, blas.Iamax[complex128], -1, n, x, incX)
 }
 
 // Sgemv computes y = alpha op(A) x + beta y, where A is m by n.
 func (im *Implementation) Sgemv(tA gonum.Transpose, m int, n int, alpha float32, a []float32, lda int, x []float32, incX int, beta float32, y []float32, incY int) {
-	if !gemv(im, blas.Gemv[float32], tA, alpha, general(m, n, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Sgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Gemv[float32], tA, alpha, general(m, n, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Dgemv computes y = alpha op(A) x + beta y, where A is m by n.
 func (im *Implementation) Dgemv(tA gonum.Transpose, m int, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	if !gemv(im, blas.Gemv[float64], tA, alpha, general(m, n, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Dgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Gemv[float64], tA, alpha, general(m, n, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Cgemv computes y = alpha op(A) x + beta y, where A is m by n.
 func (im *Implementation) Cgemv(tA gonum.Transpose, m int, n int, alpha complex64, a []complex64, lda int, x []complex64, incX int, beta complex64, y []complex64, incY int) {
-	if !gemv(im, blas.Gemv[complex64], tA, alpha, general(m, n, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Cgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Gemv[complex64], tA, alpha, general(m, n, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Zgemv computes y = alpha op(A) x + beta y, where A is m by n.
 func (im *Implementation) Zgemv(tA gonum.Transpose, m int, n int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
-	if !gemv(im, blas.Gemv[complex128], tA, alpha, general(m, n, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Zgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Gemv[complex128], tA, alpha, general(m, n, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Sgbmv computes y = alpha op(A) x + beta y, where A is m by n with kl diagonals below the main one and ku above.
 func (im *Implementation) Sgbmv(tA gonum.Transpose, m int, n int, kl int, ku int, alpha float32, a []float32, lda int, x []float32, incX int, beta float32, y []float32, incY int) {
-	if !gemv(im, blas.Gbmv[float32], tA, alpha, banded(m, n, kl, ku, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Sgbmv(tA, m, n, kl, ku, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Gbmv[float32], tA, alpha, banded(m, n, kl, ku, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Dgbmv computes y = alpha op(A) x + beta y, where A is m by n with kl diagonals below the main one and ku above.
 func (im *Implementation) Dgbmv(tA gonum.Transpose, m int, n int, kl int, ku int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	if !gemv(im, blas.Gbmv[float64], tA, alpha, banded(m, n, kl, ku, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Dgbmv(tA, m, n, kl, ku, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Gbmv[float64], tA, alpha, banded(m, n, kl, ku, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Cgbmv computes y = alpha op(A) x + beta y, where A is m by n with kl diagonals below the main one and ku above.
 func (im *Implementation) Cgbmv(tA gonum.Transpose, m int, n int, kl int, ku int, alpha complex64, a []complex64, lda int, x []complex64, incX int, beta complex64, y []complex64, incY int) {
-	if !gemv(im, blas.Gbmv[complex64], tA, alpha, banded(m, n, kl, ku, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Cgbmv(tA, m, n, kl, ku, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Gbmv[complex64], tA, alpha, banded(m, n, kl, ku, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Zgbmv computes y = alpha op(A) x + beta y, where A is m by n with kl diagonals below the main one and ku above.
 func (im *Implementation) Zgbmv(tA gonum.Transpose, m int, n int, kl int, ku int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
-	if !gemv(im, blas.Gbmv[complex128], tA, alpha, banded(m, n, kl, ku, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Zgbmv(tA, m, n, kl, ku, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Gbmv[complex128], tA, alpha, banded(m, n, kl, ku, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Sger computes A += alpha x y'.
 func (im *Implementation) Sger(m int, n int, alpha float32, x []float32, incX int, y []float32, incY int, a []float32, lda int) {
-	if !ger(im, false, m, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Sger(m, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		ger(im, false, m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Dger computes A += alpha x y'.
 func (im *Implementation) Dger(m int, n int, alpha float64, x []float64, incX int, y []float64, incY int, a []float64, lda int) {
-	if !ger(im, false, m, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Dger(m, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		ger(im, false, m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Cgeru computes A += alpha x y'.
 func (im *Implementation) Cgeru(m int, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
-	if !ger(im, false, m, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Cgeru(m, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		ger(im, false, m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Zgeru computes A += alpha x y'.
 func (im *Implementation) Zgeru(m int, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
-	if !ger(im, false, m, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Zgeru(m, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		ger(im, false, m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Cgerc computes A += alpha x conj(y)'.
 func (im *Implementation) Cgerc(m int, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
-	if !ger(im, true, m, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Cgerc(m, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		ger(im, true, m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Zgerc computes A += alpha x conj(y)'.
 func (im *Implementation) Zgerc(m int, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
-	if !ger(im, true, m, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Zgerc(m, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		ger(im, true, m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Ssymv computes y = alpha A x + beta y, for a symmetric A.
 func (im *Implementation) Ssymv(ul gonum.Uplo, n int, alpha float32, a []float32, lda int, x []float32, incX int, beta float32, y []float32, incY int) {
-	if !symv(im, blas.Symv[float32], ul, alpha, square(ul, n, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Ssymv(ul, n, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		symv(im, blas.Symv[float32], ul, alpha, square(ul, n, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Dsymv computes y = alpha A x + beta y, for a symmetric A.
 func (im *Implementation) Dsymv(ul gonum.Uplo, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	if !symv(im, blas.Symv[float64], ul, alpha, square(ul, n, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Dsymv(ul, n, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		symv(im, blas.Symv[float64], ul, alpha, square(ul, n, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Ssbmv computes y = alpha A x + beta y, for a symmetric A with k diagonals beside the main one.
 func (im *Implementation) Ssbmv(ul gonum.Uplo, n int, k int, alpha float32, a []float32, lda int, x []float32, incX int, beta float32, y []float32, incY int) {
-	if !symv(im, blas.Sbmv[float32], ul, alpha, squareBand(ul, n, k, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Ssbmv(ul, n, k, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		symv(im, blas.Sbmv[float32], ul, alpha, squareBand(ul, n, k, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Dsbmv computes y = alpha A x + beta y, for a symmetric A with k diagonals beside the main one.
 func (im *Implementation) Dsbmv(ul gonum.Uplo, n int, k int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	if !symv(im, blas.Sbmv[float64], ul, alpha, squareBand(ul, n, k, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Dsbmv(ul, n, k, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		symv(im, blas.Sbmv[float64], ul, alpha, squareBand(ul, n, k, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Sspmv computes y = alpha A x + beta y, for a symmetric A in packed storage.
 func (im *Implementation) Sspmv(ul gonum.Uplo, n int, alpha float32, ap []float32, x []float32, incX int, beta float32, y []float32, incY int) {
-	if !gemv(im, blas.Spmv[float32], gonum.NoTrans, alpha, packed(ul, n, ap), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Sspmv(ul, n, alpha, ap, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Spmv[float32], gonum.NoTrans, alpha, packed(ul, n, ap), x, incX, beta, y, incY)
 	}
 }
 
 // Dspmv computes y = alpha A x + beta y, for a symmetric A in packed storage.
 func (im *Implementation) Dspmv(ul gonum.Uplo, n int, alpha float64, ap []float64, x []float64, incX int, beta float64, y []float64, incY int) {
-	if !gemv(im, blas.Spmv[float64], gonum.NoTrans, alpha, packed(ul, n, ap), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Dspmv(ul, n, alpha, ap, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Spmv[float64], gonum.NoTrans, alpha, packed(ul, n, ap), x, incX, beta, y, incY)
 	}
 }
 
 // Chemv computes y = alpha A x + beta y, for a Hermitian A.
 func (im *Implementation) Chemv(ul gonum.Uplo, n int, alpha complex64, a []complex64, lda int, x []complex64, incX int, beta complex64, y []complex64, incY int) {
-	if !symv(im, blas.Hemv[complex64], ul, alpha, square(ul, n, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Chemv(ul, n, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		symv(im, blas.Hemv[complex64], ul, alpha, square(ul, n, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Zhemv computes y = alpha A x + beta y, for a Hermitian A.
 func (im *Implementation) Zhemv(ul gonum.Uplo, n int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
-	if !symv(im, blas.Hemv[complex128], ul, alpha, square(ul, n, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Zhemv(ul, n, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		symv(im, blas.Hemv[complex128], ul, alpha, square(ul, n, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Chbmv computes y = alpha A x + beta y, for a Hermitian A with k diagonals beside the main one.
 func (im *Implementation) Chbmv(ul gonum.Uplo, n int, k int, alpha complex64, a []complex64, lda int, x []complex64, incX int, beta complex64, y []complex64, incY int) {
-	if !symv(im, blas.Hbmv[complex64], ul, alpha, squareBand(ul, n, k, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Chbmv(ul, n, k, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		symv(im, blas.Hbmv[complex64], ul, alpha, squareBand(ul, n, k, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Zhbmv computes y = alpha A x + beta y, for a Hermitian A with k diagonals beside the main one.
 func (im *Implementation) Zhbmv(ul gonum.Uplo, n int, k int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
-	if !symv(im, blas.Hbmv[complex128], ul, alpha, squareBand(ul, n, k, a, lda), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Zhbmv(ul, n, k, alpha, a, lda, x, incX, beta, y, incY)
+	} else {
+		symv(im, blas.Hbmv[complex128], ul, alpha, squareBand(ul, n, k, a, lda), x, incX, beta, y, incY)
 	}
 }
 
 // Chpmv computes y = alpha A x + beta y, for a Hermitian A in packed storage.
 func (im *Implementation) Chpmv(ul gonum.Uplo, n int, alpha complex64, ap []complex64, x []complex64, incX int, beta complex64, y []complex64, incY int) {
-	if !gemv(im, blas.Hpmv[complex64], gonum.NoTrans, alpha, packed(ul, n, ap), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Chpmv(ul, n, alpha, ap, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Hpmv[complex64], gonum.NoTrans, alpha, packed(ul, n, ap), x, incX, beta, y, incY)
 	}
 }
 
 // Zhpmv computes y = alpha A x + beta y, for a Hermitian A in packed storage.
 func (im *Implementation) Zhpmv(ul gonum.Uplo, n int, alpha complex128, ap []complex128, x []complex128, incX int, beta complex128, y []complex128, incY int) {
-	if !gemv(im, blas.Hpmv[complex128], gonum.NoTrans, alpha, packed(ul, n, ap), x, incX, beta, y, incY) {
+	if im.host != nil {
 		im.host.Zhpmv(ul, n, alpha, ap, x, incX, beta, y, incY)
+	} else {
+		gemv(im, blas.Hpmv[complex128], gonum.NoTrans, alpha, packed(ul, n, ap), x, incX, beta, y, incY)
 	}
 }
 
 // Strmv computes x = op(A) x, for a triangular A.
 func (im *Implementation) Strmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []float32, lda int, x []float32, incX int) {
-	if !trmv(im, blas.Trmv[float32], ul, tA, d, square(ul, n, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Strmv(ul, tA, d, n, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Trmv[float32], ul, tA, d, square(ul, n, a, lda), x, incX)
 	}
 }
 
 // Dtrmv computes x = op(A) x, for a triangular A.
 func (im *Implementation) Dtrmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []float64, lda int, x []float64, incX int) {
-	if !trmv(im, blas.Trmv[float64], ul, tA, d, square(ul, n, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Dtrmv(ul, tA, d, n, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Trmv[float64], ul, tA, d, square(ul, n, a, lda), x, incX)
 	}
 }
 
 // Ctrmv computes x = op(A) x, for a triangular A.
 func (im *Implementation) Ctrmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []complex64, lda int, x []complex64, incX int) {
-	if !trmv(im, blas.Trmv[complex64], ul, tA, d, square(ul, n, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Ctrmv(ul, tA, d, n, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Trmv[complex64], ul, tA, d, square(ul, n, a, lda), x, incX)
 	}
 }
 
 // Ztrmv computes x = op(A) x, for a triangular A.
 func (im *Implementation) Ztrmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []complex128, lda int, x []complex128, incX int) {
-	if !trmv(im, blas.Trmv[complex128], ul, tA, d, square(ul, n, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Ztrmv(ul, tA, d, n, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Trmv[complex128], ul, tA, d, square(ul, n, a, lda), x, incX)
 	}
 }
 
 // Stbmv computes x = op(A) x, for a triangular A with k diagonals beside the main one.
 func (im *Implementation) Stbmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, k int, a []float32, lda int, x []float32, incX int) {
-	if !trmv(im, blas.Tbmv[float32], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Stbmv(ul, tA, d, n, k, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Tbmv[float32], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX)
 	}
 }
 
 // Dtbmv computes x = op(A) x, for a triangular A with k diagonals beside the main one.
 func (im *Implementation) Dtbmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, k int, a []float64, lda int, x []float64, incX int) {
-	if !trmv(im, blas.Tbmv[float64], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Dtbmv(ul, tA, d, n, k, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Tbmv[float64], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX)
 	}
 }
 
 // Ctbmv computes x = op(A) x, for a triangular A with k diagonals beside the main one.
 func (im *Implementation) Ctbmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, k int, a []complex64, lda int, x []complex64, incX int) {
-	if !trmv(im, blas.Tbmv[complex64], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Ctbmv(ul, tA, d, n, k, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Tbmv[complex64], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX)
 	}
 }
 
 // Ztbmv computes x = op(A) x, for a triangular A with k diagonals beside the main one.
 func (im *Implementation) Ztbmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, k int, a []complex128, lda int, x []complex128, incX int) {
-	if !trmv(im, blas.Tbmv[complex128], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Ztbmv(ul, tA, d, n, k, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Tbmv[complex128], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX)
 	}
 }
 
 // Stpmv computes x = op(A) x, for a triangular A in packed storage.
 func (im *Implementation) Stpmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, ap []float32, x []float32, incX int) {
-	if !trmv(im, ownTriangle(blas.Tpmv[float32]), ul, tA, d, packed(ul, n, ap), x, incX) {
+	if im.host != nil {
 		im.host.Stpmv(ul, tA, d, n, ap, x, incX)
+	} else {
+		trmv(im, ownTriangle(blas.Tpmv[float32]), ul, tA, d, packed(ul, n, ap), x, incX)
 	}
 }
 
 // Dtpmv computes x = op(A) x, for a triangular A in packed storage.
 func (im *Implementation) Dtpmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, ap []float64, x []float64, incX int) {
-	if !trmv(im, ownTriangle(blas.Tpmv[float64]), ul, tA, d, packed(ul, n, ap), x, incX) {
+	if im.host != nil {
 		im.host.Dtpmv(ul, tA, d, n, ap, x, incX)
+	} else {
+		trmv(im, ownTriangle(blas.Tpmv[float64]), ul, tA, d, packed(ul, n, ap), x, incX)
 	}
 }
 
 // Ctpmv computes x = op(A) x, for a triangular A in packed storage.
 func (im *Implementation) Ctpmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, ap []complex64, x []complex64, incX int) {
-	if !trmv(im, ownTriangle(blas.Tpmv[complex64]), ul, tA, d, packed(ul, n, ap), x, incX) {
+	if im.host != nil {
 		im.host.Ctpmv(ul, tA, d, n, ap, x, incX)
+	} else {
+		trmv(im, ownTriangle(blas.Tpmv[complex64]), ul, tA, d, packed(ul, n, ap), x, incX)
 	}
 }
 
 // Ztpmv computes x = op(A) x, for a triangular A in packed storage.
 func (im *Implementation) Ztpmv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, ap []complex128, x []complex128, incX int) {
-	if !trmv(im, ownTriangle(blas.Tpmv[complex128]), ul, tA, d, packed(ul, n, ap), x, incX) {
+	if im.host != nil {
 		im.host.Ztpmv(ul, tA, d, n, ap, x, incX)
+	} else {
+		trmv(im, ownTriangle(blas.Tpmv[complex128]), ul, tA, d, packed(ul, n, ap), x, incX)
 	}
 }
 
 // Strsv computes x = inverse(op(A)) x, for a triangular A.
 func (im *Implementation) Strsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []float32, lda int, x []float32, incX int) {
-	if !trmv(im, blas.Trsv[float32], ul, tA, d, square(ul, n, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Strsv(ul, tA, d, n, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Trsv[float32], ul, tA, d, square(ul, n, a, lda), x, incX)
 	}
 }
 
 // Dtrsv computes x = inverse(op(A)) x, for a triangular A.
 func (im *Implementation) Dtrsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []float64, lda int, x []float64, incX int) {
-	if !trmv(im, blas.Trsv[float64], ul, tA, d, square(ul, n, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Dtrsv(ul, tA, d, n, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Trsv[float64], ul, tA, d, square(ul, n, a, lda), x, incX)
 	}
 }
 
 // Ctrsv computes x = inverse(op(A)) x, for a triangular A.
 func (im *Implementation) Ctrsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []complex64, lda int, x []complex64, incX int) {
-	if !trmv(im, blas.Trsv[complex64], ul, tA, d, square(ul, n, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Ctrsv(ul, tA, d, n, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Trsv[complex64], ul, tA, d, square(ul, n, a, lda), x, incX)
 	}
 }
 
 // Ztrsv computes x = inverse(op(A)) x, for a triangular A.
 func (im *Implementation) Ztrsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, a []complex128, lda int, x []complex128, incX int) {
-	if !trmv(im, blas.Trsv[complex128], ul, tA, d, square(ul, n, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Ztrsv(ul, tA, d, n, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Trsv[complex128], ul, tA, d, square(ul, n, a, lda), x, incX)
 	}
 }
 
 // Stbsv computes x = inverse(op(A)) x, for a triangular A with k diagonals beside the main one.
 func (im *Implementation) Stbsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, k int, a []float32, lda int, x []float32, incX int) {
-	if !trmv(im, blas.Tbsv[float32], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Stbsv(ul, tA, d, n, k, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Tbsv[float32], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX)
 	}
 }
 
 // Dtbsv computes x = inverse(op(A)) x, for a triangular A with k diagonals beside the main one.
 func (im *Implementation) Dtbsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, k int, a []float64, lda int, x []float64, incX int) {
-	if !trmv(im, blas.Tbsv[float64], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Dtbsv(ul, tA, d, n, k, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Tbsv[float64], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX)
 	}
 }
 
 // Ctbsv computes x = inverse(op(A)) x, for a triangular A with k diagonals beside the main one.
 func (im *Implementation) Ctbsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, k int, a []complex64, lda int, x []complex64, incX int) {
-	if !trmv(im, blas.Tbsv[complex64], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Ctbsv(ul, tA, d, n, k, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Tbsv[complex64], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX)
 	}
 }
 
 // Ztbsv computes x = inverse(op(A)) x, for a triangular A with k diagonals beside the main one.
 func (im *Implementation) Ztbsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, k int, a []complex128, lda int, x []complex128, incX int) {
-	if !trmv(im, blas.Tbsv[complex128], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX) {
+	if im.host != nil {
 		im.host.Ztbsv(ul, tA, d, n, k, a, lda, x, incX)
+	} else {
+		trmv(im, blas.Tbsv[complex128], ul, tA, d, squareBand(ul, n, k, a, lda), x, incX)
 	}
 }
 
 // Stpsv computes x = inverse(op(A)) x, for a triangular A in packed storage.
 func (im *Implementation) Stpsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, ap []float32, x []float32, incX int) {
-	if !trmv(im, ownTriangle(blas.Tpsv[float32]), ul, tA, d, packed(ul, n, ap), x, incX) {
+	if im.host != nil {
 		im.host.Stpsv(ul, tA, d, n, ap, x, incX)
+	} else {
+		trmv(im, ownTriangle(blas.Tpsv[float32]), ul, tA, d, packed(ul, n, ap), x, incX)
 	}
 }
 
 // Dtpsv computes x = inverse(op(A)) x, for a triangular A in packed storage.
 func (im *Implementation) Dtpsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, ap []float64, x []float64, incX int) {
-	if !trmv(im, ownTriangle(blas.Tpsv[float64]), ul, tA, d, packed(ul, n, ap), x, incX) {
+	if im.host != nil {
 		im.host.Dtpsv(ul, tA, d, n, ap, x, incX)
+	} else {
+		trmv(im, ownTriangle(blas.Tpsv[float64]), ul, tA, d, packed(ul, n, ap), x, incX)
 	}
 }
 
 // Ctpsv computes x = inverse(op(A)) x, for a triangular A in packed storage.
 func (im *Implementation) Ctpsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, ap []complex64, x []complex64, incX int) {
-	if !trmv(im, ownTriangle(blas.Tpsv[complex64]), ul, tA, d, packed(ul, n, ap), x, incX) {
+	if im.host != nil {
 		im.host.Ctpsv(ul, tA, d, n, ap, x, incX)
+	} else {
+		trmv(im, ownTriangle(blas.Tpsv[complex64]), ul, tA, d, packed(ul, n, ap), x, incX)
 	}
 }
 
 // Ztpsv computes x = inverse(op(A)) x, for a triangular A in packed storage.
 func (im *Implementation) Ztpsv(ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, n int, ap []complex128, x []complex128, incX int) {
-	if !trmv(im, ownTriangle(blas.Tpsv[complex128]), ul, tA, d, packed(ul, n, ap), x, incX) {
+	if im.host != nil {
 		im.host.Ztpsv(ul, tA, d, n, ap, x, incX)
+	} else {
+		trmv(im, ownTriangle(blas.Tpsv[complex128]), ul, tA, d, packed(ul, n, ap), x, incX)
 	}
 }
 
 // Ssyr computes A += alpha x x', for a symmetric A.
 func (im *Implementation) Ssyr(ul gonum.Uplo, n int, alpha float32, x []float32, incX int, a []float32, lda int) {
-	if !syr(im, blas.Syr[float32], ul, n, alpha, x, incX, a, lda) {
+	if im.host != nil {
 		im.host.Ssyr(ul, n, alpha, x, incX, a, lda)
+	} else {
+		syr(im, blas.Syr[float32], ul, n, alpha, x, incX, a, lda)
 	}
 }
 
 // Dsyr computes A += alpha x x', for a symmetric A.
 func (im *Implementation) Dsyr(ul gonum.Uplo, n int, alpha float64, x []float64, incX int, a []float64, lda int) {
-	if !syr(im, blas.Syr[float64], ul, n, alpha, x, incX, a, lda) {
+	if im.host != nil {
 		im.host.Dsyr(ul, n, alpha, x, incX, a, lda)
+	} else {
+		syr(im, blas.Syr[float64], ul, n, alpha, x, incX, a, lda)
 	}
 }
 
 // Sspr computes A += alpha x x', for a symmetric A in packed storage.
 func (im *Implementation) Sspr(ul gonum.Uplo, n int, alpha float32, x []float32, incX int, ap []float32) {
-	if !spr(im, blas.Spr[float32], ul, n, alpha, x, incX, ap) {
+	if im.host != nil {
 		im.host.Sspr(ul, n, alpha, x, incX, ap)
+	} else {
+		spr(im, blas.Spr[float32], ul, n, alpha, x, incX, ap)
 	}
 }
 
 // Dspr computes A += alpha x x', for a symmetric A in packed storage.
 func (im *Implementation) Dspr(ul gonum.Uplo, n int, alpha float64, x []float64, incX int, ap []float64) {
-	if !spr(im, blas.Spr[float64], ul, n, alpha, x, incX, ap) {
+	if im.host != nil {
 		im.host.Dspr(ul, n, alpha, x, incX, ap)
+	} else {
+		spr(im, blas.Spr[float64], ul, n, alpha, x, incX, ap)
 	}
 }
 
 // Cher computes A += alpha x x', for a Hermitian A and a real alpha.
 func (im *Implementation) Cher(ul gonum.Uplo, n int, alpha float32, x []complex64, incX int, a []complex64, lda int) {
-	if !syr(im, blas.Her[complex64], ul, n, float64(alpha), x, incX, a, lda) {
+	if im.host != nil {
 		im.host.Cher(ul, n, alpha, x, incX, a, lda)
+	} else {
+		syr(im, blas.Her[complex64], ul, n, float64(alpha), x, incX, a, lda)
 	}
 }
 
 // Zher computes A += alpha x x', for a Hermitian A and a real alpha.
 func (im *Implementation) Zher(ul gonum.Uplo, n int, alpha float64, x []complex128, incX int, a []complex128, lda int) {
-	if !syr(im, blas.Her[complex128], ul, n, alpha, x, incX, a, lda) {
+	if im.host != nil {
 		im.host.Zher(ul, n, alpha, x, incX, a, lda)
+	} else {
+		syr(im, blas.Her[complex128], ul, n, alpha, x, incX, a, lda)
 	}
 }
 
 // Chpr computes A += alpha x x', for a Hermitian A in packed storage and a real alpha.
 func (im *Implementation) Chpr(ul gonum.Uplo, n int, alpha float32, x []complex64, incX int, ap []complex64) {
-	if !spr(im, blas.Hpr[complex64], ul, n, float64(alpha), x, incX, ap) {
+	if im.host != nil {
 		im.host.Chpr(ul, n, alpha, x, incX, ap)
+	} else {
+		spr(im, blas.Hpr[complex64], ul, n, float64(alpha), x, incX, ap)
 	}
 }
 
 // Zhpr computes A += alpha x x', for a Hermitian A in packed storage and a real alpha.
 func (im *Implementation) Zhpr(ul gonum.Uplo, n int, alpha float64, x []complex128, incX int, ap []complex128) {
-	if !spr(im, blas.Hpr[complex128], ul, n, alpha, x, incX, ap) {
+	if im.host != nil {
 		im.host.Zhpr(ul, n, alpha, x, incX, ap)
+	} else {
+		spr(im, blas.Hpr[complex128], ul, n, alpha, x, incX, ap)
 	}
 }
 
 // Ssyr2 computes A += alpha x y' + (alpha x y')', for a symmetric A.
 func (im *Implementation) Ssyr2(ul gonum.Uplo, n int, alpha float32, x []float32, incX int, y []float32, incY int, a []float32, lda int) {
-	if !syr2(im, blas.Syr2[float32], ul, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Ssyr2(ul, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		syr2(im, blas.Syr2[float32], ul, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Dsyr2 computes A += alpha x y' + (alpha x y')', for a symmetric A.
 func (im *Implementation) Dsyr2(ul gonum.Uplo, n int, alpha float64, x []float64, incX int, y []float64, incY int, a []float64, lda int) {
-	if !syr2(im, blas.Syr2[float64], ul, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Dsyr2(ul, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		syr2(im, blas.Syr2[float64], ul, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Sspr2 computes A += alpha x y' + (alpha x y')', for a symmetric A in packed storage.
 func (im *Implementation) Sspr2(ul gonum.Uplo, n int, alpha float32, x []float32, incX int, y []float32, incY int, ap []float32) {
-	if !spr2(im, blas.Spr2[float32], ul, n, alpha, x, incX, y, incY, ap) {
+	if im.host != nil {
 		im.host.Sspr2(ul, n, alpha, x, incX, y, incY, ap)
+	} else {
+		spr2(im, blas.Spr2[float32], ul, n, alpha, x, incX, y, incY, ap)
 	}
 }
 
 // Dspr2 computes A += alpha x y' + (alpha x y')', for a symmetric A in packed storage.
 func (im *Implementation) Dspr2(ul gonum.Uplo, n int, alpha float64, x []float64, incX int, y []float64, incY int, ap []float64) {
-	if !spr2(im, blas.Spr2[float64], ul, n, alpha, x, incX, y, incY, ap) {
+	if im.host != nil {
 		im.host.Dspr2(ul, n, alpha, x, incX, y, incY, ap)
+	} else {
+		spr2(im, blas.Spr2[float64], ul, n, alpha, x, incX, y, incY, ap)
 	}
 }
 
 // Cher2 computes A += alpha x y' + (alpha x y')', for a Hermitian A.
 func (im *Implementation) Cher2(ul gonum.Uplo, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
-	if !syr2(im, blas.Her2[complex64], ul, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Cher2(ul, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		syr2(im, blas.Her2[complex64], ul, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Zher2 computes A += alpha x y' + (alpha x y')', for a Hermitian A.
 func (im *Implementation) Zher2(ul gonum.Uplo, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
-	if !syr2(im, blas.Her2[complex128], ul, n, alpha, x, incX, y, incY, a, lda) {
+	if im.host != nil {
 		im.host.Zher2(ul, n, alpha, x, incX, y, incY, a, lda)
+	} else {
+		syr2(im, blas.Her2[complex128], ul, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Chpr2 computes A += alpha x y' + (alpha x y')', for a Hermitian A in packed storage.
 func (im *Implementation) Chpr2(ul gonum.Uplo, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, ap []complex64) {
-	if !spr2(im, blas.Hpr2[complex64], ul, n, alpha, x, incX, y, incY, ap) {
+	if im.host != nil {
 		im.host.Chpr2(ul, n, alpha, x, incX, y, incY, ap)
+	} else {
+		spr2(im, blas.Hpr2[complex64], ul, n, alpha, x, incX, y, incY, ap)
 	}
 }
 
 // Zhpr2 computes A += alpha x y' + (alpha x y')', for a Hermitian A in packed storage.
 func (im *Implementation) Zhpr2(ul gonum.Uplo, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, ap []complex128) {
-	if !spr2(im, blas.Hpr2[complex128], ul, n, alpha, x, incX, y, incY, ap) {
+	if im.host != nil {
 		im.host.Zhpr2(ul, n, alpha, x, incX, y, incY, ap)
+	} else {
+		spr2(im, blas.Hpr2[complex128], ul, n, alpha, x, incX, y, incY, ap)
 	}
 }
 

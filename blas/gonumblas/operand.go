@@ -59,6 +59,17 @@ func (o operand[T]) checkLength(message string) {
 
 func (o *operand[T]) elements() int { return o.rows * o.cols }
 
+// trips counts the operand's transfers.
+func (o *operand[T]) trips() (n int) {
+	if !o.unread {
+		n++
+	}
+	if o.written {
+		n++
+	}
+	return n
+}
+
 // exchange copies the operand to dense, which has no gaps, or back from it.
 func (o *operand[T]) exchange(dense []T, back bool) {
 	if o.elements() == 0 {

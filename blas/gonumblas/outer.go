@@ -9,18 +9,18 @@ import (
 // addOuter checks and runs an update of a by one vector or two, unless idle is set.
 func addOuter[T blas.Scalar, A any](
 	im *Implementation, idle bool, a stored[T, A], update func(h *blas.Handle, x, y blas.Vector[T], a A) error, vectors ...operand[T],
-) bool {
+) {
 	if !a.admit(vectors...) || idle {
-		return true
+		return
 	}
 	last := len(vectors)
-	return run(im, a.flops(), func(h *blas.Handle, d []blas.Matrix[T]) error {
+	run(im, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return update(h, d[0].Vector(), d[last-1].Vector(), a.view(d[last]))
 	}, append(vectors, a.output())...)
 }
 
-func ger[T blas.Scalar](im *Implementation, conj bool, m, n int, alpha T, x []T, incX int, y []T, incY int, a []T, lda int) bool {
-	return addOuter(im, alpha == 0, general(m, n, a, lda), func(h *blas.Handle, x, y blas.Vector[T], a blas.Matrix[T]) error {
+func ger[T blas.Scalar](im *Implementation, conj bool, m, n int, alpha T, x []T, incX int, y []T, incY int, a []T, lda int) {
+	addOuter(im, alpha == 0, general(m, n, a, lda), func(h *blas.Handle, x, y blas.Vector[T], a blas.Matrix[T]) error {
 		if conj {
 			y = y.Conj()
 		}
@@ -31,8 +31,8 @@ func ger[T blas.Scalar](im *Implementation, conj bool, m, n int, alpha T, x []T,
 func syr[T blas.Scalar, S blas.Factor](
 	im *Implementation, update func(*blas.Handle, blas.Uplo, S, blas.Vector[T], blas.Matrix[T], ...blas.Option) error,
 	ul gonum.Uplo, n int, alpha S, x []T, incX int, a []T, lda int,
-) bool {
-	return addOuter(im, alpha == 0, square(ul, n, a, lda), func(h *blas.Handle, x, _ blas.Vector[T], a blas.Matrix[T]) error {
+) {
+	addOuter(im, alpha == 0, square(ul, n, a, lda), func(h *blas.Handle, x, _ blas.Vector[T], a blas.Matrix[T]) error {
 		return update(h, uploOf(ul, gonum.NoTrans), alpha, x, a)
 	}, vector(x, n, incX))
 }
@@ -40,8 +40,8 @@ func syr[T blas.Scalar, S blas.Factor](
 func spr[T blas.Scalar, S blas.Factor](
 	im *Implementation, update func(*blas.Handle, S, blas.Vector[T], blas.Packed[T], ...blas.Option) error,
 	ul gonum.Uplo, n int, alpha S, x []T, incX int, ap []T,
-) bool {
-	return addOuter(im, alpha == 0, packed(ul, n, ap), func(h *blas.Handle, x, _ blas.Vector[T], a blas.Packed[T]) error {
+) {
+	addOuter(im, alpha == 0, packed(ul, n, ap), func(h *blas.Handle, x, _ blas.Vector[T], a blas.Packed[T]) error {
 		return update(h, alpha, x, a)
 	}, vector(x, n, incX))
 }
@@ -49,8 +49,8 @@ func spr[T blas.Scalar, S blas.Factor](
 func syr2[T blas.Scalar](
 	im *Implementation, update func(*blas.Handle, blas.Uplo, T, blas.Vector[T], blas.Vector[T], blas.Matrix[T], ...blas.Option) error,
 	ul gonum.Uplo, n int, alpha T, x []T, incX int, y []T, incY int, a []T, lda int,
-) bool {
-	return addOuter(im, alpha == 0, square(ul, n, a, lda), func(h *blas.Handle, x, y blas.Vector[T], a blas.Matrix[T]) error {
+) {
+	addOuter(im, alpha == 0, square(ul, n, a, lda), func(h *blas.Handle, x, y blas.Vector[T], a blas.Matrix[T]) error {
 		return update(h, uploOf(ul, gonum.NoTrans), alpha, x, y, a)
 	}, vector(x, n, incX), vector(y, n, incY))
 }
@@ -58,8 +58,8 @@ func syr2[T blas.Scalar](
 func spr2[T blas.Scalar](
 	im *Implementation, update func(*blas.Handle, T, blas.Vector[T], blas.Vector[T], blas.Packed[T], ...blas.Option) error,
 	ul gonum.Uplo, n int, alpha T, x []T, incX int, y []T, incY int, ap []T,
-) bool {
-	return addOuter(im, alpha == 0, packed(ul, n, ap), func(h *blas.Handle, x, y blas.Vector[T], a blas.Packed[T]) error {
+) {
+	addOuter(im, alpha == 0, packed(ul, n, ap), func(h *blas.Handle, x, y blas.Vector[T], a blas.Packed[T]) error {
 		return update(h, alpha, x, y, a)
 	}, vector(x, n, incX), vector(y, n, incY))
 }

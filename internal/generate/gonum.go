@@ -15,8 +15,10 @@ import (
 type gonumMethod struct {
 	Name, Doc    string
 	Params, Args []string
-	// Call runs it on the device, and reports false if it is left to the host.
-	Call string
+	// Call runs it on the device. In level 3, it reports false if it is left to the host.
+	// The other levels never repay their transfers, so a host gets them at once.
+	Call   string
+	Level3 bool
 	// Result is the type that it returns, if any. Narrowed is set if Call gives a wider one.
 	Result   string
 	Narrowed bool
@@ -128,7 +130,7 @@ func (r *routine) gonumMethod(t *dtype.Type) gonumMethod {
 		"$ARGS", strings.Join(widened, ", "), "$A", r.gonumMatrix())
 	for names, call := range gonumCalls {
 		if slices.Contains(strings.Fields(names), r.name) {
-			m.Call = words.Replace(call)
+			m.Call, m.Level3 = words.Replace(call), r.level == 3
 		}
 	}
 	return m
