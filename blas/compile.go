@@ -2,10 +2,12 @@ package blas
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -33,7 +35,13 @@ func Compile(ctx context.Context, h *Handle, problems ...kernels.Problem) error 
 	if len(problems) == 0 {
 		requests = h.tunedRequests()
 	}
-	return within("compile", h.engine.CompileAll(ctx, requests))
+	failures := make([]error, len(requests))
+	err := h.engine.CompileAll(ctx, requests, func(c engine.Compiled) {
+		if c.Err != nil {
+			failures[c.Index] = fmt.Errorf("%s: %w", requests[c.Index].Problem, c.Err)
+		}
+	})
+	return within("compile", errors.Join(append(failures, err)...))
 }
 
 // tunedRequests lists the problems that the profiles have usable entries for.

@@ -90,3 +90,22 @@ func TestFailedEventReportsItsStatus(t *testing.T) {
 		"empty event": {new(cl.Event).Wait(), nil},
 	})
 }
+
+// Only a driver that holds commands back until a flush, such as rusticl, can fail this.
+func TestWaitingForAnotherQueueFlushesIt(t *testing.T) {
+	first := cltest.Queue(t, 0)
+	second, b := cltest.QueueOn(t, first.Context(), 0, 0), cltest.Buffer(t, first.Context(), []int32{0})
+	for _, adopt := range []bool{false, true} {
+		filled, seen := cltest.Own(new(cl.Event), nil)(t), cltest.Own(new(cl.Event), nil)(t)
+		cltest.Check(t, first.Fill(b, 0, 4, []byte{1}, nil, filled))
+		if adopt {
+			filled = cltest.Own(cl.AdoptEvent(filled.Handle()))(t)
+		}
+		cltest.Check(t, second.Marker([]*cl.Event{filled}, seen))
+		cltest.Check(t, second.Flush())
+		if !cltest.Eventually(func() bool { status, err := seen.Status(); return err == nil && status == cl.Complete }) {
+			t.Errorf("the second queue still waits (adopted event: %v)", adopt)
+		}
+		cltest.Check(t, first.Finish())
+	}
+}

@@ -23,6 +23,8 @@ type listedDevice struct {
 	FP64           bool           `json:"fp64"`
 	OutOfOrder     bool           `json:"out_of_order"`
 	CommandBuffers commandBuffers `json:"command_buffers"`
+	// Unusable says why no kernel can run on the device.
+	Unusable string `json:"unusable,omitempty"`
 }
 
 type commandBuffers struct {
@@ -71,7 +73,15 @@ func devicesCommand() *cobra.Command {
 					d.CommandBuffers.String(),
 				})
 			}
-			return table.Write(cmd.OutOrStdout(), rows)
+			if err := table.Write(cmd.OutOrStdout(), rows); err != nil {
+				return err
+			}
+			for _, d := range devices {
+				if d.Unusable != "" {
+					fmt.Fprintf(cmd.OutOrStdout(), "Device %d is unusable: %s.\n", d.Index, d.Unusable)
+				}
+			}
+			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -86,7 +96,7 @@ func listDevices() ([]listedDevice, error) {
 		listed[i] = listedDevice{
 			Index: i, Type: info.Type.String(), Identity: engine.Describe(d).Identity, Version: info.Version,
 			GlobalMemory: info.GlobalMemSize, FP64: info.FP64, OutOfOrder: info.QueueProperties&cl.OutOfOrder != 0,
-			CommandBuffers: commandBuffers{d.CommandBuffers(), []int{}},
+			CommandBuffers: commandBuffers{d.CommandBuffers(), []int{}}, Unusable: engine.Unusable(info),
 		}
 		c := &listed[i].CommandBuffers
 		for _, peer := range c.CommandBufferSupport.SyncDevices {

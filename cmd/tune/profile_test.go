@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -145,6 +146,16 @@ func TestWarmFillsTheCacheThatApplicationsUse(t *testing.T) {
 	cltest.Check(t, h.Close())
 	if after, _ := os.ReadDir(cache); len(after) != len(warmed) {
 		t.Errorf("the application compiled a program: the cache went from %v to %v", warmed, after)
+	}
+
+	// The folder takes an empty file and no binary, as a full disk does.
+	for _, file := range warmed {
+		taken := filepath.Join(cache, file.Name())
+		cltest.Check(t, errors.Join(os.RemoveAll(taken), os.MkdirAll(filepath.Join(taken, "full"), 0o700)))
+	}
+	r = tune(t, "warm", "--device", strconv.Itoa(cltest.Index(t)), "--profile", path, "--workload", workload)
+	if r.status != exitFailed || !strings.Contains(r.stderr, "cannot be stored") {
+		t.Errorf("%+v", r)
 	}
 
 	t.Setenv("BLASTUNE_HOME", workload)

@@ -122,8 +122,17 @@ func commandLine(cmd *cobra.Command) []string {
 	return words
 }
 
-// selectDevices resolves --device.
+// selectDevices resolves --device. "all" passes over unusable devices, and naming one is an error.
 func selectDevices(flags *selection.Flags) ([]selection.Device, error) {
+	devices, err := listedDevices(flags)
+	if err != nil {
+		return nil, err
+	}
+	return flags.Usable(devices)
+}
+
+// listedDevices is selectDevices that keeps the unusable ones.
+func listedDevices(flags *selection.Flags) ([]selection.Device, error) {
 	devices, err := flags.Devices()
 	if errors.Is(err, cl.ErrNoDevice) {
 		err = usage(err)

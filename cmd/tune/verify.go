@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +15,7 @@ import (
 type verifyFlags struct {
 	selection.Flags
 	profiles []string
+	timeout  time.Duration
 	asJSON   bool
 }
 
@@ -39,12 +42,17 @@ with most parts. The flags that are given also select among the entries.
 	}
 	addProblemFlags(cmd.Flags(), &flags.Flags)
 	registerProfileFiles(cmd, &flags.profiles)
+	cmd.Flags().DurationVar(&flags.timeout, "timeout", 0,
+		"`time` after which a launch counts as hung (default: by the problem's size, and then a second try with more)")
 	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	completeSelection(cmd)
 	return cmd
 }
 
 func (f *verifyFlags) run(cmd *cobra.Command, specs []string) error {
+	if f.timeout < 0 {
+		return usage(fmt.Errorf("--timeout %v is negative: give a time such as 2m", f.timeout))
+	}
 	devices, err := selectDevices(&f.Flags)
 	if err != nil {
 		return err
@@ -54,6 +62,7 @@ func (f *verifyFlags) run(cmd *cobra.Command, specs []string) error {
 		if requests[i], err = verify.NewRequest(d, f.Flags, specs); err != nil {
 			return usage(err)
 		}
+		requests[i].Timeout = f.timeout
 	}
 	var items []verify.Item
 	for i := 0; i < len(requests) && err == nil; i++ {

@@ -28,6 +28,7 @@ func TestVerifyRefusesBadFlags(t *testing.T) {
 	scratchHome(t)
 	for flags, want := range map[string]string{
 		"--op gemmm":                  "unknown routine",
+		"--timeout -1s":               "negative",
 		"--shape 5xx":                 "malformed shape",
 		"--device 99":                 "no such OpenCL device",
 		"--op dot --math split-tf32":  "no math mode",

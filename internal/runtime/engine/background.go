@@ -3,10 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/blastune/blastune/internal/kernel/plan"
 )
@@ -53,25 +53,37 @@ func launchesAll(p, other *builtPlan) bool {
 	})
 }
 
-// CompileAll compiles for several requests, in parallel where the driver allows. One that
-// fails does not stop the others. When ctx ends, it waits for the compiles that have begun.
-func (e *Engine) CompileAll(ctx context.Context, requests []plan.Request) error {
-	errs := make([]error, len(requests))
+// Compiled is the outcome of one request of [Engine.CompileAll].
+type Compiled struct {
+	// Index is the request's place in the list.
+	Index    int
+	Prepared *Prepared
+	Err      error
+	Took     time.Duration
+}
+
+// CompileAll compiles for several requests, in parallel where the driver allows, and reports
+// each outcome, one at a time. It fails only if ctx ends or the engine is closed, and waits for
+// the compiles that have begun even then.
+func (e *Engine) CompileAll(ctx context.Context, requests []plan.Request, report func(Compiled)) error {
 	var running sync.WaitGroup
-	var stopped error
+	defer running.Wait()
+	var reporting sync.Mutex
 	for i, r := range requests {
-		if stopped = e.acquireCompiler(ctx); stopped != nil {
-			break
+		if err := e.acquireCompiler(ctx); err != nil {
+			return err
 		}
 		running.Go(func() {
 			defer e.releaseCompiler()
-			if _, err := e.Compile(r); err != nil {
-				errs[i] = fmt.Errorf("%s: %w", r.Problem, err)
-			}
+			start := time.Now()
+			p, err := e.Compile(r)
+			outcome := Compiled{Index: i, Prepared: p, Err: err, Took: time.Since(start)}
+			reporting.Lock()
+			defer reporting.Unlock()
+			report(outcome)
 		})
 	}
-	running.Wait()
-	return errors.Join(append(errs, stopped)...)
+	return nil
 }
 
 // acquireCompiler waits until the library runs fewer compiles than is worthwhile.

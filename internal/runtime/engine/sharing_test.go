@@ -110,11 +110,13 @@ func TestCompileAllGoesOnAfterAFailureAndStopsWithItsContext(t *testing.T) {
 	requests := []plan.Request{plan.Dense(huge), plan.Dense(good)}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := e.CompileAll(ended, requests); !errors.Is(err, context.Canceled) {
-		t.Errorf("got error %v", err)
+	errs := map[int]error{}
+	report := func(c engine.Compiled) { errs[c.Index] = c.Err }
+	if err := e.CompileAll(ended, requests, report); !errors.Is(err, context.Canceled) || len(errs) > 0 {
+		t.Errorf("got error %v, and the outcomes %v", err, errs)
 	}
-	if err := e.CompileAll(t.Context(), requests); !errors.Is(err, kernels.ErrUnsupported) {
-		t.Errorf("got error %v", err)
+	if err := e.CompileAll(t.Context(), requests, report); err != nil || len(errs) != 2 || !errors.Is(errs[0], kernels.ErrUnsupported) || errs[1] != nil {
+		t.Errorf("got error %v, and the outcomes %v", err, errs)
 	}
 	if ready := served(t, e.ChooseIfReady, product(1, 9, 9)); ready != "second" {
 		t.Errorf("family %q is ready", ready)

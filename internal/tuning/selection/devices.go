@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -32,6 +33,25 @@ func (f *Flags) Devices() ([]Device, error) {
 		return all[:1], nil
 	}
 	return pick(all, f.Device)
+}
+
+// Usable leaves out of what [Flags.Devices] gave the devices on which no kernel can run. That
+// is an error unless --device is "all" and some are left.
+func (f *Flags) Usable(devices []Device) (usable []Device, _ error) {
+	var refusal error
+	for _, d := range devices {
+		device, err := cl.DeviceByIndex(d.Index)
+		if err == nil {
+			err = engine.CheckUsable(device)
+		}
+		if refusal = cmp.Or(refusal, err); err == nil {
+			usable = append(usable, d)
+		}
+	}
+	if len(usable) > 0 && slices.ContainsFunc(f.Device, func(word string) bool { return normal(word) == everything }) {
+		return usable, nil
+	}
+	return usable, refusal
 }
 
 func pick(all []Device, words []string) ([]Device, error) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/runtime/engine"
@@ -17,12 +18,16 @@ const noisy = 0.10
 
 // checkDevice runs and times a kernel. It also describes the device as the runtime would.
 func checkDevice(device *cl.Device) ([]Finding, kernels.Device) {
+	if err := engine.CheckUsable(device); err != nil {
+		cause, remedy, _ := strings.Cut(err.Error(), "; ")
+		return []Finding{warning("device", cause, remedy)}, engine.Describe(device)
+	}
 	q, err := openQueue(device)
 	if err != nil {
 		return []Finding{failedProbe(device, err)}, engine.Describe(device)
 	}
 	defer q.Release()
-	described := describe(q)
+	described, warnings := describe(q)
 	times, err := probe(q, probeSource)
 	if err != nil {
 		return []Finding{failedProbe(device, err)}, described
@@ -32,7 +37,11 @@ func checkDevice(device *cl.Device) ([]Finding, kernels.Device) {
 	if !info.FP64 {
 		works.Detail += "; it lacks f64 and c128"
 	}
-	return []Finding{works, judgeTimer(times), judgeNoise(times, described.CPU)}, described
+	findings := []Finding{works}
+	for _, err := range warnings {
+		findings = append(findings, warning("device", err.Error(), "update the driver, or report it with the file of \"tune doctor --bundle\""))
+	}
+	return append(findings, judgeTimer(times), judgeNoise(times, described.CPU)), described
 }
 
 func openQueue(device *cl.Device) (*cl.Queue, error) {
@@ -45,13 +54,13 @@ func openQueue(device *cl.Device) (*cl.Queue, error) {
 }
 
 // describe includes the capabilities that only an engine's own probe finds.
-func describe(q *cl.Queue) kernels.Device {
+func describe(q *cl.Queue) (_ kernels.Device, warnings []error) {
 	e, err := engine.New(q, engine.Options{})
 	if err != nil {
-		return engine.Describe(q.Device())
+		return engine.Describe(q.Device()), []error{err}
 	}
 	defer e.Close()
-	return e.Device()
+	return e.Device(), e.Warnings()
 }
 
 func failedProbe(device *cl.Device, err error) Finding {
@@ -62,18 +71,22 @@ func failedProbe(device *cl.Device, err error) Finding {
 	return failure("device", fmt.Errorf("%s: %w", device, err), fix)
 }
 
-// judgeTimer compares the device's clock with the host's. A busy host only adds
-// to its own times, so the launch where they agree best is the one that counts.
-func judgeTimer(t timings) Finding {
-	const fix = "update the driver; until then, confirm tuned results with \"tune bench\", which uses the host's clock"
-	if slices.Min(t.device) <= 0 {
-		return warning("timer", "profiling events report zero or negative times", fix)
-	}
-	var ratio float64
+// compareClocks gives the device's time over the host's. A busy host only adds to its own
+// times, so the launch with the highest ratio is the one that counts.
+func (t timings) compareClocks() (ratio float64, agree bool) {
 	for i := range t.device {
 		ratio = max(ratio, t.device[i]/t.host[i])
 	}
-	if ratio < 0.5 || ratio > 1.5 {
+	return ratio, ratio >= 0.5 && ratio <= 1.5
+}
+
+func judgeTimer(t timings) Finding {
+	const fix = "update the driver; until then, \"tune run\" converts its times or takes the host's, which is less exact"
+	if slices.Min(t.device) <= 0 {
+		return warning("timer", "profiling events report zero or negative times", fix)
+	}
+	ratio, agree := t.compareClocks()
+	if !agree {
 		return warning("timer", fmt.Sprintf("profiling events report %.2g times what the host's clock does", ratio), fix)
 	}
 	return ok("timer", "profiling events report %.0f%% of the host's time for a launch", 100*ratio)
@@ -81,7 +94,7 @@ func judgeTimer(t timings) Finding {
 
 func judgeNoise(t timings, cpu bool) Finding {
 	samples := t.device
-	if slices.Min(samples) <= 0 {
+	if _, agree := t.compareClocks(); !agree || slices.Min(samples) <= 0 {
 		samples = t.host
 	}
 	noise := sampling.Noise(samples)

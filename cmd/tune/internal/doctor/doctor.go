@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/internal/tuning/selection"
 )
@@ -80,7 +81,9 @@ func Run(ctx context.Context, devices []selection.Device, report func(Finding)) 
 		}
 		findings, described := checkDevice(device)
 		note(&d.Index, findings)
-		note(&d.Index, checkEntries(d.Index, described))
+		if engine.Unusable(device.Info()) == "" {
+			note(&d.Index, checkEntries(d.Index, described))
+		}
 	}
 	note(nil, checkProfileFiles())
 	note(nil, checkFolders())

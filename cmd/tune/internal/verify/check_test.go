@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/internal/kernel/family"
@@ -83,6 +84,36 @@ func TestEveryEntryIsCheckedAndAWrongOneFails(t *testing.T) {
 	cltest.Check(t, Write(&out, items))
 	if text := out.String(); !strings.Contains(text, path+": wrong result: y[0] is") || strings.Contains(text, "\x1b") {
 		t.Errorf("the table:\n%s", text)
+	}
+}
+
+// busy is a session on a machine where every launch takes half a minute.
+type busy struct {
+	session
+	timeout time.Duration
+}
+
+func (b busy) Verify(ctx context.Context, job measure.Job) (measure.Result, error) {
+	if b.timeout < 30*time.Second {
+		return measure.Result{Status: measure.TimedOut, Message: "timed out"}, nil
+	}
+	return b.session.Verify(ctx, job)
+}
+
+func TestATimeOutIsTriedAgainWithMoreTime(t *testing.T) {
+	r := request(t, selection.Flags{Ops: []string{"axpy"}, Precisions: []string{"f32"}, Shapes: []string{"77"}})
+	r.open = func(ctx context.Context, o measure.Options) (session, error) {
+		s, err := openSession(ctx, o)
+		return busy{s, o.Timeout}, err
+	}
+	items, err := r.Run(t.Context(), nil, io.Discard)
+	if err != nil || len(items) != 1 || items[0].Status != measure.OK || items[0].Cases == 0 {
+		t.Errorf("got %+v, %v", items, err)
+	}
+	r.Timeout = time.Second
+	items, err = r.Run(t.Context(), nil, io.Discard)
+	if cltest.Check(t, err); Err(items) == nil || !strings.Contains(Err(items).Error(), "a larger --timeout") {
+		t.Errorf("with a short time-out of the user's: %v", Err(items))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/kernels"
@@ -36,24 +37,32 @@ type Item struct {
 	Message       string          `json:"message,omitempty"`
 	Cases         int             `json:"cases"`
 	RelativeError float64         `json:"relative_error"`
+
+	took time.Duration
 }
 
 func (i Item) failed() bool { return i.Status != measure.OK && i.Status != Skipped }
 
 // Err reports whether any item failed, and what to do about it.
 func Err(items []Item) error {
-	failures, remedy := 0, "report it, with the output of \"tune devices --json\""
+	failures, remedy := 0, ""
 	for _, item := range items {
 		if !item.failed() {
 			continue
 		}
-		if failures++; item.Origin != "" {
+		failures++
+		switch {
+		case item.Status == measure.TimedOut:
+		case item.Origin != "":
 			remedy = "tune the failed entries again with \"tune run --fresh\", or remove them from their profile"
+		case remedy == "":
+			remedy = "report it, with the file of \"tune doctor --bundle FILE\""
 		}
 	}
 	if failures == 0 {
 		return nil
 	}
+	remedy = cmp.Or(remedy, "they ran out of time: try again when the machine is idle, or with a larger --timeout")
 	return fmt.Errorf("%d of %d checks failed; %s", failures, len(items), remedy)
 }
 

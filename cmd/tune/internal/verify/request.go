@@ -1,10 +1,13 @@
 package verify
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/measure"
 	"github.com/blastune/blastune/profiles"
 )
 
@@ -15,6 +18,12 @@ type Request struct {
 	problems []kernels.Problem
 	// named is set if the problems were named one by one.
 	named bool
+
+	// Timeout is how long one launch may take. If it is 0, it follows the problem's size, and a
+	// check that runs out of time is tried once more.
+	Timeout time.Duration
+	// open starts a worker. Tests replace it to inject time-outs.
+	open func(context.Context, measure.Options) (session, error)
 }
 
 // NewRequest resolves the flags, and specs as in [selection.Flags.Expand]. Without
@@ -23,7 +32,7 @@ type Request struct {
 func NewRequest(d selection.Device, flags selection.Flags, specs []string) (Request, error) {
 	if len(specs) > 0 {
 		problems, err := flags.Expand(specs, d.Device, selection.Tuning)
-		return Request{d, flags, problems, true}, err
+		return Request{device: d, flags: flags, problems: problems, named: true, open: openSession}, err
 	}
 	defaults := selection.Defaults{AllForms: true, Shapes: func(d kernels.Device, op kernels.Op) []kernels.Shape {
 		shapes := selection.TuningShapes(d, op)
@@ -36,7 +45,7 @@ func NewRequest(d selection.Device, flags selection.Flags, specs []string) (Requ
 	if len(flags.Trans) == 0 {
 		problems = outermostForms(problems)
 	}
-	return Request{d, flags, problems, false}, err
+	return Request{device: d, flags: flags, problems: problems, open: openSession}, err
 }
 
 // outermostForms keeps the plainest form of each problem and the one with most parts.

@@ -1,15 +1,14 @@
 package warm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
-	"time"
 
-	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/cmd/tune/internal/profile"
 	"github.com/blastune/blastune/internal/fsutil/home"
 	"github.com/blastune/blastune/internal/kernel/plan"
@@ -56,49 +55,37 @@ func CacheDir() (string, error) {
 	return dir, errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
-// Run caches the programs that serve the problems, and prints a line for each to
-// progress. A problem that fails does not stop the others.
+// Run caches the programs that serve the problems, and prints a line for each to progress.
+// A problem that fails does not stop the others. A cache that cannot be written does.
 func Run(ctx context.Context, d *profile.Device, problems []kernels.Problem, progress io.Writer) ([]Result, error) {
-	var results []Result
+	requests := make([]plan.Request, len(problems))
 	for i, p := range problems {
-		if err := ctx.Err(); err != nil {
-			return results, err
+		requests[i] = d.Dense(p)
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	results, done := make([]Result, len(problems)), 0
+	err := d.CompileAll(ctx, requests, func(c engine.Compiled) {
+		r := &results[c.Index]
+		*r = Result{Device: d.Device().Name, Problem: problems[c.Index], Seconds: c.Took.Seconds()}
+		if c.Err != nil {
+			r.Failure = c.Err.Error()
+		} else {
+			r.Variant = c.Prepared.Variant
 		}
-		fmt.Fprintf(progress, "%d/%d %s\n", i+1, len(problems), p)
-		r, start := Result{Device: d.Device().Name, Problem: p}, time.Now()
-		prepared, err := d.Plan(p)
-		if err == nil {
-			r.Variant = prepared.Variant
-			// A CPU driver makes machine code only when a kernel runs.
-			if d.Device().CPU {
-				err = runOnZeros(d.Engine, prepared, p)
-			}
+		done++
+		fmt.Fprintf(progress, "%d/%d %s\n", done, len(problems), r.Problem)
+		if err := d.CacheError(); err != nil {
+			stop(err)
 		}
-		if err != nil {
-			r.Failure = err.Error()
-		}
-		r.Seconds = time.Since(start).Seconds()
-		results = append(results, r)
+	})
+	if err := cmp.Or(d.CacheError(), err); err != nil {
+		return nil, err
+	}
+	for _, warning := range d.Warnings() {
+		fmt.Fprintf(progress, "warning: %s\n", table.Plain(warning.Error()))
 	}
 	return results, nil
-}
-
-func runOnZeros(e *engine.Engine, prepared *engine.Prepared, p kernels.Problem) error {
-	call, layouts := engine.Call{Problem: p, Scalars: [plan.MaxScalars]complex128{1}}, plan.Dense(p).Layouts
-	for i, o := range p.Operands() {
-		size := max(o.Rows*o.Cols, 1) * max(p.Batch, 1) * o.Size
-		buffer, err := e.Queue().Context().NewBuffer(cl.ReadWrite, size)
-		if err != nil {
-			return err
-		}
-		defer buffer.Release()
-		if err := e.Queue().Fill(buffer, 0, size, make([]byte, o.Size), nil, nil); err != nil {
-			return err
-		}
-		call.Operands[i] = engine.Operand{Buffer: buffer, Size: o.Size, Stride: layouts[i].Stride, BatchStride: layouts[i].BatchStride}
-	}
-	defer e.Settle()
-	return errors.Join(e.Run(prepared, &call, engine.Sync{}), e.Queue().Finish())
 }
 
 // Write prints results as a table.
