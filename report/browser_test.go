@@ -22,9 +22,10 @@ const visitor = `<!DOCTYPE html><pre id="saw"></pre><iframe width="375" height="
 const frame = document.querySelector("iframe");
 frame.onload = () => {
   const page = frame.contentDocument, table = page.querySelector("table");
+  const gainsEnd = Math.max(...[...table.tBodies[0].rows].map((r) => r.cells[1].getBoundingClientRect().right));
   const head = [...table.tHead.rows[0].cells].find((c) => c.textContent === "Tuned");
   const times = () => [...table.tBodies[0].rows].map((r) => Number(r.cells[head.cellIndex].dataset.key));
-  const saw = { before: times() };
+  const saw = { before: times(), gainsEnd };
   head.firstChild.click();
   saw.up = times();
   head.firstChild.click();
@@ -49,6 +50,7 @@ frame.onload = () => {
 
 type sight struct {
 	Before, Up, Down  []float64
+	GainsEnd          float64
 	Opened            bool
 	Overflow, Scripts int
 	Title             string
@@ -68,7 +70,7 @@ func TestPageWorksInChromium(t *testing.T) {
 	if slices.Reverse(sorted); !slices.Equal(saw.Down, sorted) {
 		t.Errorf("a second click gave %v", saw.Down)
 	}
-	if !saw.Opened || saw.Overflow > 0 || saw.Scripts != 1 || saw.Title != scriptName+" · Big" || len(saw.Fetched) > 0 {
+	if !saw.Opened || saw.GainsEnd > 375 || saw.Overflow > 0 || saw.Scripts != 1 || saw.Title != scriptName+" · Big" || len(saw.Fetched) > 0 {
 		t.Errorf("saw %+v", saw)
 	}
 }

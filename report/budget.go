@@ -14,7 +14,7 @@ var verdictTones = map[study.Verdict]string{study.Exhausted: "good", study.Level
 func (b *builder) budget() *section {
 	s := &section{ID: "budget", Short: "Budget", Question: "Was the budget enough?"}
 	g := b.caseGrid(fmt.Sprintf("When each search came within %.0f%% of its best", 100*study.Near),
-		"Trials", "Of the space", "Found at trial", "Found after", "Last trial after", "Verdict")
+		"Verdict", "Trials", "Of the space", "Found at trial", "Found after", "Last trial after")
 	verdicts := map[study.Verdict]int{}
 	for _, c := range b.all {
 		course, ok := b.courses[c]
@@ -26,8 +26,8 @@ func (b *builder) budget() *section {
 		if course.Size > 0 {
 			covered = percent(min(float64(len(c.Variants))/course.Size, 1))
 		}
-		b.addCase(g, c, count(course.Trials), covered, count(course.Found.Trial), wallTime(course.Found.Elapsed), wallTime(course.Elapsed),
-			cell{Text: string(course.Verdict), Tone: verdictTones[course.Verdict]})
+		b.addCase(g, c, cell{Text: string(course.Verdict), Tone: verdictTones[course.Verdict]},
+			count(course.Trials), covered, count(course.Found.Trial), wallTime(course.Found.Elapsed), wallTime(course.Elapsed))
 	}
 	switch open := verdicts[study.Improving] + verdicts[study.TooFew]; {
 	case len(b.courses) == 0:
@@ -78,9 +78,13 @@ func records(course study.Course) []study.Moment {
 
 // progressFigures shows a device's searches, as many to a figure as colours allow.
 func (b *builder) progressFigures(d *study.Device) (figures []figure) {
-	cases := slices.DeleteFunc(slices.Clone(d.Cases), func(c *study.Case) bool { return b.courses[c].Trials == 0 })
+	cases := b.where(func(c *study.Case) bool { return c.Device == d && b.courses[c].Trials > 0 })
 	if len(cases) == 0 {
 		return nil
+	}
+	subtitle := d.Label
+	if most := 3 * chart.Colors; len(cases) > most {
+		cases, subtitle = cases[:most], fmt.Sprintf("%s; the first %d of %s", d.Label, most, plural(len(cases), "searched problem"))
 	}
 	parts := (len(cases) + chart.Colors - 1) / chart.Colors
 	for part := range slices.Chunk(cases, (len(cases)+parts-1)/parts) {
@@ -101,7 +105,7 @@ func (b *builder) progressFigures(d *study.Device) (figures []figure) {
 			series = append(series, s)
 		}
 		c := chart.XY(x, chart.Axis{Label: "speed (% of the final best)"}, series...)
-		figures = append(figures, newFigure(c, "Best so far", d.Label, "budget"+b.suffix(d)))
+		figures = append(figures, newFigure(c, "Best so far", subtitle, "budget"+b.suffix(d)))
 	}
 	return figures
 }

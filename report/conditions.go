@@ -8,6 +8,7 @@ import (
 	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/internal/version"
+	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 )
 
@@ -22,7 +23,9 @@ func (b *builder) conditions() *section {
 		for _, r := range slices.Backward(d.Runs) {
 			runs.add(runRow(d, r)...)
 			for _, warning := range warningsOf(r) {
-				warnings.add(text(date(r.Started)), text(d.Label), long(warning))
+				if !namesHidden(d, warning) {
+					warnings.add(text(date(r.Started)), text(d.Label), long(warning))
+				}
 			}
 		}
 		for _, r := range slices.Backward(d.Benches) {
@@ -62,6 +65,12 @@ func runRow(d *study.Device, r *results.Run) []cell {
 		noise = number(fmt.Sprintf("%.1f%%", 100*r.End.Noise), r.End.Noise)
 	}
 	return []cell{text(date(r.Started)), text(d.Label), long(shellLine(r.Command)), text(r.Tool), search, queue, cache, took, noise, drift(r.Controls)}
+}
+
+// namesHidden reports whether a text is about a problem that the filter left out, and none that it kept.
+func namesHidden(d *study.Device, text string) bool {
+	return slices.ContainsFunc(d.Hidden, func(p kernels.Problem) bool { return strings.Contains(text, p.String()) }) &&
+		!slices.ContainsFunc(d.Cases, func(c *study.Case) bool { return strings.Contains(text, c.Name) })
 }
 
 func warningsOf(r *results.Run) []string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 )
 
@@ -32,7 +33,7 @@ func (r *Report) WriteCSV(w io.Writer, t Table) error {
 	var rows func(c *study.Case, row func(...string))
 	switch t {
 	case Problems:
-		heads, rows = "basis,baseline_seconds,seconds,low,high,gain,gain_low,gain_high,tie,gflops,gbps,family,parameters,failure", problemRows
+		heads, rows = "basis,baseline_seconds,seconds,low,high,gain,gain_low,gain_high,tie,gflops,gbps,family,parameters,failure,cache", problemRows
 	case Trials:
 		heads, rows = "run,trial,status,seconds,low,high,samples,compile_seconds,elapsed_seconds,queue,family,parameters,message", trialRows
 	case Peers:
@@ -57,12 +58,23 @@ func problemRows(c *study.Case, row func(...string)) {
 	}
 	var flops, bytes float64
 	t, v := c.Tuned.Time, c.Tuned.Variant
+	if c.Basis == study.NotSearched {
+		t, v = results.Timing{}, kernels.Variant{}
+	}
 	if c.Costed() && t.Median > 0 {
 		flops, bytes = c.Problem.Flops()/t.Median, c.Problem.Bytes()/t.Median
 	}
 	row(string(c.Basis), decimal(c.Baseline.Time.Median), decimal(t.Median), decimal(t.Low), decimal(t.High),
 		decimal(c.Gain.Ratio), decimal(c.Gain.Low), decimal(c.Gain.High), tied(c.Gain, c.Gain.Tie()),
-		decimal(flops/1e9), decimal(bytes/1e9), inert(v.Family), inert(c.Search.Describer()(v)), inert(c.Failure))
+		decimal(flops/1e9), decimal(bytes/1e9), inert(v.Family), inert(c.Search.Describer()(v)), inert(c.Failure), cacheOf(c))
+}
+
+// cacheOf is empty for another tuner's result, which does not say.
+func cacheOf(c *study.Case) string {
+	if c.Search != nil && study.Foreign(c.Search.Run) {
+		return ""
+	}
+	return caches(c.Cold()).Text
 }
 
 func trialRows(c *study.Case, row func(...string)) {

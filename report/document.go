@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/blastune/blastune/internal/analysis/chart"
@@ -32,7 +34,7 @@ type block struct {
 	Examples []example
 	Code     string
 	Fold     *fold
-	// Columns stand side by side where there is room.
+	// Columns stand side by side on a wide page.
 	Columns []column
 }
 
@@ -92,6 +94,8 @@ type builder struct {
 
 func (r *Report) document(detailed int) *document {
 	b := &builder{Report: r, all: r.cases(), courses: map[*study.Case]study.Course{}, detailed: detailed}
+	// A workload's problems go by their share of its time. Others have none, and keep their order.
+	slices.SortStableFunc(b.all, func(x, y *study.Case) int { return cmp.Compare(workloadTime(y), workloadTime(x)) })
 	for _, c := range b.all {
 		if course, ok := c.Course(); ok {
 			b.courses[c] = course
@@ -101,6 +105,18 @@ func (r *Report) document(detailed int) *document {
 		Title: b.title(), Subtitle: b.subtitle(), Facts: b.facts(), Notes: r.inputs.Notes,
 		Sections: []*section{b.gain(), b.limit(), b.budget(), b.why(), b.failures(), b.conditions()},
 	}
+}
+
+// workloadTime is the time that a workload spends in a problem without tuning.
+func workloadTime(c *study.Case) float64 { return c.Calls * c.Baseline.Time.Median }
+
+// folded hides blocks until the reader asks for them. It is empty if they are.
+func folded(title, hint string, blocks ...block) block {
+	var inside section
+	if inside.add(blocks...); len(inside.Blocks) == 0 {
+		return block{}
+	}
+	return block{Fold: &fold{Title: title, Hint: hint, Blocks: inside.Blocks}}
 }
 
 // walk visits blocks and those inside them, in order.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,55 +9,82 @@ import (
 
 	"github.com/blastune/blastune/internal/analysis/chart"
 	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/results"
 )
 
 func (b *builder) gain() *section {
 	s := &section{ID: "gain", Short: "Gain", Question: "What did I gain?", Answer: b.gainAnswer()}
-	s.add(block{Figures: slices.Concat(b.gainFigures(), b.peerFigures())}, block{Table: b.workloadGrid()})
-	s.add(block{Table: b.gainGrid(false)}, block{Table: b.gainGrid(true)}, block{Table: b.sideBySide()}, block{Table: b.peerGrid()})
+	changed, ties := b.where(hasChanged), b.where(isTie)
+	unsearched := b.where(func(c *study.Case) bool { return c.Basis == study.NotSearched })
+	s.add(block{Table: b.workloadGrid()}, block{Figures: slices.Concat(b.gainFigures(), b.peerFigures())})
+	s.add(b.shapeBlocks()...)
+	s.add(block{Table: b.gainGrid("Default and tuned, from the final round", changed)},
+		folded(plural(len(ties), "problem")+" with no gain", "nothing was significantly faster than the default", block{Table: b.gainGrid("", ties)}),
+		folded(plural(len(unsearched), "problem")+" not searched", "no variant was compared with the default", block{Table: b.unsearchedGrid(unsearched)}),
+		block{Table: b.bestTrialGrid()}, block{Table: b.failureGrid()})
+	for _, kind := range timeKinds {
+		s.add(block{Table: b.sideBySide(kind)})
+	}
+	s.add(block{Table: b.peerGrid()})
 	if b.hasRoutines() && !slices.ContainsFunc(b.all, func(c *study.Case) bool { return len(c.Peers) > 0 }) {
 		s.add(block{Note: `No other library was benchmarked. "tune bench --against clblast,cublas" adds them to this page.`})
 	}
 	return s
 }
 
+func (b *builder) where(keep func(*study.Case) bool) []*study.Case {
+	return slices.DeleteFunc(slices.Clone(b.all), func(c *study.Case) bool { return !keep(c) })
+}
+
+// hasFinalTime reports whether a winner was timed again, beside the default.
+func hasFinalTime(c *study.Case) bool { return c.Basis == study.FinalRound || c.Basis == study.Profile }
+
+func isTie(c *study.Case) bool { return hasFinalTime(c) && (c.Kept() || known(c.Gain) && c.Gain.Tie()) }
+
+func hasChanged(c *study.Case) bool { return hasFinalTime(c) && !isTie(c) }
+
+func isFaster(c *study.Case) bool { return hasChanged(c) && known(c.Gain) && c.Gain.Low > 1 }
+
 func (b *builder) hasRoutines() bool { return slices.ContainsFunc(b.all, (*study.Case).Costed) }
 
-func (b *builder) meanGains() (overDefault, overMedian mean) {
+// fasterCases gives the mean gain of the problems that got significantly faster, and the
+// number that were compared with the default. A tie's ratio is noise, so it is left out.
+func (b *builder) fasterCases() (faster mean, compared int) {
 	for _, c := range b.all {
-		switch {
-		case !known(c.Gain):
-		case c.Basis == study.BestTrial:
-			overMedian.add(c.Gain.Ratio)
-		default:
-			overDefault.add(c.Gain.Ratio)
+		if isFaster(c) {
+			faster.add(c.Gain.Ratio)
+		}
+		if hasFinalTime(c) && (known(c.Gain) || c.Kept()) {
+			compared++
 		}
 	}
-	return overDefault, overMedian
+	return faster, compared
+}
+
+func (b *builder) gainOverMedian() (m mean) {
+	for _, c := range b.all {
+		if c.Basis == study.BestTrial && known(c.Gain) {
+			m.add(c.Gain.Ratio)
+		}
+	}
+	return m
 }
 
 func (b *builder) gainAnswer() string {
-	var best *study.Case
-	var faster, failed int
-	for _, c := range b.all {
-		if c.Failure != "" {
-			failed++
-		}
-		if known(c.Gain) && c.Gain.Low > 1 && c.Basis != study.BestTrial {
-			if faster++; best == nil || c.Gain.Ratio > best.Gain.Ratio {
-				best = c
-			}
-		}
-	}
 	var parts []string
-	overDefault, overMedian := b.meanGains()
-	switch {
-	case best != nil:
-		parts = append(parts, fmt.Sprintf("Tuning beat the default on %d of %s, most on %s (%.2f×).",
-			faster, plural(overDefault.n, "problem"), clip(best.Name, longestName), best.Gain.Ratio))
-	case overDefault.n > 0:
+	switch faster, compared := b.fasterCases(); {
+	case faster.n > 0:
+		best := slices.MaxFunc(b.where(isFaster), func(x, y *study.Case) int { return cmp.Compare(x.Gain.Ratio, y.Gain.Ratio) })
+		parts = append(parts, fmt.Sprintf("Tuning beat the default on %s of %s. The largest gain is %.2f×, on %s.",
+			thousands(faster.n), plural(compared, "searched problem"), best.Gain.Ratio, clip(best.Name, longestName)))
+	case compared > 0:
 		parts = append(parts, "No variant was significantly faster than the default.")
 	}
+	if n := len(b.where(func(c *study.Case) bool { return c.Basis == study.NotSearched })); n > 0 {
+		parts = append(parts, fmt.Sprintf("The search did not cover %s.", plural(n, "problem")))
+	}
+	overMedian, failed := b.gainOverMedian(), len(b.where(func(c *study.Case) bool { return c.Failure != "" }))
 	if overMedian.n > 0 {
 		parts = append(parts, fmt.Sprintf("With no default on record, the best trial runs at %s the speed of the median variant%s.", &overMedian, meanOf(overMedian)))
 	}
@@ -74,66 +102,127 @@ func (b *builder) gainAnswer() string {
 	return strings.Join(parts, " ")
 }
 
-// gainGrid lists the cases whose baseline is the median variant, or the others.
-func (b *builder) gainGrid(median bool) *grid {
-	g := b.caseGrid("Default and tuned: time in kernels, with 95% intervals", "Default", "Tuned", "Gain", "Verdict", "Speed", "Choice")
-	if median {
-		g = b.caseGrid("Best trials, which had no final round and may be a little lucky", "Median variant", "Best trial", "Gain", "Verdict", "Speed", "Family")
-	}
-	for _, c := range b.all {
-		if (c.Basis == study.BestTrial) != median || c.Basis == "" && c.Failure == "" {
-			continue
+// gainGrid puts the gain beside the problem, so that a phone shows both.
+func (b *builder) gainGrid(caption string, cases []*study.Case) *grid {
+	g := &grid{Caption: caption, Heads: []string{"Problem", "Gain", "Device", "Default", "Tuned", "Speed", "Calls", "Caches", "Family"}}
+	for _, c := range cases {
+		gain, family := ratio(c.Gain), text(c.Tuned.Variant.Family)
+		if family.Link = foldID(c); c.Kept() {
+			gain, family.Aside = nothing, "the default"
 		}
-		said, choice := verdict(c.Gain, c.Gain.Tie()), text(c.Tuned.Variant.Family)
-		switch {
-		case c.Failure != "":
-			said, choice = cell{Text: "no result", Tone: "bad"}, long(c.Failure)
-		case c.Kept():
-			choice.Aside = "the default"
-		}
-		if c.Failure == "" {
-			choice.Link = foldID(c)
-		}
-		b.addCase(g, c, timing(c.Baseline.Time), timing(c.Tuned.Time), ratio(c.Gain), said, speed(c, c.Tuned.Time.Median), choice)
+		g.add(text(c.Name), gain, b.deviceCell(c), timing(c.Baseline.Time), timing(c.Tuned.Time), speed(c, c.Tuned.Time.Median), calls(c), caches(c.Cold()), family)
 	}
 	return g
+}
+
+func (b *builder) bestTrialGrid() *grid {
+	g := &grid{
+		Caption: "Best trials of the search, which had no final round and may be a little lucky",
+		Heads:   []string{"Problem", "Over the median", "Device", "Median variant", "Best trial", "Speed", "Caches", "Family"},
+	}
+	for _, c := range b.where(func(c *study.Case) bool { return c.Basis == study.BestTrial }) {
+		family := text(c.Tuned.Variant.Family)
+		family.Link = foldID(c)
+		g.add(text(c.Name), ratio(c.Gain), b.deviceCell(c), timing(c.Baseline.Time), timing(c.Tuned.Time), speed(c, c.Tuned.Time.Median), text(cacheOf(c)), family)
+	}
+	return g
+}
+
+func (b *builder) unsearchedGrid(cases []*study.Case) *grid {
+	g := b.caseGrid("", "Calls", "The default's time")
+	for _, c := range cases {
+		b.addCase(g, c, calls(c), seconds(c.Baseline.Time.Median))
+	}
+	return g
+}
+
+func (b *builder) failureGrid() *grid {
+	g := b.caseGrid("Problems with no result", "Cause")
+	for _, c := range b.where(func(c *study.Case) bool { return c.Failure != "" }) {
+		b.addCase(g, c, long(c.Failure))
+	}
+	return g
+}
+
+// deviceCell is empty if there is one device, so that its column is dropped.
+func (b *builder) deviceCell(c *study.Case) cell {
+	if !b.several() {
+		return nothing
+	}
+	return text(c.Device.Label)
+}
+
+func calls(c *study.Case) cell {
+	const most = 1e15
+	if !(c.Calls >= 1 && c.Calls < most) {
+		return nothing
+	}
+	return count(int(c.Calls))
+}
+
+// workloadRuns lists a device's runs for a workload, unless the filter hides a part of one.
+func workloadRuns(d *study.Device) []*results.Run {
+	hidden := map[kernels.Problem]bool{}
+	for _, p := range d.Hidden {
+		hidden[p] = true
+	}
+	return slices.DeleteFunc(slices.Clone(d.Runs), func(r *results.Run) bool {
+		_, tuned, _ := r.Workload()
+		return !(tuned > 0) || slices.ContainsFunc(r.Outcomes, func(o results.Outcome) bool { return hidden[o.Problem] })
+	})
 }
 
 func (b *builder) workloadGrid() *grid {
-	g := &grid{Caption: "Whole workloads: time in kernels over all calls", Heads: []string{"Run", "Device", "Default", "Tuned", "Gain", "Verdict"}}
+	g := &grid{Caption: "The whole workload: time in kernels over all its calls", Heads: []string{"Run", "Gain", "Device", "Default", "Tuned", "Caches"}}
 	for _, d := range b.devices {
-		for _, r := range d.Runs {
-			if standard, tuned, gain := r.Workload(); tuned > 0 {
-				g.add(text(date(r.Started)), text(d.Label), seconds(standard), seconds(tuned), ratio(gain), verdict(gain, gain.Tie()))
-			}
+		for _, r := range slices.Backward(workloadRuns(d)) {
+			standard, tuned, gain := r.Workload()
+			g.add(text(date(r.Started)), ratio(gain), b.deviceCell(d.Cases[0]), seconds(standard), seconds(tuned), caches(r.ColdCache))
 		}
 	}
 	return g
 }
 
+// timeKinds names the ways in which a best time is taken. They never share a column: a
+// search's best is a little lucky, and a benchmark includes the launch.
+var timeKinds = []string{"Final time", "Search time", "Benchmark time"}
+
+func timeKind(c *study.Case) string {
+	switch {
+	case hasFinalTime(c):
+		return timeKinds[0]
+	case c.Tuned.Time.Median > 0:
+		return timeKinds[1]
+	}
+	return timeKinds[2]
+}
+
 // sideBySide has a column for each device, and a row for each problem that several have.
-func (b *builder) sideBySide() *grid {
+func (b *builder) sideBySide(kind string) *grid {
 	const mostColumns = 12
 	devices := b.devices[:min(len(b.devices), mostColumns)]
-	g := &grid{Caption: "Devices side by side: the best time, and its ratio to the fastest device's", Heads: []string{"Problem"}}
+	g := &grid{Caption: "Devices side by side: " + strings.ToLower(kind) + ", and its ratio to the fastest device's", Heads: []string{"Problem"}}
 	for _, d := range devices {
 		g.Heads = append(g.Heads, clip(d.Label, longestName))
 	}
-	for _, group := range byProblem(b.all) {
-		times, timed := make([]float64, len(devices)), []float64{}
+	for _, group := range byProblem(b.where(func(c *study.Case) bool { return timeKind(c) == kind })) {
+		times, cold, timed := make([]float64, len(devices)), make([]bool, len(devices)), []float64{}
 		for _, c := range group {
 			if i := slices.Index(devices, c.Device); i >= 0 && c.Best().Median > 0 {
-				times[i], timed = c.Best().Median, append(timed, c.Best().Median)
+				times[i], cold[i], timed = c.Best().Median, c.Cold(), append(timed, c.Best().Median)
 			}
 		}
 		if len(timed) < 2 {
 			continue
 		}
 		row := []cell{text(group[0].Name)}
-		for _, t := range times {
+		for i, t := range times {
 			c := seconds(t)
 			if t > 0 {
 				c.Aside = fmt.Sprintf("%.2f×", t/slices.Min(timed))
+			}
+			if cold[i] {
+				c.Aside += ", cold"
 			}
 			row = append(row, c)
 		}
@@ -142,7 +231,8 @@ func (b *builder) sideBySide() *grid {
 	return g
 }
 
-// gainFigures has a series for each device.
+// gainFigures has a series for each device. It leaves out ties, and of many problems it
+// shows the first, which in a workload take the most time.
 func (b *builder) gainFigures() (figures []figure) {
 	for devices := range slices.Chunk(b.devices, chart.Colors) {
 		var names []string
@@ -150,22 +240,38 @@ func (b *builder) gainFigures() (figures []figure) {
 			names = append(names, d.Label)
 		}
 		for _, baseline := range []string{"default", "median variant"} {
-			var rows []chart.Row
-			for _, group := range byProblem(b.all) {
-				row := chart.Row{Label: group[0].Name}
-				for _, c := range group {
-					if i := slices.Index(devices, c.Device); i >= 0 && known(c.Gain) && (c.Basis == study.BestTrial) == (baseline != "default") {
-						row.Ratios = append(row.Ratios, chart.Ratio{Series: i, Value: c.Gain.Ratio, Low: c.Gain.Low, High: c.Gain.High, Tie: c.Gain.Tie()})
-					}
-				}
-				rows = append(rows, row)
+			rows := gainRows(devices, b.where(func(c *study.Case) bool {
+				return known(c.Gain) && (baseline == "default" && hasChanged(c) || baseline != "default" && c.Basis == study.BestTrial)
+			}))
+			subtitle := "Time in kernels; whiskers are 95% intervals"
+			if len(rows) > 2*rowsPerFigure {
+				rows, subtitle = rows[:2*rowsPerFigure], fmt.Sprintf("%s; the first %d of %s rows of the table", subtitle, 2*rowsPerFigure, thousands(len(rows)))
 			}
-			figures = append(figures, ratioFigures("gain", "Gain over the "+baseline, "Time in kernels; whiskers are 95% intervals",
-				"tuned speed ÷ speed of the "+baseline, names, rows)...)
+			figures = append(figures, ratioFigures("gain", "Gain over the "+baseline, subtitle, "speed ÷ the "+baseline+"'s", names, rows)...)
 		}
 	}
 	return figures[:min(len(figures), mostFigures)]
 }
+
+func gainRows(devices []*study.Device, cases []*study.Case) (rows []chart.Row) {
+	for _, group := range byProblem(cases) {
+		row := chart.Row{Label: group[0].Name}
+		for _, c := range group {
+			if i := slices.Index(devices, c.Device); i >= 0 {
+				row.Ratios = append(row.Ratios, chart.Ratio{Series: i, Value: c.Gain.Ratio, Low: c.Gain.Low, High: c.Gain.High, Tie: c.Gain.Tie()})
+			}
+		}
+		if !slices.ContainsFunc(group, func(c *study.Case) bool { return !c.Cold() }) {
+			row.Label += ", cold"
+		}
+		if len(row.Ratios) > 0 {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+const rowsPerFigure = 20
 
 // mostFigures bounds each group of figures that sum up many problems.
 const mostFigures = 24
@@ -176,9 +282,8 @@ func ratioFigures(name, title, subtitle, axis string, series []string, rows []ch
 	if len(rows) == 0 {
 		return nil
 	}
-	const mostPerFigure = 20
-	rows = rows[:min(len(rows), mostFigures*mostPerFigure)]
-	parts := (len(rows) + mostPerFigure - 1) / mostPerFigure
+	rows = rows[:min(len(rows), mostFigures*rowsPerFigure)]
+	parts := (len(rows) + rowsPerFigure - 1) / rowsPerFigure
 	for part := range slices.Chunk(rows, (len(rows)+parts-1)/parts) {
 		numbered := title
 		if parts > 1 {

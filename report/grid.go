@@ -10,6 +10,7 @@ import (
 
 	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 )
 
@@ -25,7 +26,7 @@ type grid struct {
 const (
 	mostRows = 1000
 	// longestCell is in bytes.
-	longestCell = 600
+	longestCell = 4000
 )
 
 type cell struct {
@@ -172,14 +173,14 @@ func speed(c *study.Case, s float64) cell {
 }
 
 // work is in flops for level 3, and in bytes for the lower levels.
-func work(c *study.Case) float64 {
-	if c.Problem.Op.Level() == 3 {
-		return c.Problem.Flops()
+func work(p kernels.Problem) float64 {
+	if p.Op.Level() == 3 {
+		return p.Flops()
 	}
-	return c.Problem.Bytes()
+	return p.Bytes()
 }
 
-func rate(c *study.Case, s float64) float64 { return work(c) / s / 1e9 }
+func rate(c *study.Case, s float64) float64 { return work(c.Problem) / s / 1e9 }
 
 // known reports whether a gain from a file is one that can be shown.
 func known(g results.Gain) bool {
@@ -193,6 +194,9 @@ func ratio(g results.Gain) cell {
 	c := number(fmt.Sprintf("%.2f×", g.Ratio), g.Ratio)
 	if g.Low < g.High {
 		c.Aside = fmt.Sprintf("%.2f–%.2f", g.Low, g.High)
+	}
+	if g.Low < g.High && g.Tie() {
+		c.Aside += ", a tie"
 	}
 	return c
 }

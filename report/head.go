@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/results"
 )
 
 func (b *builder) title() string {
@@ -42,6 +44,9 @@ func (b *builder) subtitle() string {
 	if benches > 0 {
 		parts = append(parts, plural(benches, "benchmark"))
 	}
+	if b.filtered() {
+		parts = append(parts, "only "+clip(strconv.Quote(b.filter), longestName))
+	}
 	if !latest.IsZero() {
 		parts = append(parts, "latest "+date(latest))
 	}
@@ -55,11 +60,23 @@ func date(t time.Time) string {
 	return t.UTC().Format("2006-01-02 15:04 UTC")
 }
 
+// facts gives the headline figures, with what the user gained first.
 func (b *builder) facts() (facts []fact) {
-	overDefault, overMedian := b.meanGains()
-	if overDefault.n > 0 {
-		facts = append(facts, fact{overDefault.String(), "the default's speed" + meanOf(overDefault)})
+	for _, d := range b.devices[:min(len(b.devices), 2)] {
+		if runs := workloadRuns(d); len(runs) > 0 {
+			_, _, gain := runs[len(runs)-1].Workload()
+			facts = append(facts, gainFact(gain, "on the whole workload"+b.onDevice(d)))
+		}
 	}
+	switch faster, compared := b.fasterCases(); {
+	case faster.n == 1 && compared == 1:
+		facts = append(facts, fact{faster.String(), "the default's speed"})
+	case faster.n > 0:
+		facts = append(facts, fact{faster.String(), fmt.Sprintf("on the %s of %s that got faster", thousands(faster.n), plural(compared, "searched problem"))})
+	case compared > 0:
+		facts = append(facts, fact{"no gain", "in " + plural(compared, "searched problem")})
+	}
+	overMedian := b.gainOverMedian()
 	if overMedian.n > 0 {
 		facts = append(facts, fact{overMedian.String(), "the median variant's speed" + meanOf(overMedian)})
 	}
@@ -83,13 +100,27 @@ func (b *builder) facts() (facts []fact) {
 		}
 	}
 	label := "trials"
-	if study.Plausible(elapsed) {
+	if study.Plausible(elapsed) && !b.filtered() {
 		label += ", in runs of " + duration(elapsed)
 	}
 	if trials > 0 {
 		facts = append(facts, fact{thousands(trials), label})
 	}
 	return facts
+}
+
+func gainFact(gain results.Gain, label string) fact {
+	if !known(gain) || gain.Tie() {
+		return fact{"no gain", label}
+	}
+	return fact{fmt.Sprintf("%.2f×", gain.Ratio), fmt.Sprintf("%s (%.2f–%.2f)", label, gain.Low, gain.High)}
+}
+
+func (b *builder) onDevice(d *study.Device) string {
+	if b.several() {
+		return ", on " + clip(d.Label, longestName)
+	}
+	return ""
 }
 
 func meanOf(m mean) string {

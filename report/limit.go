@@ -15,7 +15,7 @@ import (
 
 func (b *builder) limit() *section {
 	s := &section{ID: "limit", Short: "Limit", Question: "How near is the limit?"}
-	g := b.caseGrid("Share of the device's measured limits", "Speed", "Flops per byte", "Bound by", "Least time", "Best time", "Of the limit")
+	g := b.caseGrid("Share of the device's measured limits", slices.Concat([]string{"Of the limit", "Speed", "Flops per byte", "Bound by", "Least time"}, timeKinds, []string{"Caches"})...)
 	var shares []float64
 	for _, c := range timedRoutines(b.all) {
 		if floor, best := c.Device.Limits.Floor(c.Problem), c.Best().Median; study.Plausible(floor) {
@@ -24,7 +24,10 @@ func (b *builder) limit() *section {
 				bound = "memory"
 			}
 			shares = append(shares, floor/best)
-			b.addCase(g, c, speed(c, best), number(fmt.Sprintf("%.2f", intensity(c)), intensity(c)), text(bound), seconds(floor), seconds(best), percent(floor/best))
+			row := []cell{percent(floor / best), speed(c, best), number(fmt.Sprintf("%.2f", intensity(c)), intensity(c)), text(bound), seconds(floor)}
+			times := slices.Repeat([]cell{nothing}, len(timeKinds))
+			times[slices.Index(timeKinds, timeKind(c))] = seconds(best)
+			b.addCase(g, c, slices.Concat(row, times, []cell{caches(c.Cold())})...)
 		}
 	}
 	var figures []figure
@@ -37,7 +40,7 @@ func (b *builder) limit() *section {
 	case len(timedRoutines(b.all)) == 0:
 		s.Answer = "This needs a timed BLAS routine: the flops and bytes of other kernels are not known."
 	case len(shares) == 0:
-		s.Answer = `No limit that applies here has been measured. "tune bench" measures them, and the roofline then gets its roofs.`
+		s.Answer = `No limit applies here. Half-precision and split products on tensor cores have none; for other problems, "tune run" and "tune bench" measure the limits.`
 	case len(shares) == 1:
 		s.Answer = fmt.Sprintf("The best variant reaches %.0f%% of what the device's memory and arithmetic allow.", 100*median)
 	default:
@@ -45,14 +48,16 @@ func (b *builder) limit() *section {
 			100*slices.Min(shares), 100*slices.Max(shares), 100*median)
 	}
 	if len(shares) > 0 {
-		s.add(block{Note: "The limits are what small kernels reached in a benchmark, and are too low if the device was busy then. " +
+		s.add(block{Note: "The limits are what small test kernels reached, and are too low if the device was busy then. " +
 			"Data that fits a cache can pass 100%. Small problems are bound by the launch instead."})
 	}
 	return s
 }
 
 func timedRoutines(cases []*study.Case) []*study.Case {
-	return slices.DeleteFunc(slices.Clone(cases), func(c *study.Case) bool { return !c.Costed() || c.Best().Median == 0 })
+	return slices.DeleteFunc(slices.Clone(cases), func(c *study.Case) bool {
+		return !c.Costed() || c.Best().Median == 0 || c.Basis == study.NotSearched && c.Tuned.Time.Median > 0
+	})
 }
 
 func intensity(c *study.Case) float64 { return c.Problem.Flops() / c.Problem.Bytes() }
@@ -129,7 +134,7 @@ func (b *builder) sizeFigures() (figures []figure) {
 		groups[routine(c)] = append(groups[routine(c)], c)
 	}
 	varied := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return !slices.ContainsFunc(groups[name], func(c *study.Case) bool { return work(c) != work(groups[name][0]) })
+		return !slices.ContainsFunc(groups[name], func(c *study.Case) bool { return work(c.Problem) != work(groups[name][0].Problem) })
 	})
 	if len(varied) == 0 {
 		varied = names[:min(len(names), 2)]
@@ -142,22 +147,32 @@ func (b *builder) sizeFigures() (figures []figure) {
 
 // sizeFigure compares devices if there are several, and else implementations.
 func (b *builder) sizeFigure(name string, cases []*study.Case) figure {
-	slices.SortStableFunc(cases, func(a, b *study.Case) int { return cmp.Compare(work(a), work(b)) })
+	slices.SortStableFunc(cases, func(a, b *study.Case) int { return cmp.Compare(work(a.Problem), work(b.Problem)) })
 	several := slices.ContainsFunc(cases, func(c *study.Case) bool { return c.Device != cases[0].Device })
+	// A line through shapes that differ in more than their size would zigzag.
+	style := chart.Joined
+	if slices.ContainsFunc(cases, func(c *study.Case) bool {
+		sizes := c.Problem.Shape.Sizes()
+		return c.Problem.Form != cases[0].Problem.Form || slices.Min(sizes) != slices.Max(sizes)
+	}) {
+		style = chart.Markers
+	}
 	var set seriesSet
 	for _, c := range cases {
 		add := func(series string, s float64) {
 			if study.Plausible(s) {
-				set.add(series, chart.Joined, chart.Point{X: work(c), Y: rate(c, s)})
+				set.add(series, style, chart.Point{X: work(c.Problem), Y: rate(c, s)})
 			}
 		}
 		if several {
 			add(c.Device.Label, c.Best().Median)
 			continue
 		}
-		add("tuned", c.Tuned.Time.Median)
-		if c.Basis != study.BestTrial {
+		if hasFinalTime(c) {
+			add("tuned", c.Tuned.Time.Median)
 			add("default", c.Baseline.Time.Median)
+		} else if c.Basis == study.BestTrial {
+			add("best trial", c.Tuned.Time.Median)
 		}
 		add("Blastune*", c.Benched.Seconds)
 		for _, p := range c.Peers {
@@ -172,10 +187,17 @@ func (b *builder) sizeFigure(name string, cases []*study.Case) figure {
 	} else if slices.ContainsFunc(set, func(s chart.Series) bool { return strings.HasSuffix(s.Name, "*") }) {
 		subtitle += "; * whole calls, the others time in kernels"
 	}
-	x, y := chart.Axis{Label: "data moved in a call", Log: true, Format: chart.Metric("B")}, chart.Axis{Label: "speed (GB/s)"}
+	y := chart.Axis{Label: "speed (GB/s)", Log: several}
 	if cases[0].Problem.Op.Level() == 3 {
-		x.Label, x.Format, y.Label = "work in a call", chart.Metric("flop"), "speed (GFLOP/s)"
+		y.Label = "speed (GFLOP/s)"
 	}
-	y.Log = several
-	return newFigure(chart.XY(x, y, set...), "Speed against size: "+name, subtitle, "size", name)
+	return newFigure(chart.XY(workAxis(cases[0].Problem.Op), y, set...), "Speed against size: "+name, subtitle, "size", name)
+}
+
+// workAxis shows what [work] gives.
+func workAxis(op kernels.Op) chart.Axis {
+	if op.Level() == 3 {
+		return chart.Axis{Label: "work in a call", Log: true, Format: chart.Metric("flop")}
+	}
+	return chart.Axis{Label: "data moved in a call", Log: true, Format: chart.Metric("B")}
 }

@@ -17,8 +17,8 @@ function sortBy(head) {
 }
 
 function unfold(hash) {
-  const target = document.getElementById(hash.slice(1));
-  if (target instanceof HTMLDetailsElement) target.open = true;
+  let fold = document.getElementById(hash.slice(1));
+  for (; fold instanceof HTMLDetailsElement; fold = fold.parentNode.closest("details")) fold.open = true;
 }
 
 document.addEventListener("click", (event) => {

@@ -49,7 +49,7 @@ func (b *builder) peerMeans() (means []*peerMean) {
 }
 
 func (b *builder) peerGrid() *grid {
-	g := b.caseGrid("Benchmarked peers: whole calls, with 95% intervals", "Peer", "Its time", "Blastune's", "Speed-up", "Blastune is", "Blastune ran")
+	g := b.caseGrid("Benchmarked peers: whole calls, with 95% intervals", "Speed-up", "Over", "Blastune is", "Its time", "Blastune's", "Caches", "Blastune ran")
 	for _, c := range b.all {
 		for _, p := range c.Peers {
 			_, origin, _ := strings.Cut(p.Ours.Variant, "(")
@@ -59,7 +59,7 @@ func (b *builder) peerGrid() *grid {
 			} else if p.Failure != "" {
 				said, remark = cell{Text: "peer failed", Tone: "warn"}, p.Failure
 			}
-			b.addCase(g, c, text(p.Impl), timing(benched(p.Result)), timing(benched(p.Ours)), ratio(speedup(p)), said, long(remark))
+			b.addCase(g, c, ratio(speedup(p)), text(p.Impl), said, timing(benched(p.Result)), timing(benched(p.Ours)), caches(p.Cold), long(remark))
 		}
 	}
 	return g
@@ -84,7 +84,7 @@ func (b *builder) peerFigures() (figures []figure) {
 			rows = append(rows, row)
 		}
 		figures = append(figures, ratioFigures("peers"+b.suffix(d), "Blastune against its peers", d.Label+"; whole calls; whiskers are 95% intervals",
-			"Blastune's speed ÷ the peer's (right of 1× is faster)", legend, rows)...)
+			"Blastune's speed ÷ the peer's", legend, rows)...)
 	}
 	return figures[:min(len(figures), mostFigures)]
 }

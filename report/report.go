@@ -9,10 +9,12 @@ import (
 )
 
 // Report is a set of results, arranged by device and problem. Where several runs
-// cover a problem, the latest that got furthest tells its result.
+// cover a problem, its result comes from the latest of those that got furthest.
 type Report struct {
 	inputs  *study.Inputs
 	devices []*study.Device
+	// filter holds the words of [Report.Only].
+	filter string
 }
 
 // New makes a report of runs, which must not change while it is in use.
@@ -30,7 +32,7 @@ func Load(paths ...string) (*Report, error) {
 }
 
 func of(inputs *study.Inputs, filter string) *Report {
-	return &Report{inputs, inputs.Devices(filter)}
+	return &Report{inputs, inputs.Devices(filter), filter}
 }
 
 // Only keeps the problems that have every one of the words, such as "gemm f32", in
@@ -74,3 +76,5 @@ func byProblem(cases []*study.Case) (groups [][]*study.Case) {
 }
 
 func (r *Report) several() bool { return len(r.devices) > 1 }
+
+func (r *Report) filtered() bool { return r.filter != "" }

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
@@ -31,6 +33,68 @@ func TestPageAnswersTheSixQuestionsInOrder(t *testing.T) {
 		"What failed?", "60 of 1,080 trials failed", ">constraint<", "tune kernel gemm:f32:256x256x256 --device 0 --variant", "--run",
 		">build<", ">wrong result<", ">crash<", ">time-out<",
 		"Under what conditions?", "Made up", "tune run", "blastune test", "in order", "1.2%")
+}
+
+func markdownOf(t *testing.T, r *Report) string {
+	t.Helper()
+	var out strings.Builder
+	check(t, r.WriteMarkdown(&out))
+	return out.String()
+}
+
+// mixedRun is a cold workload of four problems: two that gained 2× and 8×, a tie, and one
+// at which only the default ran.
+func mixedRun() *results.Run {
+	run := madeUpRun(gpu("Big"), problems(3), 12)
+	unsearched := madeUpRun(gpu("Big"), problems(4)[3:], 1)
+	run.Problems, run.Spaces = problems(4), append(run.Spaces, unsearched.Spaces...)
+	run.Trials, run.Outcomes = append(run.Trials, unsearched.Trials...), append(run.Outcomes, unsearched.Outcomes...)
+	for i, gain := range []results.Gain{{Ratio: 2, Low: 1.9, High: 2.1}, {Ratio: 8, Low: 7, High: 9}, {Ratio: 1.3, Low: 0.9, High: 1.5}, {Ratio: 1, Low: 1, High: 1}} {
+		o := &run.Outcomes[i]
+		o.Weight, o.Gain, o.Default.Time, o.Tuned.Time = float64(10+i), gain, around(8e-3), around(8e-3/gain.Ratio)
+		if i < 3 {
+			o.Default.Variant.Family = "another"
+		}
+	}
+	run.ColdCache, run.Limits = true, results.Limits(madeUpLimits)
+	run.End.Warnings = []string{"gemv f32 512x512 was noisy", "the device was busy"}
+	return run
+}
+
+func TestThePageOpensWithWhatWasGained(t *testing.T) {
+	r := New(mixedRun())
+	facts := r.document(0).Facts
+	if !strings.HasPrefix(facts[0].Label, "on the whole workload") || facts[1] != (fact{"4.00×", "on the 2 of 3 searched problems that got faster"}) {
+		t.Errorf("the headline is %q", facts)
+	}
+	text := markdownOf(t, r)
+	wantInOrder(t, text, "| Problem | Gain | Default | Tuned | Speed | Calls | Caches | Family |", "| gemv f32 512x512 | 8.00× (7.00–9.00) | 8.00 ms", "| 11 | cold |",
+		"### 1 problem with no gain", "| axpy f32 262144 | 1.30× (0.90–1.50, a tie)", "### 1 problem not searched", "| dot f32 262144 | 13 | 8.00 ms |",
+		"| Variant | Final time | Search time | Parameters |", "| winner | 4.00 ms (±1.0%) | ", "| default | 8.00 ms (±1.0%) | – |")
+	wantInOrder(t, page(t, r), "f32 limit: 20000 GFLOP/s")
+	if got := strings.Count(page(t, r), "dot f32"); got != 1 {
+		t.Errorf("the problem that was not searched is named %d times", got)
+	}
+}
+
+func TestOnlyFiltersTheWholePage(t *testing.T) {
+	other := madeUpRun(gpu("Big"), problems(2)[1:], 3)
+	other.ID, other.Command = "other", []string{"tune", "run", "gemv"}
+	r, err := of(&study.Inputs{Runs: []*results.Run{other, mixedRun()}, Benches: []*benchmark.Run{madeUpBench(other, "peer")}}, "").Only("gemm")
+	check(t, err)
+	got := regexp.MustCompile(`(?s)<pre.*?</pre>`).ReplaceAllString(page(t, r), "")
+	wantInOrder(t, got, "1 tuning run", "<b>2.00×</b>", "<b>12</b> trials</li>", "the device was busy")
+	if other := regexp.MustCompile(`gemv |axpy|whole workload|Benchmarks`).FindString(got); other != "" {
+		t.Errorf("the page still shows %q", other)
+	}
+}
+
+func TestAMapShowsWhichProgramServesEachShape(t *testing.T) {
+	run := madeUpRun(gpu("Big"), slices.DeleteFunc(problems(40), func(p kernels.Problem) bool { return p.Op != kernels.Gemm || p.Precision != kernels.F32 }), 12)
+	for i := range run.Outcomes[1:] {
+		run.Outcomes[1+i].Tuned.Variant = run.Outcomes[4].Default.Variant
+	}
+	wantInOrder(t, page(t, New(run)), "Which program serves where: gemm f32", "5 shapes on 2 programs", "Gain against size: gemm f32")
 }
 
 func TestDevicesStandSideBySide(t *testing.T) {
@@ -56,7 +120,7 @@ func TestFewResultsGiveASensiblePage(t *testing.T) {
 	}{
 		"one trial":      {New(unfinished(1)), []string{"nothing to compare yet", "Best trial", "too few trials", "Spread of all variants", "has not finished"}},
 		"no valid trial": {New(invalid), []string{"no variant ran right", "no trial has a time", "no winner", "1 of 1 trial failed", "element 3 differs"}},
-		"no trial":       {New(unfinished(0)), []string{"no variant was tried", "hold no trials"}},
+		"no trial":       {New(unfinished(0)), []string{"1 problem not searched", "hold no trials"}},
 		"no run":         {New(), []string{"nothing to compare yet", "no winner"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/text/table"
+	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 )
 
@@ -19,9 +21,12 @@ func foldID(c *study.Case) string {
 	return fmt.Sprintf("why-%s-%x", slug(c.Name), crc32.ChecksumIEEE([]byte(c.Name)))
 }
 
+// mostListed problems are listed openly, and the rest inside one fold.
+const mostListed = 12
+
 func (b *builder) why() *section {
 	s := &section{ID: "why", Short: "Why", Question: "Why this variant?"}
-	won := slices.DeleteFunc(slices.Clone(b.all), func(c *study.Case) bool { return c.Basis == "" })
+	won := slices.Concat(b.where(func(c *study.Case) bool { return c.Searched() && !isTie(c) }), b.where(isTie))
 	if len(won) == 0 {
 		s.Answer = "There is no winner to explain."
 		return s
@@ -29,6 +34,7 @@ func (b *builder) why() *section {
 	s.Answer = "Open a problem for its winner, the parameters that decide its speed, the spread of all variants, and the source."
 	won = won[:min(len(won), mostRows)]
 	left := b.detailed
+	var rest []block
 	for i, group := range byProblem(won) {
 		f := &fold{ID: foldID(group[0]), Title: clip(group[0].Name, longestName), Open: i == 0}
 		var columns []column
@@ -43,8 +49,13 @@ func (b *builder) why() *section {
 		if len(group) > 1 {
 			f.Hint = "on " + plural(len(group), "device")
 		}
-		s.add(block{Fold: f})
+		if i < mostListed {
+			s.add(block{Fold: f})
+		} else {
+			rest = append(rest, block{Fold: f})
+		}
 	}
+	s.add(folded(thousands(len(rest))+" more", "", rest...))
 	if left < 0 && b.detailed > 0 {
 		s.add(block{Note: fmt.Sprintf(`To keep the page small, the last %s have no plots or source. "tune report --only WORDS" shows them.`, plural(-left, "winner"))})
 	}
@@ -131,14 +142,19 @@ func spreadChart(c *study.Case) *chart.Chart {
 	return chart.Histogram(timeAxis, "variants", samples, marks...)
 }
 
-// searchTime places a finalist among the other variants, which had no second timing.
-func searchTime(c *study.Case, m results.Measured) float64 {
+// searchTiming gives a variant's time in the search, or zero.
+func searchTiming(c *study.Case, v kernels.Variant) results.Timing {
 	for _, t := range c.Timed() {
-		if t.Variant.Family == m.Variant.Family && maps.Equal(t.Variant.Config, m.Variant.Config) {
-			return study.Seconds(t)
+		if t.Variant.Family == v.Family && maps.Equal(t.Variant.Config, v.Config) {
+			return t.Time
 		}
 	}
-	return m.Time.Median
+	return results.Timing{}
+}
+
+// searchTime places a finalist among the other variants, which had no second timing.
+func searchTime(c *study.Case, m results.Measured) float64 {
+	return cmp.Or(searchTiming(c, m.Variant).Median, m.Time.Median)
 }
 
 func baselineName(c *study.Case) string {
@@ -148,31 +164,41 @@ func baselineName(c *study.Case) string {
 	return "default"
 }
 
+// winnerGrid keeps the final round's times apart from the search's, which were taken at
+// other moments and with fewer samples.
 func winnerGrid(c *study.Case, runnersUp bool) *grid {
-	g, describe := &grid{Heads: []string{"Variant", "Time", "Parameters"}}, c.Search.Describer()
-	row := func(role string, m results.Measured) {
-		v, winner, lead := m.Variant, c.Tuned.Variant, m.Variant.Family
+	g, describe := &grid{Heads: []string{"Variant", "Final time", "Search time", "Parameters"}}, c.Search.Describer()
+	listed := map[string]bool{}
+	row := func(role string, v kernels.Variant, final results.Timing) {
+		if listed[v.String()] {
+			return
+		}
+		listed[v.String()] = true
+		if !hasFinalTime(c) {
+			final = results.Timing{}
+		}
+		searched, winner, lead := searchTiming(c, v), c.Tuned.Variant, v.Family
 		if v.Family == winner.Family && !maps.Equal(v.Config, winner.Config) {
 			v.Config, lead = maps.Clone(v.Config), "as the winner, but"
 			maps.DeleteFunc(v.Config, func(name string, value int) bool { return winner.Config[name] == value })
 		}
-		g.add(cell{Text: role}, timing(m.Time), long(strings.TrimSpace(lead+" "+describe(v))))
+		g.add(cell{Text: role}, timing(final), timing(searched), long(strings.TrimSpace(lead+" "+describe(v))))
 	}
-	row("winner", c.Tuned)
-	if c.Baseline.Variant.Family != "" && !c.Kept() {
-		row(baselineName(c), c.Baseline)
+	row("winner", c.Tuned.Variant, c.Tuned.Time)
+	if c.Baseline.Variant.Family != "" {
+		row(baselineName(c), c.Baseline.Variant, c.Baseline.Time)
 	}
 	const most = 3
 	for i, t := range c.Timed()[:min(len(c.Timed()), most)] {
-		if runnersUp && t.Variant.String() != c.Tuned.Variant.String() {
-			row(fmt.Sprintf("search rank %d", i+1), results.Measured{Variant: t.Variant, Time: t.Time})
+		if runnersUp {
+			row(fmt.Sprintf("search rank %d", i+1), t.Variant, results.Timing{})
 		}
 	}
 	return g
 }
 
 // source generates the winner's source again, from the device's recorded limits.
-// A journal's word is no reason to open a user's file, so that gets a command.
+// A user's kernel gets only a command, since a path from a journal is not safe to open.
 func source(c *study.Case) block {
 	if c.Search != nil && study.Foreign(c.Search.Run) {
 		return block{Note: "Another tuner's results hold no source."}

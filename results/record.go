@@ -15,7 +15,7 @@ const (
 )
 
 // Record is one line of a journal after its header: a [Space], [Trial],
-// [Control], [Outcome] or [End].
+// [Control], [Outcome], [End] or [Limits].
 type Record interface{ line() line }
 
 // line has one of its pointers set. A reader skips kinds that it does not know.
@@ -28,6 +28,7 @@ type line struct {
 	Control *Control `json:"control,omitempty"`
 	Outcome *Outcome `json:"outcome,omitempty"`
 	End     *End     `json:"end,omitempty"`
+	Limits  *Limits  `json:"limits,omitempty"`
 }
 
 func (h Header) firstLine() line { return line{Format: formatName, Version: Version, Run: &h} }
@@ -74,12 +75,14 @@ func (r *Run) add(l line) {
 		r.Outcomes = append(r.Outcomes, *l.Outcome)
 	case l.End != nil:
 		r.End = l.End
+	case l.Limits != nil:
+		r.Limits = *l.Limits
 	}
 }
 
 func (r *Run) lines() iter.Seq[line] {
 	return func(yield func(line) bool) {
-		if yield(r.firstLine()) && yieldAll(r.Spaces, yield) && yieldAll(r.Trials, yield) &&
+		if yield(r.firstLine()) && (r.Limits == Limits{} || yield(r.Limits.line())) && yieldAll(r.Spaces, yield) && yieldAll(r.Trials, yield) &&
 			yieldAll(r.Controls, yield) && yieldAll(r.Outcomes, yield) && r.End != nil {
 			yield(r.End.line())
 		}

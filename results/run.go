@@ -16,6 +16,8 @@ type Run struct {
 	Outcomes []Outcome
 	// End is nil while the run is under way, and if it was interrupted.
 	End *End
+	// Limits is zero if they were not measured.
+	Limits Limits
 }
 
 // Header says under what conditions a run was made.

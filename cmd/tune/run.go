@@ -86,6 +86,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	f.options.Command, f.options.Progress = commandLine(cmd), display.Show
 	runs, err := tuner.Tune(cmd.Context(), f.options, targets...)
 	display.Close()
+	recordLimits(cmd, runs)
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; finished trials are kept, and the same command goes on from them")
 		if f.options.Fresh {

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	usualWidth  = 380
+	// Width is that of a chart on a phone, or of three side by side on a page.
+	Width       = 380
 	usualHeight = 205
 	margin      = 8
 	lineHeight  = 14
@@ -22,7 +23,7 @@ type Chart struct {
 
 	plot   *plot.Plot
 	legend []key
-	// height is that of the plot with its axes, and gutter the room for labels to its right.
+	// height is that of the plot with its axes, and gutter is kept free for labels to its right.
 	width, height, gutter vg.Length
 }
 
@@ -42,7 +43,7 @@ func newChart(paint painter) *Chart {
 		axis.LineStyle, axis.Tick.LineStyle, axis.Tick.Length, axis.Padding = pen(grey, 0.7), pen(grey, 0.7), 3, 0
 	}
 	p.Add(paint)
-	return &Chart{plot: p, width: usualWidth, height: usualHeight}
+	return &Chart{plot: p, width: Width, height: usualHeight}
 }
 
 // layOut places the legend's keys in lines, from the top left corner of the first.
@@ -66,7 +67,11 @@ func (c *Chart) keyName(k key) string {
 
 func (c *Chart) size() (width, height vg.Length) {
 	_, legend := c.layOut()
-	return c.width, c.height + legend + 2*lineHeight + 3*margin
+	return c.width, c.height + legend + vg.Length(1+len(c.subtitleLines()))*lineHeight + 3*margin
+}
+
+func (c *Chart) subtitleLines() []string {
+	return wrap(c.Subtitle, lettering(smallSize, muted, draw.XLeft), c.width-2*margin)
 }
 
 func (c *Chart) draw(page draw.Canvas) {
@@ -75,8 +80,10 @@ func (c *Chart) draw(page draw.Canvas) {
 	at := vg.Point{X: page.Min.X, Y: page.Max.Y - lineHeight/2}
 	title, subtitle := lettering(titleSize, ink, draw.XLeft), lettering(smallSize, muted, draw.XLeft)
 	page.FillText(title, at, fit(c.Title, title, page.Size().X))
-	at.Y -= lineHeight
-	page.FillText(subtitle, at, fit(c.Subtitle, subtitle, page.Size().X))
+	for _, line := range c.subtitleLines() {
+		at.Y -= lineHeight
+		page.FillText(subtitle, at, line)
+	}
 	at.Y -= lineHeight + 1
 	places, _ := c.layOut()
 	for i, k := range c.legend {
@@ -88,4 +95,11 @@ func (c *Chart) draw(page draw.Canvas) {
 }
 
 // Wide reports whether the chart is wider than most.
-func (c *Chart) Wide() bool { return c.width > usualWidth }
+func (c *Chart) Wide() bool { return c.width > Width }
+
+// Resized gives the chart at another width, with text of the same size.
+func (c *Chart) Resized(width float64) *Chart {
+	resized := *c
+	resized.width = vg.Length(width)
+	return &resized
+}

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// axisHeight is the room that a labelled horizontal axis takes.
+// axisHeight is the space that a labelled horizontal axis takes.
 const axisHeight = 34
 
 // Ratio is a positive ratio with its interval.
@@ -30,11 +30,11 @@ type Row struct {
 func Ratios(label string, series []string, rows, others []Row) *Chart {
 	const lane, gap = 10, 8
 	lanes, xs := 1, span{0.95, 1.15, true}
-	labels, used := make([]string, len(rows)), make([]bool, len(series))
+	labels, used, ties := make([]string, len(rows)), make([]bool, len(series)), false
 	for i, row := range rows {
 		lanes, labels[len(rows)-1-i] = max(lanes, len(row.Ratios)), row.Label
 		for _, r := range row.Ratios {
-			used[r.Series] = true
+			used[r.Series], ties = true, ties || r.Tie
 		}
 	}
 	for _, row := range slices.Concat(rows, others) {
@@ -60,9 +60,11 @@ func Ratios(label string, series []string, rows, others []Row) *Chart {
 			c.legend = append(c.legend, key{name, func(c draw.Canvas, at vg.Point) { marker(c, at, i, false) }})
 		}
 	}
-	c.legend = append(c.legend, key{"hollow: a tie", func(c draw.Canvas, at vg.Point) { marker(c, at, Grey, true) }})
+	if ties {
+		c.legend = append(c.legend, key{"hollow: a tie", func(c draw.Canvas, at vg.Point) { marker(c, at, Grey, true) }})
+	}
 	Axis{Label: label, Log: true, Format: Times}.apply(&c.plot.X, xs)
-	categories(&c.plot.Y, labels, 170)
+	categories(&c.plot.Y, labels, 190)
 	c.width, c.height, c.gutter = 480, axisHeight+max(vg.Length(len(rows)*(lanes*lane+gap)), 36), 34
 	return c
 }

@@ -66,7 +66,7 @@ func lettering(size vg.Length, c color.Color, x text.XAlignment) text.Style {
 
 // fit makes one printable line of s, no wider than width.
 func fit(s string, style text.Style, width vg.Length) string {
-	const longest = 160
+	const longest = 300
 	var runes []rune
 	for _, r := range s {
 		if !unicode.IsGraphic(r) {
@@ -84,9 +84,31 @@ func fit(s string, style text.Style, width vg.Length) string {
 	return line
 }
 
+// wrap breaks s into a few printable lines, at spaces.
+func wrap(s string, style text.Style, width vg.Length) []string {
+	const mostLines, longest = 4, 600
+	lines := []string{""}
+	for word := range strings.FieldsSeq(s[:min(len(s), longest)]) {
+		last := &lines[len(lines)-1]
+		if longer := strings.TrimSpace(*last + " " + word); *last == "" || len(lines) == mostLines || style.Width(longer) <= width {
+			*last = longer
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	for i, line := range lines {
+		lines[i] = fit(line, style, width)
+	}
+	return lines
+}
+
 // marker draws a series' shape, hollow or filled.
 func marker(c draw.Canvas, at vg.Point, index int, hollow bool) {
-	const radius = 3.2
+	scaledMarker(c, at, index, hollow, 1)
+}
+
+func scaledMarker(c draw.Canvas, at vg.Point, index int, hollow bool, scale float64) {
+	radius := vg.Length(3.2 * scale)
 	var outline vg.Path
 	for i, corner := range shapes[max(index, 0)%len(shapes)] {
 		if p := at.Add(corner.Scale(radius)); i == 0 {

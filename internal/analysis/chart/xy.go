@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
@@ -8,7 +9,12 @@ import (
 )
 
 // Point is one datum.
-type Point struct{ X, Y float64 }
+type Point struct {
+	X, Y float64
+	// Scale, if not 0, multiplies the size of its marker.
+	Scale  float64
+	Hollow bool
+}
 
 // Style says how a series is drawn.
 type Style int
@@ -85,13 +91,14 @@ func (s Series) paint(c draw.Canvas, at []vg.Point) {
 		c.StrokeLines(line, at)
 		fallthrough
 	case Markers:
-		for _, p := range at {
-			marker(c, p, s.Ink, false)
+		for i, p := range at {
+			scaledMarker(c, p, s.Ink, s.Points[i].Hollow, cmp.Or(s.Points[i].Scale, 1))
 		}
 	}
 }
 
 func (s Series) paintKey(c draw.Canvas, centre vg.Point) {
+	s.Points = []Point{{}}
 	if s.Style == Line || s.Style == Dashed {
 		s.paint(c, []vg.Point{centre.Sub(vg.Point{X: 6}), centre.Add(vg.Point{X: 6})})
 	} else {

@@ -51,7 +51,7 @@ type Course struct {
 // Course follows the case's search, less the variants that were later found faulty.
 // It reports false if no trial has a time.
 func (c *Case) Course() (Course, bool) {
-	if c.Search == nil {
+	if c.Search == nil || c.Basis == NotSearched {
 		return Course{}, false
 	}
 	course := Course{Trials: len(c.Search.Trials)}
@@ -60,7 +60,7 @@ func (c *Case) Course() (Course, bool) {
 			course.Elapsed = max(course.Elapsed, t.Elapsed)
 		}
 		m := Moment{i + 1, course.Elapsed, Seconds(t)}
-		if m.Seconds == 0 || !c.sound[i] {
+		if m.Seconds == 0 || !c.valid[i] {
 			continue
 		}
 		if n := len(course.Records); n == 0 || m.Seconds < course.Records[n-1].Seconds {

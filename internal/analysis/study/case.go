@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/blastune/blastune/internal/formats/benchmark"
 	"github.com/blastune/blastune/internal/tuning/sampling"
@@ -17,11 +18,11 @@ type Case struct {
 	Problem kernels.Problem
 	// Name is the problem's, and unique on the device.
 	Name string
-	// Searches holds each run's part, oldest first. Search is the one that tells the
+	// Searches holds each run's part, oldest first. Search is the one that gives the
 	// result, or nil if there is none.
 	Searches []*Search
 	Search   *Search
-	// Variants holds the last word on each variant that any comparable search tried,
+	// Variants holds the last trial of each variant that any comparable search tried,
 	// fastest first and the failed ones last.
 	Variants []*results.Trial
 
@@ -29,6 +30,8 @@ type Case struct {
 	// Baseline is the default variant, or the median one where Basis says so.
 	Baseline, Tuned results.Measured
 	Gain            results.Gain
+	// Calls is how often a workload calls the problem, or 0 outside a workload.
+	Calls float64
 	// Failure says why there is no Tuned.
 	Failure string
 
@@ -36,9 +39,10 @@ type Case struct {
 	Benched benchmark.Result
 	Peers   []Peer
 
-	entry *profiles.Entry
-	// sound says of each of Search's trials whether its variant has a time in the end.
-	sound []bool
+	entry       *profiles.Entry
+	benchedCold bool
+	// valid says, for each of Search's trials, whether its variant passed every later check.
+	valid []bool
 }
 
 // Search is what one run did for one problem.
@@ -57,6 +61,8 @@ const mostPeers = 16
 type Peer struct {
 	benchmark.Result
 	Ours benchmark.Result
+	// Cold is set if the caches were flushed before each sample.
+	Cold bool
 }
 
 // Basis says where a case's times come from.
@@ -68,6 +74,9 @@ const (
 	// BestTrial is for a run that did not finish, or another tuner's. The baseline is the median variant.
 	BestTrial Basis = "best trial"
 	Profile   Basis = "profile"
+	// NotSearched is for a problem at which nothing but the default ran, if even that.
+	// Tuned is then the default, and there is no gain.
+	NotSearched Basis = "not searched"
 )
 
 // Plausible reports whether a number from a file can be a time in seconds.
@@ -118,7 +127,10 @@ func (c *Case) settle() {
 	if c.Search != nil && c.Search.Outcome != nil {
 		outcome = *c.Search.Outcome
 	}
+	c.Calls = outcome.Weight
 	switch timed := c.Timed(); {
+	case c.entry == nil && c.Search != nil && c.triedOnlyDefault(outcome):
+		c.Basis, c.Baseline, c.Tuned = NotSearched, outcome.Default, outcome.Default
 	case Plausible(outcome.Tuned.Time.Median):
 		c.Basis, c.Baseline, c.Tuned, c.Gain = FinalRound, outcome.Default, outcome.Tuned, outcome.Gain
 	case c.entry != nil && Plausible(c.entry.Seconds):
@@ -139,6 +151,22 @@ func (c *Case) settle() {
 		c.Failure = cmp.Or(outcome.Failure, "no variant was tried")
 	}
 }
+
+// triedOnlyDefault reports whether the search never got to compare the default with
+// anything, though there was something to compare it with.
+func (c *Case) triedOnlyDefault(o results.Outcome) bool {
+	if !Plausible(o.Tuned.Time.Median) {
+		return len(c.Variants) == 0 && (o.Failure == "" || strings.Contains(o.Failure, "budget"))
+	}
+	var size float64
+	for _, s := range c.Search.Spaces {
+		size += validSize(s)
+	}
+	return len(c.Variants) <= 1 && size > 1 && o.Previous.Variant.Family == "" && o.Tuned.Variant.String() == o.Default.Variant.String()
+}
+
+// Searched reports whether the case has a winner.
+func (c *Case) Searched() bool { return c.Basis != "" && c.Basis != NotSearched }
 
 func (c *Case) deriveGain() {
 	gain := sampling.Ratio(Estimate(c.Baseline.Time), Estimate(c.Tuned.Time))
@@ -173,7 +201,7 @@ func (c *Case) pool() {
 		}
 	}
 	for _, i := range places {
-		c.sound = append(c.sound, Seconds(c.Variants[i]) > 0)
+		c.valid = append(c.valid, Seconds(c.Variants[i]) > 0)
 	}
 	const last = 1e300
 	slices.SortStableFunc(c.Variants, func(a, b *results.Trial) int { return cmp.Compare(cmp.Or(Seconds(a), last), cmp.Or(Seconds(b), last)) })
@@ -197,15 +225,15 @@ func (c *Case) Cold() bool {
 	switch {
 	case c.Basis == Profile:
 		return c.entry.Cache == profiles.Cold
-	case c.Search != nil:
+	case c.Search != nil && c.Tuned.Time.Median > 0:
 		return c.Search.Run.ColdCache
 	}
-	return false
+	return c.benchedCold
 }
 
 // Best is the tuned time, or else Blastune's in a benchmark, or else zero.
 func (c *Case) Best() results.Timing {
-	if c.Basis == "" && Plausible(c.Benched.Seconds) {
+	if c.Tuned.Time.Median == 0 && Plausible(c.Benched.Seconds) {
 		return results.Timing{Median: c.Benched.Seconds, Low: c.Benched.Low, High: c.Benched.High}
 	}
 	return c.Tuned.Time

@@ -23,6 +23,8 @@ type Device struct {
 	Profiles []*profiles.Profile
 	Limits   benchmark.Limits
 	Cases    []*Case
+	// Hidden lists the problems that the filter left out.
+	Hidden []kernels.Problem
 
 	cases map[caseKey]*Case
 }
@@ -38,8 +40,8 @@ type gathering struct {
 	index   map[kernels.Identity]*Device
 }
 
-// Devices arranges the inputs by device and problem. Each problem is told by its
-// latest run that got furthest. Only the problems that hold every word of filter,
+// Devices arranges the inputs by device and problem. A problem's result comes from the
+// latest of the runs that got furthest with it. Only the problems that hold every word of filter,
 // in their name or their device's, are kept.
 func (in *Inputs) Devices(filter string) []*Device {
 	return slices.DeleteFunc(in.AllDevices(filter), func(d *Device) bool { return filter != "" && len(d.Cases) == 0 })
@@ -120,6 +122,7 @@ func Elapsed(run *results.Run) float64 {
 
 func (d *Device) addRun(run *results.Run) {
 	d.Runs = append(d.Runs, run)
+	d.addLimits(benchmark.Limits(run.Limits))
 	parts, clocked := map[kernels.Problem]*Search{}, Elapsed(run) > 0
 	part := func(p kernels.Problem) *Search {
 		if parts[p] == nil {
@@ -149,22 +152,26 @@ func (d *Device) addRun(run *results.Run) {
 	}
 }
 
+// addLimits keeps the most that was ever reached, since noise only lowers a measured limit.
+func (d *Device) addLimits(more benchmark.Limits) {
+	l := &d.Limits
+	l.Bandwidth, l.F32, l.F64 = max(l.Bandwidth, more.Bandwidth), max(l.F32, more.F32), max(l.F64, more.F64)
+	l.TensorCores = l.TensorCores || more.TensorCores
+}
+
 func (d *Device) addBench(b *benchmark.Run) {
 	d.Benches = append(d.Benches, b)
-	// A limit is the most that was ever reached: noise only lowers a measurement of it.
-	l := &d.Limits
-	l.Bandwidth, l.F32, l.F64 = max(l.Bandwidth, b.Limits.Bandwidth), max(l.F32, b.Limits.F32), max(l.F64, b.Limits.F64)
-	l.TensorCores = l.TensorCores || b.Limits.TensorCores
+	d.addLimits(b.Limits)
 	ours := map[kernels.Problem]benchmark.Result{}
 	for _, r := range b.Results {
 		c := d.caseOf(caseKey{problem: r.Problem})
 		if r.Impl == benchmark.Blastune {
-			ours[r.Problem], c.Benched = r, r
+			ours[r.Problem], c.Benched, c.benchedCold = r, r, b.ColdCache
 			continue
 		}
 		c.Peers = slices.DeleteFunc(c.Peers, func(p Peer) bool { return p.Impl == r.Impl })
 		if len(c.Peers) < mostPeers {
-			c.Peers = append(c.Peers, Peer{Result: r, Ours: ours[r.Problem]})
+			c.Peers = append(c.Peers, Peer{Result: r, Ours: ours[r.Problem], Cold: b.ColdCache})
 		}
 	}
 }
@@ -185,14 +192,36 @@ func (d *Device) finish(filter string) {
 			c.Name = fmt.Sprintf("%s #%d", c.Name, names[c.Name])
 		}
 	}
+	want := strings.Fields(strings.ToLower(strings.NewReplacer(":", " ", "=", " ").Replace(filter)))
 	d.Cases = slices.DeleteFunc(d.Cases, func(c *Case) bool {
 		have := strings.Fields(strings.ToLower(c.Name + " " + d.Label))
-		want := strings.Fields(strings.ToLower(strings.ReplaceAll(filter, ":", " ")))
-		return slices.ContainsFunc(want, func(word string) bool { return !slices.Contains(have, word) })
+		hidden := slices.ContainsFunc(want, func(word string) bool { return !slices.Contains(have, word) })
+		if hidden {
+			d.Hidden = append(d.Hidden, c.Problem)
+		}
+		return hidden
 	})
 	for _, c := range d.Cases {
 		c.settle()
 	}
+	if filter != "" {
+		d.dropUnrelated()
+	}
+}
+
+// dropUnrelated drops the runs and benchmarks that hold none of the device's cases.
+func (d *Device) dropUnrelated() {
+	runs, problems := map[*results.Run]bool{}, map[kernels.Problem]bool{}
+	for _, c := range d.Cases {
+		problems[c.Problem] = true
+		for _, s := range c.Searches {
+			runs[s.Run] = true
+		}
+	}
+	d.Runs = slices.DeleteFunc(d.Runs, func(r *results.Run) bool { return !runs[r] })
+	d.Benches = slices.DeleteFunc(d.Benches, func(b *benchmark.Run) bool {
+		return !slices.ContainsFunc(b.Results, func(r benchmark.Result) bool { return problems[r.Problem] })
+	})
 }
 
 // Order sorts problems: the highest level first, then by routine, precision and size.

@@ -31,6 +31,31 @@ type probe struct {
 	engine  *engine.Engine
 }
 
+// MeasureLimits measures the limits that bear on the problems, on the device with the
+// given number and description.
+func MeasureLimits(index int, described kernels.Device, problems []kernels.Problem) (l benchmark.Limits, err error) {
+	device, err := cl.DeviceByIndex(index)
+	if err != nil {
+		return l, err
+	}
+	context, err := cl.NewContext(device)
+	if err != nil {
+		return l, err
+	}
+	defer context.Release()
+	queue, err := context.NewQueue(device, cl.Profiling)
+	if err != nil {
+		return l, err
+	}
+	defer queue.Release()
+	p, err := newProbe(queue, described, new(timing.Clock))
+	if err != nil {
+		return l, err
+	}
+	l, err = p.limits(problems)
+	return l, errors.Join(err, p.close())
+}
+
 // newProbe needs a queue with profiling, and calibrates the clock on it.
 func newProbe(queue *cl.Queue, device kernels.Device, clock *timing.Clock) (*probe, error) {
 	p := &probe{queue: queue, device: device, clock: clock}

@@ -110,7 +110,7 @@ func (c *Comparison) addDevices(a, b *study.Device) {
 		switch other := others[first.Name]; {
 		case first.Best().Median <= 0:
 			continue
-		case other == nil && len(b.Profiles) > 0 && first.Basis != "":
+		case other == nil && len(b.Profiles) > 0 && first.Searched():
 			c.addLost(first, b)
 		default:
 			c.addPair(first, other)
@@ -136,7 +136,7 @@ func (c *Comparison) addPair(a, b *study.Case) {
 			row.Verdict = Unchanged
 		}
 		c.checkConditions(a, b)
-	case len(b.Variants) > 0 || b.Benched.Failure != "":
+	case len(b.Variants) > 0 && b.Basis != study.NotSearched || b.Benched.Failure != "":
 		row.Verdict = Broken
 	}
 	c.Rows = append(c.Rows, row)
