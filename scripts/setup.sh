@@ -13,7 +13,7 @@
 driver_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
 test_packages=(
 	g++ git make pkg-config ocl-icd-opencl-dev oclgrind
-	clblast-utils libblas-test libclblast-dev libopenblas-dev libviennacl-dev
+	clblast-tests clblast-utils libblas-test libclblast-dev libopenblas-dev libviennacl-dev python3-pyopencl
 )
 
 as_root() {

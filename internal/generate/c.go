@@ -78,16 +78,21 @@ func (r *routine) cParams(t *dtype.Type) (params []string) {
 func (r *routine) cArgs(t *dtype.Type) []string {
 	args := []string{cConstant(t)}
 	for _, p := range r.params {
-		switch {
-		case p.isOperand():
-			args = append(args, fmt.Sprintf("PASS_%s(%s)", operandMacros[p.kind], p.name))
-		case p.byPointer():
+		if p.byPointer() {
 			args = append(args, "&"+p.name)
-		default:
-			args = append(args, p.name)
+		} else {
+			args = append(args, p.passed())
 		}
 	}
 	return append(args, "queue", "event")
+}
+
+// passed hands a parameter on to another function, unchanged.
+func (p param) passed() string {
+	if p.isOperand() {
+		return fmt.Sprintf("PASS_%s(%s)", operandMacros[p.kind], p.name)
+	}
+	return p.name
 }
 
 func (r *routine) cFields(index int) []string {

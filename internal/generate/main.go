@@ -35,6 +35,7 @@ var outputs = []output{
 	{path: "capi/blastune.h", template: "header.tmpl", data: cFunctions, partial: true},
 	{path: "capi/routines.c", template: "c.tmpl", data: cFunctions},
 	{path: "capi/routines.go", template: "bodies.tmpl", data: goBodies},
+	{path: "capi/clblast/routines.cpp", template: "clblast.tmpl", data: clblastTemplates},
 	{path: "blas/gonumblas/methods.go", template: "gonum.tmpl", data: gonumMethods},
 }
 
