@@ -6,6 +6,8 @@
 #include <CL/cl.h>
 #include <complex.h>
 #include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,6 +94,43 @@ static void level3(void) {
   HOLDS(z, cfloat, 1 + 2 * I, 2 + 5 * I);
 }
 
+static void typed_calls(void) {
+  cl_mem x = BUFFER(float, 1, 2), y = BUFFER(float, 10, 20), z = BUFFER(cfloat, 1 + 2 * I);
+  OK(blastune_saxpby(2, 3, x, 0, 1, 2, y, 0, 1, queue, NULL));
+  HOLDS(y, float, 23, 46);
+  OK(blastune_cgemm(ROWS, H, N, 1, 1, 0, (blastune_complex_float){1, 0}, NULL, 0, 1, NULL, 0, 1, (blastune_complex_float){0, 2}, z, 0, 1, queue, NULL));
+  HOLDS(z, cfloat, -4 + 2 * I);
+  cl_mem halves = BUFFER(uint16_t, 0x4000, 0x4200, 0x3c00); /* 2, 3 and 1 */
+  OK(blastune_hgemm(ROWS, N, N, 1, 1, 1, 0.5f, halves, 0, 1, halves, 1, 1, 4, halves, 2, 1, queue, NULL));
+  HOLDS(halves, uint16_t, 0x4000, 0x4200, 0x4700);
+}
+
+/* The header lists these. */
+static void differences_from_the_reference(void) {
+  cl_mem x = BUFFER(float, 1, -5, 5, 2), sum = BUFFER(float, 9), index = BUFFER(int64_t, 9);
+  OK(blastune_sscal(2, 2, x, 0, -3, queue, NULL));
+  HOLDS(x, float, 2, -5, 5, 4);
+  OK(blastune_sasum(4, sum, 0, x, 0, -1, queue, NULL));
+  HOLDS(sum, float, 16);
+  OK(blastune_sasum(3, sum, 0, x, 1, 0, queue, NULL));
+  HOLDS(sum, float, 15);
+  OK(blastune_isamax(3, index, 0, x, 0, -1, queue, NULL));
+  HOLDS(index, int64_t, 0);
+  REFUSED(BLASTUNE_OVERLAP, "x:", blastune_sscal(2, 2, x, 0, 0, queue, NULL));
+}
+
+static void empty_operands(void) {
+  cl_mem sum = BUFFER(float, 9);
+  cl_event event = NULL;
+  OK(blastune_saxpy(0, 1, NULL, 0, 1, NULL, 0, 1, queue, &event));
+  OK(clWaitForEvents(1, &event));
+  OK(clReleaseEvent(event));
+  OK(blastune_sasum(0, sum, 0, NULL, 0, 1, queue, NULL));
+  HOLDS(sum, float, 0);
+  OK(blastune_stpmv(ROWS, BLASTUNE_UPPER, N, BLASTUNE_UNIT, 0, NULL, 0, NULL, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "result: invalid argument: it is NULL", blastune_sasum(0, NULL, 0, NULL, 0, 1, queue, NULL));
+}
+
 static void *fail_on_a_thread(void *unused) {
   CHECK(*blastune_last_error() == 0);
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "queue", blastune_axpy(F32, 0, &one, NULL, 0, 1, NULL, 0, 1, NULL, NULL));
@@ -106,7 +145,7 @@ static void refusals(void) {
   CHECK(event == NULL);
   REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "y: out of range: with its offset of 1 elements it needs 12 bytes, and its buffer has 8", blastune_axpy(F32, 2, &one, x, 0, 1, y, 1, 1, queue, NULL));
   REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "x", blastune_axpy(F32, 2, &one, x, (size_t)-1, 1, y, 0, 1, queue, NULL));
-  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "x", blastune_axpy(F32, (size_t)-1, &one, x, 0, 1, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "more bytes than any buffer has", blastune_axpy(F32, (size_t)-1, &one, x, 0, 1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_OVERLAP, "y:", blastune_axpy(F32, 2, &one, y, 0, -1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "precision", blastune_axpy(BLASTUNE_F16, 2, &one, x, 0, 1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "x: invalid argument: it is NULL", blastune_axpy(F32, 2, &one, NULL, 0, 1, y, 0, 1, queue, NULL));
@@ -114,6 +153,9 @@ static void refusals(void) {
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "layout", blastune_gemv(F32, 0, N, 1, 1, &one, x, 0, 1, x, 0, 1, &one, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "a_trans", blastune_gemv(F32, ROWS, 0, 1, 1, &one, x, 0, 1, x, 0, 1, &one, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "leading", blastune_gemv(F32, ROWS, N, 1, 2, &one, x, 0, 1, x, 0, 1, &one, y, 0, 1, queue, NULL));
+  CHECK(strcmp(blastune_last_error_argument(), "a_ld") == 0);
+  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "needs 100 bytes, and its buffer has 8", blastune_sgemv(COLS, N, 2, 3, 1, x, 3, 10, x, 0, 1, 1, y, 0, 1, queue, NULL));
+  CHECK(strcmp(blastune_last_error_argument(), "a") == 0);
   REFUSED(BLASTUNE_FAILED, "missing.json", blastune_configure(queue, "missing.json", BLASTUNE_DEFAULT_SCRATCH, BLASTUNE_MATH_STRICT));
   pthread_t thread;
   OK(pthread_create(&thread, NULL, fail_on_a_thread, NULL));
@@ -162,11 +204,24 @@ static void *add_ones(void *mem) {
   return NULL;
 }
 
+static atomic_int adding;
+
+static void *keep_configuring(void *unused) {
+  do OK(blastune_configure(queue, NULL, BLASTUNE_DEFAULT_SCRATCH, BLASTUNE_MATH_STRICT));
+  while (adding);
+  return unused;
+}
+
+/* No call fails or is lost while another thread replaces the queue's settings. */
 static void threads(void) {
   cl_mem mem = BUFFER(float, 1, 0);
-  pthread_t all[8];
+  pthread_t all[8], configuring;
+  adding = 1;
+  OK(pthread_create(&configuring, NULL, keep_configuring, NULL));
   for (int i = 0; i < 8; i++) OK(pthread_create(&all[i], NULL, add_ones, mem));
   for (int i = 0; i < 8; i++) OK(pthread_join(all[i], NULL));
+  adding = 0;
+  OK(pthread_join(configuring, NULL));
   HOLDS(mem, float, 1, 800);
 }
 
@@ -205,6 +260,9 @@ int main(int argc, char **argv) {
   level1();
   level2();
   level3();
+  typed_calls();
+  differences_from_the_reference();
+  empty_operands();
   refusals();
   host_memory();
   reused_addresses();
