@@ -4,11 +4,19 @@
 
 #include "blastune.h"
 
+enum { MAX_OPERANDS = 4 };
+
 struct operand {
   cl_mem mem;
   size_t offset, ld, stride;
   ptrdiff_t inc;
 };
+
+/* These initialise an operand from the parameters that BLASTUNE_AT and its relatives declare. */
+#define AT(name) .mem = name, .offset = name##_offset
+#define VECTOR(name) AT(name), .inc = name##_inc
+#define MATRIX(name) AT(name), .ld = name##_ld
+#define BATCH(name) MATRIX(name), .stride = name##_stride
 
 /* The arguments of any routine. Each sets those that it has. Scalars and operands are
  * in the order of the routine's parameters. */
@@ -20,9 +28,11 @@ struct arguments {
   blastune_side side;
   blastune_uplo uplo;
   blastune_diag diag;
+  blastune_bias bias;
+  blastune_activation activation;
   size_t m, n, k, kl, ku, count;
   const void *scalars[2];
-  struct operand operands[4];
+  struct operand operands[MAX_OPERANDS];
   cl_command_queue queue;
   cl_event *event;
 };

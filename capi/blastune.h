@@ -7,7 +7,7 @@
  *  - Typed calls, such as blastune_sgemm, have the BLAS's names and take scalars by value.
  *    The prefix h stands for IEEE half precision and bf for bfloat16.
  *  - Generic calls, such as blastune_gemm, take a precision and pointers to their scalars.
- * In both, the scalars of a 16-bit precision are floats.
+ * In both, the scalars of a 16-bit precision are floats, and so are its sums and norms.
  *
  * Conventions:
  *  - In the formulas, ' transposes. In a Hermitian routine it also conjugates.
@@ -59,7 +59,9 @@ enum {
 };
 
 typedef enum { BLASTUNE_F16 = 1, BLASTUNE_F32, BLASTUNE_F64, BLASTUNE_C64, BLASTUNE_C128, BLASTUNE_BF16 } blastune_precision;
-typedef enum { BLASTUNE_MATH_STRICT, BLASTUNE_MATH_SPLIT_TF32 } blastune_math;
+
+/* The split modes let level 3 in BLASTUNE_F32 add up products of narrower parts on tensor cores. */
+typedef enum { BLASTUNE_MATH_STRICT, BLASTUNE_MATH_SPLIT_TF32, BLASTUNE_MATH_SPLIT_F16 } blastune_math;
 
 /* These have the values of CBLAS and CLBlast. */
 typedef enum { BLASTUNE_ROW_MAJOR = 101, BLASTUNE_COL_MAJOR } blastune_layout;
@@ -70,6 +72,7 @@ typedef enum { BLASTUNE_LEFT = 141, BLASTUNE_RIGHT } blastune_side;
 
 typedef const void *blastune_scalar;
 typedef const char *blastune_path;
+typedef const char *const *blastune_problems;
 
 /* The complex scalars of typed calls. They are laid out as C's and C++'s own. */
 typedef struct { float real, imag; } blastune_complex_float;
@@ -91,6 +94,12 @@ const char *blastune_last_error_argument(void);
  * first (or NULL), a limit on scratch memory in bytes, and a math mode. Other threads may
  * be calling routines on the queue: those calls end with the previous settings. */
 blastune_status blastune_configure(cl_command_queue queue, blastune_path profile, size_t scratch_limit, blastune_math math);
+
+/* Compiles the programs for count problems, so that the first calls need not wait for that. If count
+ * is 0, it takes the problems of the queue's profiles. A problem is written as for the tune
+ * command, with a row-major result: "sgemm 512x512x512 NT". It compiles in parallel where the driver
+ * allows, other threads' calls go on meanwhile, and all queues of the context and device get the programs. */
+blastune_status blastune_compile(cl_command_queue queue, blastune_problems problems, size_t count);
 
 /* Waits for the queue, and gives up its reference, programs and scratch memory.
  * NULL stands for every queue. */
@@ -118,6 +127,8 @@ void blastune_release_idle_queues(void);
 /* y += alpha x */
 blastune_status blastune_axpy(blastune_precision precision, size_t n, blastune_scalar alpha, BLASTUNE_VECTOR(x),
                               BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
+blastune_status blastune_haxpy(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
+blastune_status blastune_bfaxpy(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_saxpy(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_daxpy(size_t n, double alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_caxpy(size_t n, blastune_complex_float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y),
@@ -152,6 +163,8 @@ blastune_status blastune_zaxpy_device_alpha(size_t n, BLASTUNE_AT(alpha), BLASTU
 /* x = alpha x */
 blastune_status blastune_scal(blastune_precision precision, size_t n, blastune_scalar alpha, BLASTUNE_VECTOR(x),
                               BLASTUNE_QUEUE);
+blastune_status blastune_hscal(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
+blastune_status blastune_bfscal(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_sscal(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_dscal(size_t n, double alpha, BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_cscal(size_t n, blastune_complex_float alpha, BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
@@ -166,6 +179,8 @@ blastune_status blastune_zdscal(size_t n, double alpha, BLASTUNE_VECTOR(x), BLAS
 /* y = x */
 blastune_status blastune_copy(blastune_precision precision, size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y),
                               BLASTUNE_QUEUE);
+blastune_status blastune_hcopy(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
+blastune_status blastune_bfcopy(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_scopy(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_dcopy(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_ccopy(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
@@ -202,6 +217,10 @@ blastune_status blastune_zdrotm(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y)
 /* z = alpha x y + beta z, element by element */
 blastune_status blastune_had(blastune_precision precision, size_t n, blastune_scalar alpha, BLASTUNE_VECTOR(x),
                              BLASTUNE_VECTOR(y), blastune_scalar beta, BLASTUNE_VECTOR(z), BLASTUNE_QUEUE);
+blastune_status blastune_hhad(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), float beta,
+                              BLASTUNE_VECTOR(z), BLASTUNE_QUEUE);
+blastune_status blastune_bfhad(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), float beta,
+                               BLASTUNE_VECTOR(z), BLASTUNE_QUEUE);
 blastune_status blastune_shad(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), float beta,
                               BLASTUNE_VECTOR(z), BLASTUNE_QUEUE);
 blastune_status blastune_dhad(size_t n, double alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), double beta,
@@ -214,6 +233,8 @@ blastune_status blastune_zhad(size_t n, blastune_complex_double alpha, BLASTUNE_
 /* the sum of x[i] y[i] */
 blastune_status blastune_dot(blastune_precision precision, size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x),
                              BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
+blastune_status blastune_hdot(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
+blastune_status blastune_bfdot(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_sdot(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_ddot(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_cdotu(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
@@ -235,6 +256,8 @@ blastune_status blastune_sdsdot(size_t n, float offset, BLASTUNE_AT(result), BLA
 /* the Euclidean norm of x */
 blastune_status blastune_nrm2(blastune_precision precision, size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x),
                               BLASTUNE_QUEUE);
+blastune_status blastune_hnrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
+blastune_status blastune_bfnrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_snrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_dnrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_scnrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
@@ -243,6 +266,8 @@ blastune_status blastune_dznrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x
 /* the sum of the magnitudes of all real and imaginary parts of x */
 blastune_status blastune_asum(blastune_precision precision, size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x),
                               BLASTUNE_QUEUE);
+blastune_status blastune_hasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
+blastune_status blastune_bfasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_sasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_dasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_scasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
@@ -251,6 +276,8 @@ blastune_status blastune_dzasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x
 /* the first index of the largest |re| + |im|, from 0, or -1 if x is empty */
 blastune_status blastune_iamax(blastune_precision precision, size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x),
                                BLASTUNE_QUEUE);
+blastune_status blastune_ihamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
+blastune_status blastune_ibfamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_isamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_idamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
 blastune_status blastune_icamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE);
@@ -262,6 +289,10 @@ blastune_status blastune_izamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x
 blastune_status blastune_gemv(blastune_precision precision, blastune_layout layout, blastune_transpose a_trans,
                               size_t m, size_t n, blastune_scalar alpha, BLASTUNE_MATRIX(a), BLASTUNE_VECTOR(x),
                               blastune_scalar beta, BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
+blastune_status blastune_hgemv(blastune_layout layout, blastune_transpose a_trans, size_t m, size_t n, float alpha,
+                               BLASTUNE_MATRIX(a), BLASTUNE_VECTOR(x), float beta, BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
+blastune_status blastune_bfgemv(blastune_layout layout, blastune_transpose a_trans, size_t m, size_t n, float alpha,
+                                BLASTUNE_MATRIX(a), BLASTUNE_VECTOR(x), float beta, BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_sgemv(blastune_layout layout, blastune_transpose a_trans, size_t m, size_t n, float alpha,
                                BLASTUNE_MATRIX(a), BLASTUNE_VECTOR(x), float beta, BLASTUNE_VECTOR(y), BLASTUNE_QUEUE);
 blastune_status blastune_dgemv(blastune_layout layout, blastune_transpose a_trans, size_t m, size_t n, double alpha,
@@ -745,6 +776,35 @@ blastune_status blastune_ztrsm(blastune_layout layout, blastune_side side, blast
                                blastune_complex_double alpha, BLASTUNE_MATRIX(a), BLASTUNE_MATRIX(b), BLASTUNE_QUEUE);
 
 /* End of the generated lines. */
+
+/* Mixed precisions and a fused epilogue */
+
+typedef enum { BLASTUNE_NO_BIAS, BLASTUNE_BIAS_PER_ROW, BLASTUNE_BIAS_PER_COL } blastune_bias;
+typedef enum { BLASTUNE_NO_ACTIVATION, BLASTUNE_RELU, BLASTUNE_GELU, BLASTUNE_SILU } blastune_activation;
+
+/* What is done to a product before it is stored. The bias has one element for each row or each
+ * column of the result, in the result's precision and without gaps. A batch shares it. */
+typedef struct {
+  blastune_bias bias_kind;
+  cl_mem bias;
+  size_t bias_offset;
+  blastune_activation activation;
+} blastune_epilogue;
+
+/* C = activation(alpha op(A) op(B) + beta C + bias), for count triples of matrices; epilogue may be NULL.
+ * The three precisions are the same real one. Or the result's is BLASTUNE_F32, and each input's is that or
+ * a 16-bit precision, the same for both. */
+blastune_status blastune_gemm_ex(blastune_precision a_precision, blastune_precision b_precision,
+                                 blastune_precision c_precision, blastune_layout layout, blastune_transpose a_trans,
+                                 blastune_transpose b_trans, size_t m, size_t n, size_t k, double alpha,
+                                 BLASTUNE_BATCH(a), BLASTUNE_BATCH(b), double beta, BLASTUNE_BATCH(c), size_t count,
+                                 const blastune_epilogue *epilogue, BLASTUNE_QUEUE);
+
+/* The same for gemv. Its result is a column, so a bias is BLASTUNE_BIAS_PER_ROW. */
+blastune_status blastune_gemv_ex(blastune_precision a_precision, blastune_precision x_precision,
+                                 blastune_precision y_precision, blastune_layout layout, blastune_transpose a_trans,
+                                 size_t m, size_t n, double alpha, BLASTUNE_MATRIX(a), BLASTUNE_VECTOR(x), double beta,
+                                 BLASTUNE_VECTOR(y), const blastune_epilogue *epilogue, BLASTUNE_QUEUE);
 
 #ifdef __cplusplus
 }

@@ -14,10 +14,9 @@ enum {
   INVALID_MEM_OBJECT = -38
 };
 
-typedef int32_t mem_query(uintptr_t mem, uint32_t name, size_t size, void *value, size_t *size_returned);
+typedef int32_t mem_query(cl_mem mem, uint32_t name, size_t size, void *value, size_t *size_returned);
 
-__attribute__((visibility("hidden"))) struct buffer_info inspect_buffer(uintptr_t query, uintptr_t mem) {
-  mem_query *get = (mem_query *)query;
+static struct buffer_info inspect(mem_query *get, cl_mem mem) {
   struct buffer_info b = {0};
   uint32_t type;
   b.status = get(mem, MEM_TYPE, sizeof type, &type, NULL);
@@ -29,4 +28,11 @@ __attribute__((visibility("hidden"))) struct buffer_info inspect_buffer(uintptr_
   if (!b.status && b.parent) b.status = get(mem, MEM_OFFSET, sizeof b.origin, &b.origin, NULL);
   if (!b.status && b.flags & MEM_USE_HOST_PTR) b.status = get(mem, MEM_HOST_PTR, sizeof b.host_pointer, &b.host_pointer, NULL);
   return b;
+}
+
+__attribute__((visibility("hidden"))) void inspect_buffers(uintptr_t query, const struct arguments *args,
+                                                           struct buffer_info infos[MAX_OPERANDS]) {
+  for (int i = 0; i < MAX_OPERANDS; i++) {
+    if (args->operands[i].mem) infos[i] = inspect((mem_query *)query, args->operands[i].mem);
+  }
 }

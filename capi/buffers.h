@@ -1,8 +1,9 @@
 #ifndef BUFFERS_H
 #define BUFFERS_H
 
-#include <stddef.h>
 #include <stdint.h>
+
+#include "arguments.h"
 
 struct buffer_info {
   int32_t status; /* an OpenCL error code; unless it is 0, the rest means nothing */
@@ -11,7 +12,7 @@ struct buffer_info {
   uintptr_t context, parent, host_pointer;
 };
 
-/* Describes a cl_mem. query is the address of clGetMemObjectInfo. */
-struct buffer_info inspect_buffer(uintptr_t query, uintptr_t mem);
+/* Describes the buffer of each of a call's operands that has one. query is the address of clGetMemObjectInfo. */
+void inspect_buffers(uintptr_t query, const struct arguments *args, struct buffer_info infos[MAX_OPERANDS]);
 
 #endif

@@ -1,6 +1,6 @@
 package main
 
-// #include "arguments.h"
+// #include "buffers.h"
 import "C"
 
 import (
@@ -11,11 +11,13 @@ import (
 	"github.com/blastune/blastune/cl"
 )
 
-// routine is the Go side of a C function; routines.go lists them.
+// body is the Go side of a C function, in one precision.
+type body func(*call) error
+
+// routine holds a C function's bodies, indexed by blastune_precision; routines.go lists them.
 type routine struct {
-	name string
-	// bodies is indexed by blastune_precision.
-	bodies []func(*call) error
+	name   string
+	bodies []body
 }
 
 // call is a routine in progress. It keeps the first error of its arguments.
@@ -26,11 +28,15 @@ type call struct {
 	// A size past the largest int turns negative here, which every view refuses.
 	m, n, k int
 
-	// done is the option that fills event, if the caller wants one.
-	done  blas.Option
-	event cl.Event
+	// buffers describes the operands' buffers, and wrappers is the queue's cache of them.
+	buffers  [C.MAX_OPERANDS]C.struct_buffer_info
+	wrappers *wrapperCache
 	// placeholder stands in for the NULL buffers of empty operands.
-	placeholder blas.Vector[int32]
+	placeholder *cl.Buffer
+
+	// options are those of the call of package blas. One fills event, if the caller wants that.
+	options []blas.Option
+	event   cl.Event
 }
 
 // calls spares the heap: a call escapes through its routine's body.
@@ -39,28 +45,39 @@ var calls = sync.Pool{New: func() any { return new(call) }}
 //export blastune_internal_run
 func blastune_internal_run(args *C.struct_arguments) C.blastune_status {
 	return guard(func() error {
-		c, _ := calls.Get().(*call)
-		defer c.free()
-		c.args, c.m, c.n, c.k = args, int(args.m), int(args.n), int(args.k)
-		return c.run()
+		r := &routines[args.routine]
+		if uint(args.precision) >= uint(len(r.bodies)) || r.bodies[args.precision] == nil {
+			return refuse(args, invalid("precision", "%s has no precision %d", r.name, args.precision))
+		}
+		return run(r.bodies[args.precision], args)
 	})
 }
 
-func (c *call) run() error {
-	args, r := c.args, &routines[c.args.routine]
+// refuse ends a call that has no body to run.
+func refuse(args *C.struct_arguments, err error) error {
 	if args.event != nil {
-		*args.event, c.done = nil, blas.Done(&c.event)
+		*args.event = nil
 	}
-	if uint(args.precision) >= uint(len(r.bodies)) || r.bodies[args.precision] == nil {
-		return invalid("precision", "%s has no precision %d", r.name, args.precision)
+	return err
+}
+
+func run(b body, args *C.struct_arguments) error {
+	c, _ := calls.Get().(*call)
+	defer c.free()
+	c.args, c.m, c.n, c.k = args, int(args.m), int(args.n), int(args.k)
+	if args.event != nil {
+		*args.event, c.options = nil, append(c.options, blas.Done(&c.event))
 	}
 	s, h, err := sessions.enter(address(args.queue))
 	if err != nil {
 		return err
 	}
 	defer s.leave()
-	c.h = h
-	if err := r.bodies[args.precision](c); err != nil || args.event == nil {
+	c.h, c.wrappers = h, &s.wrappers
+	if err := c.inspectBuffers(); err != nil {
+		return err
+	}
+	if err := b(c); err != nil || args.event == nil {
 		return err
 	}
 	*(*uintptr)(unsafe.Pointer(args.event)), err = c.event.Retain()
@@ -69,8 +86,13 @@ func (c *call) run() error {
 
 // free drops the call's own references. Its outcome is settled, so their errors change nothing.
 func (c *call) free() {
-	_, _ = c.event.Release(), c.placeholder.Release()
-	*c = call{}
+	if c.args.event != nil {
+		_ = c.event.Release()
+	}
+	if c.placeholder != nil {
+		_ = c.placeholder.Release()
+	}
+	*c = call{options: c.options[:0]}
 	calls.Put(c)
 }
 

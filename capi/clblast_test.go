@@ -43,17 +43,17 @@ func (in installation) testCLBlast(t *testing.T) {
 	for routine := range strings.FieldsSeq(routines) {
 		t.Run(routine, func(t *testing.T) {
 			// A program's status is not 0 if a case fails. It skips one that the library refuses,
-			// and prints the code: some of its cases have too small a leading dimension.
+			// and prints the code: some of its cases have too small a matrix or leading dimension.
 			text, counts := traced(t, command(t, "LD_PRELOAD="+in.library("libblastune-clblast.so"), "clblast_test_x"+routine, "-verbose"))
 			var calls int64
 			for _, count := range counts {
 				calls += count
 			}
 			passed, skipped := sumOf(`(\d+) test\(s\) passed`, text), sumOf(`(\d+) test\(s\) skipped`, text)
-			badLeadingDimensions := int64(len(regexp.MustCompile(`-> -101[456] ->`).FindAllString(text, -1)))
-			if passed == 0 || calls < passed || skipped != badLeadingDimensions {
-				t.Errorf("%d cases passed in %d calls of Blastune, and %d were skipped, %d for a leading dimension\n%s",
-					passed, calls, skipped, badLeadingDimensions, text)
+			badMatrices := int64(len(regexp.MustCompile(`-> -10(09|1[01456]) ->`).FindAllString(text, -1)))
+			if passed == 0 || calls < passed || skipped != badMatrices {
+				t.Errorf("%d cases passed in %d calls of Blastune, and %d were skipped, %d for a bad matrix\n%s",
+					passed, calls, skipped, badMatrices, text)
 			}
 		})
 	}

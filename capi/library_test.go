@@ -109,7 +109,7 @@ func TestInstalledLibrary(t *testing.T) {
 	// Python loads the library with dlopen. Debian's pyopencl is for Debian's interpreter.
 	t.Run("pyopencl", func(t *testing.T) {
 		python := cmp.Or(os.Getenv("BLASTUNE_TEST_PYTHON"), "/usr/bin/python3")
-		matches(t, "PYOPENCL_CTX="+platform+":0", python, "../examples/pyopencl/gemm.py", in.library("libblastune.so"))
+		matches(t, "PYOPENCL_CTX="+platform, python, "../examples/pyopencl/gemm.py", in.library("libblastune.so"))
 	})
 	t.Run("Netlib", in.testNetlib)
 	t.Run("relinked from CLBlast", func(t *testing.T) { in.testRelinked(t, platform) })

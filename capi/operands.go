@@ -29,20 +29,20 @@ func scalar[T any](c *call, name string, place int) (value T) {
 
 func vector[T blas.Element](c *call, name string, place, n int) blas.Vector[T] {
 	o := &c.args.operands[place]
-	return viewOf(c, name, o, func(rest blas.Vector[T]) blas.Vector[T] { return rest.Strided(0, n, int(o.inc)) })
+	return viewOf(c, name, place, func(rest blas.Vector[T]) blas.Vector[T] { return rest.Strided(0, n, int(o.inc)) })
 }
 
 // matrix gives op(A), which is rows×cols. So do batch, band, halfBand and packed.
 func matrix[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) blas.Matrix[T] {
 	o, layout := &c.args.operands[place], c.layout()
 	rows, cols = op.sizes(rows, cols)
-	return apply(op, viewOf(c, name, o, func(rest blas.Vector[T]) blas.Matrix[T] { return rest.Matrix(layout, rows, cols, int(o.ld)) }))
+	return apply(op, viewOf(c, name, place, func(rest blas.Vector[T]) blas.Matrix[T] { return rest.Matrix(layout, rows, cols, int(o.ld)) }))
 }
 
 func batch[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) blas.Batch[T] {
 	o, layout := &c.args.operands[place], c.layout()
 	rows, cols = op.sizes(rows, cols)
-	return apply(op, viewOf(c, name, o, func(rest blas.Vector[T]) blas.Batch[T] {
+	return apply(op, viewOf(c, name, place, func(rest blas.Vector[T]) blas.Batch[T] {
 		return rest.Batch(layout, int(c.args.count), rows, cols, int(o.ld), int(o.stride))
 	}))
 }
@@ -63,14 +63,14 @@ func halfBand[T blas.Element](c *call, name string, place int, op transpose, row
 func bandWith[T blas.Element](c *call, name string, place int, op transpose, rows, cols, below, above int) blas.Band[T] {
 	o, layout := &c.args.operands[place], c.layout()
 	rows, cols = op.sizes(rows, cols)
-	return apply(op, viewOf(c, name, o, func(rest blas.Vector[T]) blas.Band[T] {
+	return apply(op, viewOf(c, name, place, func(rest blas.Vector[T]) blas.Band[T] {
 		return rest.Band(layout, rows, cols, below, above, int(o.ld))
 	}))
 }
 
 func packed[T blas.Element](c *call, name string, place int, op transpose, n, _ int) blas.Packed[T] {
-	o, layout, uplo := &c.args.operands[place], c.layout(), c.uplo()
-	return apply(op, viewOf(c, name, o, func(rest blas.Vector[T]) blas.Packed[T] { return rest.Packed(layout, uplo, n) }))
+	layout, uplo := c.layout(), c.uplo()
+	return apply(op, viewOf(c, name, place, func(rest blas.Vector[T]) blas.Packed[T] { return rest.Packed(layout, uplo, n) }))
 }
 
 type transposable[V any] interface {
@@ -91,34 +91,34 @@ func apply[V transposable[V]](op transpose, v V) V {
 // view is a vector or a matrix in any storage.
 type view interface{ Err() error }
 
-// viewOf borrows an operand's buffer, and has shape make a view of its elements from the offset on.
-func viewOf[T blas.Element, V view](c *call, name string, o *C.struct_operand, shape func(rest blas.Vector[T]) V) (none V) {
+// viewOf has shape make a view of the elements of an operand's buffer, from its offset on.
+func viewOf[T blas.Element, V view](c *call, name string, place int, shape func(rest blas.Vector[T]) V) (v V) {
 	if c.err != nil {
-		return none
+		return v
 	}
-	buffer, err := c.borrow(o.mem)
-	all := blas.ViewBuffer[T](c.h, buffer)
-	if err == nil {
-		err = all.Err()
-	}
+	all, err := elementsOf[T](c, place)
 	if err != nil {
 		c.fail(argumentError{name, err})
-		return none
+		return v
 	}
-	v := shape(all.Slice(int(min(o.offset, C.size_t(all.Len()))), all.Len()))
+	o := &c.args.operands[place]
+	if o.offset == 0 {
+		v = shape(*all)
+	} else {
+		v = shape(all.Slice(int(min(o.offset, C.size_t(all.Len()))), all.Len()))
+	}
 	switch err := v.Err(); {
 	case err == nil:
-		return v
 	case errors.Is(err, blas.ErrOutOfRange) && o.mem == nil:
 		c.fail(invalid(name, "it is NULL, which only an operand without elements may be"))
 	case errors.Is(err, blas.ErrOutOfRange):
-		c.fail(argumentError{name, tooSmall(c, buffer, uint64(o.offset), shape)})
+		c.fail(argumentError{name, tooSmall(c, all.Buffer(), uint64(o.offset), shape)})
 	case min(c.m, c.n, c.k, int(c.args.kl), int(c.args.ku), int(c.args.count), int(o.stride)) >= 0:
 		c.fail(argumentError{name + "_ld", err}) // nothing else is left for a view to refuse
 	default:
 		c.fail(argumentError{name, err})
 	}
-	return none
+	return v
 }
 
 // tooSmall says how many bytes an operand needs. It finds the least size for which the

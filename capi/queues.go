@@ -38,6 +38,7 @@ func open(raw uintptr, options ...blas.Option) (*blas.Handle, error) {
 var mathModes = map[C.blastune_math]kernels.Math{
 	C.BLASTUNE_MATH_STRICT:     kernels.Strict,
 	C.BLASTUNE_MATH_SPLIT_TF32: kernels.SplitTF32,
+	C.BLASTUNE_MATH_SPLIT_F16:  kernels.SplitF16,
 }
 
 //export blastune_configure

@@ -3,11 +3,6 @@
 /* A generic call gathers its arguments and hands them to Go. A typed call forwards to it. */
 #include "_cgo_export.h"
 
-#define AT(name) .mem = name, .offset = name##_offset
-#define VECTOR(name) AT(name), .inc = name##_inc
-#define MATRIX(name) AT(name), .ld = name##_ld
-#define BATCH(name) MATRIX(name), .stride = name##_stride
-
 #define PASS_AT(name) name, name##_offset
 #define PASS_VECTOR(name) PASS_AT(name), name##_inc
 #define PASS_MATRIX(name) PASS_AT(name), name##_ld
@@ -18,6 +13,14 @@ blastune_status blastune_axpy(blastune_precision precision, size_t n, blastune_s
   struct arguments args = {.routine = 0, .precision = precision, .n = n, .scalars[0] = alpha,
                            .operands[0] = {VECTOR(x)}, .operands[1] = {VECTOR(y)}, .queue = queue, .event = event};
   return blastune_internal_run(&args);
+}
+
+blastune_status blastune_haxpy(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
+  return blastune_axpy(BLASTUNE_F16, n, &alpha, PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
+}
+
+blastune_status blastune_bfaxpy(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
+  return blastune_axpy(BLASTUNE_BF16, n, &alpha, PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
 }
 
 blastune_status blastune_saxpy(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
@@ -100,6 +103,14 @@ blastune_status blastune_scal(blastune_precision precision, size_t n, blastune_s
   return blastune_internal_run(&args);
 }
 
+blastune_status blastune_hscal(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
+  return blastune_scal(BLASTUNE_F16, n, &alpha, PASS_VECTOR(x), queue, event);
+}
+
+blastune_status blastune_bfscal(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
+  return blastune_scal(BLASTUNE_BF16, n, &alpha, PASS_VECTOR(x), queue, event);
+}
+
 blastune_status blastune_sscal(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
   return blastune_scal(BLASTUNE_F32, n, &alpha, PASS_VECTOR(x), queue, event);
 }
@@ -136,6 +147,14 @@ blastune_status blastune_copy(blastune_precision precision, size_t n, BLASTUNE_V
   struct arguments args = {.routine = 5, .precision = precision, .n = n, .operands[0] = {VECTOR(x)},
                            .operands[1] = {VECTOR(y)}, .queue = queue, .event = event};
   return blastune_internal_run(&args);
+}
+
+blastune_status blastune_hcopy(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
+  return blastune_copy(BLASTUNE_F16, n, PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
+}
+
+blastune_status blastune_bfcopy(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
+  return blastune_copy(BLASTUNE_BF16, n, PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
 }
 
 blastune_status blastune_scopy(size_t n, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
@@ -236,6 +255,16 @@ blastune_status blastune_had(blastune_precision precision, size_t n, blastune_sc
   return blastune_internal_run(&args);
 }
 
+blastune_status blastune_hhad(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), float beta,
+                              BLASTUNE_VECTOR(z), BLASTUNE_QUEUE) {
+  return blastune_had(BLASTUNE_F16, n, &alpha, PASS_VECTOR(x), PASS_VECTOR(y), &beta, PASS_VECTOR(z), queue, event);
+}
+
+blastune_status blastune_bfhad(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), float beta,
+                               BLASTUNE_VECTOR(z), BLASTUNE_QUEUE) {
+  return blastune_had(BLASTUNE_BF16, n, &alpha, PASS_VECTOR(x), PASS_VECTOR(y), &beta, PASS_VECTOR(z), queue, event);
+}
+
 blastune_status blastune_shad(size_t n, float alpha, BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), float beta,
                               BLASTUNE_VECTOR(z), BLASTUNE_QUEUE) {
   return blastune_had(BLASTUNE_F32, n, &alpha, PASS_VECTOR(x), PASS_VECTOR(y), &beta, PASS_VECTOR(z), queue, event);
@@ -261,6 +290,14 @@ blastune_status blastune_dot(blastune_precision precision, size_t n, BLASTUNE_AT
   struct arguments args = {.routine = 10, .precision = precision, .n = n, .operands[0] = {AT(result)},
                            .operands[1] = {VECTOR(x)}, .operands[2] = {VECTOR(y)}, .queue = queue, .event = event};
   return blastune_internal_run(&args);
+}
+
+blastune_status blastune_hdot(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
+  return blastune_dot(BLASTUNE_F16, n, PASS_AT(result), PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
+}
+
+blastune_status blastune_bfdot(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
+  return blastune_dot(BLASTUNE_BF16, n, PASS_AT(result), PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
 }
 
 blastune_status blastune_sdot(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
@@ -315,6 +352,14 @@ blastune_status blastune_nrm2(blastune_precision precision, size_t n, BLASTUNE_A
   return blastune_internal_run(&args);
 }
 
+blastune_status blastune_hnrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
+  return blastune_nrm2(BLASTUNE_F16, n, PASS_AT(result), PASS_VECTOR(x), queue, event);
+}
+
+blastune_status blastune_bfnrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
+  return blastune_nrm2(BLASTUNE_BF16, n, PASS_AT(result), PASS_VECTOR(x), queue, event);
+}
+
 blastune_status blastune_snrm2(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
   return blastune_nrm2(BLASTUNE_F32, n, PASS_AT(result), PASS_VECTOR(x), queue, event);
 }
@@ -336,6 +381,14 @@ blastune_status blastune_asum(blastune_precision precision, size_t n, BLASTUNE_A
   struct arguments args = {.routine = 15, .precision = precision, .n = n, .operands[0] = {AT(result)},
                            .operands[1] = {VECTOR(x)}, .queue = queue, .event = event};
   return blastune_internal_run(&args);
+}
+
+blastune_status blastune_hasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
+  return blastune_asum(BLASTUNE_F16, n, PASS_AT(result), PASS_VECTOR(x), queue, event);
+}
+
+blastune_status blastune_bfasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
+  return blastune_asum(BLASTUNE_BF16, n, PASS_AT(result), PASS_VECTOR(x), queue, event);
 }
 
 blastune_status blastune_sasum(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
@@ -361,6 +414,14 @@ blastune_status blastune_iamax(blastune_precision precision, size_t n, BLASTUNE_
   return blastune_internal_run(&args);
 }
 
+blastune_status blastune_ihamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
+  return blastune_iamax(BLASTUNE_F16, n, PASS_AT(result), PASS_VECTOR(x), queue, event);
+}
+
+blastune_status blastune_ibfamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
+  return blastune_iamax(BLASTUNE_BF16, n, PASS_AT(result), PASS_VECTOR(x), queue, event);
+}
+
 blastune_status blastune_isamax(size_t n, BLASTUNE_AT(result), BLASTUNE_VECTOR(x), BLASTUNE_QUEUE) {
   return blastune_iamax(BLASTUNE_F32, n, PASS_AT(result), PASS_VECTOR(x), queue, event);
 }
@@ -384,6 +445,19 @@ blastune_status blastune_gemv(blastune_precision precision, blastune_layout layo
                            .scalars[0] = alpha, .operands[0] = {MATRIX(a)}, .operands[1] = {VECTOR(x)},
                            .scalars[1] = beta, .operands[2] = {VECTOR(y)}, .queue = queue, .event = event};
   return blastune_internal_run(&args);
+}
+
+blastune_status blastune_hgemv(blastune_layout layout, blastune_transpose a_trans, size_t m, size_t n, float alpha,
+                               BLASTUNE_MATRIX(a), BLASTUNE_VECTOR(x), float beta, BLASTUNE_VECTOR(y), BLASTUNE_QUEUE) {
+  return blastune_gemv(BLASTUNE_F16, layout, a_trans, m, n, &alpha, PASS_MATRIX(a), PASS_VECTOR(x), &beta,
+                       PASS_VECTOR(y), queue, event);
+}
+
+blastune_status blastune_bfgemv(blastune_layout layout, blastune_transpose a_trans, size_t m, size_t n, float alpha,
+                                BLASTUNE_MATRIX(a), BLASTUNE_VECTOR(x), float beta, BLASTUNE_VECTOR(y),
+                                BLASTUNE_QUEUE) {
+  return blastune_gemv(BLASTUNE_BF16, layout, a_trans, m, n, &alpha, PASS_MATRIX(a), PASS_VECTOR(x), &beta,
+                       PASS_VECTOR(y), queue, event);
 }
 
 blastune_status blastune_sgemv(blastune_layout layout, blastune_transpose a_trans, size_t m, size_t n, float alpha,

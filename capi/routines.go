@@ -9,237 +9,257 @@ import "github.com/blastune/blastune/blas"
 
 // routines is indexed by the numbers in routines.c.
 var routines = []routine{
-	0: {"axpy", []func(*call) error{
+	0: {"axpy", []body{
 		C.BLASTUNE_F32:  runAxpy[float32],
 		C.BLASTUNE_F64:  runAxpy[float64],
 		C.BLASTUNE_C64:  runAxpy[complex64],
 		C.BLASTUNE_C128: runAxpy[complex128],
+		C.BLASTUNE_F16:  runAxpyHalf[blas.Float16],
+		C.BLASTUNE_BF16: runAxpyHalf[blas.BFloat16],
 	}},
-	1: {"axpby", []func(*call) error{
+	1: {"axpby", []body{
 		C.BLASTUNE_F32:  runAxpby[float32],
 		C.BLASTUNE_F64:  runAxpby[float64],
 		C.BLASTUNE_C64:  runAxpby[complex64],
 		C.BLASTUNE_C128: runAxpby[complex128],
 	}},
-	2: {"axpy_device_alpha", []func(*call) error{
+	2: {"axpy_device_alpha", []body{
 		C.BLASTUNE_F32:  runAxpyDeviceAlpha[float32],
 		C.BLASTUNE_F64:  runAxpyDeviceAlpha[float64],
 		C.BLASTUNE_C64:  runAxpyDeviceAlpha[complex64],
 		C.BLASTUNE_C128: runAxpyDeviceAlpha[complex128],
 	}},
-	3: {"scal", []func(*call) error{
+	3: {"scal", []body{
 		C.BLASTUNE_F32:  runScal[float32],
 		C.BLASTUNE_F64:  runScal[float64],
 		C.BLASTUNE_C64:  runScal[complex64],
 		C.BLASTUNE_C128: runScal[complex128],
+		C.BLASTUNE_F16:  runScalHalf[blas.Float16],
+		C.BLASTUNE_BF16: runScalHalf[blas.BFloat16],
 	}},
-	4: {"rscal", []func(*call) error{
+	4: {"rscal", []body{
 		C.BLASTUNE_C64:  runRscal[complex64, float32],
 		C.BLASTUNE_C128: runRscal[complex128, float64],
 	}},
-	5: {"copy", []func(*call) error{
+	5: {"copy", []body{
 		C.BLASTUNE_F32:  runCopy[float32],
 		C.BLASTUNE_F64:  runCopy[float64],
 		C.BLASTUNE_C64:  runCopy[complex64],
 		C.BLASTUNE_C128: runCopy[complex128],
+		C.BLASTUNE_F16:  runCopyHalf[blas.Float16],
+		C.BLASTUNE_BF16: runCopyHalf[blas.BFloat16],
 	}},
-	6: {"swap", []func(*call) error{
+	6: {"swap", []body{
 		C.BLASTUNE_F32:  runSwap[float32],
 		C.BLASTUNE_F64:  runSwap[float64],
 		C.BLASTUNE_C64:  runSwap[complex64],
 		C.BLASTUNE_C128: runSwap[complex128],
 	}},
-	7: {"rot", []func(*call) error{
+	7: {"rot", []body{
 		C.BLASTUNE_F32:  runRot[float32],
 		C.BLASTUNE_F64:  runRot[float64],
 		C.BLASTUNE_C64:  runRot[complex64],
 		C.BLASTUNE_C128: runRot[complex128],
 	}},
-	8: {"rotm", []func(*call) error{
+	8: {"rotm", []body{
 		C.BLASTUNE_F32:  runRotm[float32],
 		C.BLASTUNE_F64:  runRotm[float64],
 		C.BLASTUNE_C64:  runRotm[complex64],
 		C.BLASTUNE_C128: runRotm[complex128],
 	}},
-	9: {"had", []func(*call) error{
+	9: {"had", []body{
 		C.BLASTUNE_F32:  runHad[float32],
 		C.BLASTUNE_F64:  runHad[float64],
 		C.BLASTUNE_C64:  runHad[complex64],
 		C.BLASTUNE_C128: runHad[complex128],
+		C.BLASTUNE_F16:  runHadHalf[blas.Float16],
+		C.BLASTUNE_BF16: runHadHalf[blas.BFloat16],
 	}},
-	10: {"dot", []func(*call) error{
+	10: {"dot", []body{
 		C.BLASTUNE_F32:  runDot[float32],
 		C.BLASTUNE_F64:  runDot[float64],
 		C.BLASTUNE_C64:  runDot[complex64],
 		C.BLASTUNE_C128: runDot[complex128],
+		C.BLASTUNE_F16:  runDotHalf[blas.Float16],
+		C.BLASTUNE_BF16: runDotHalf[blas.BFloat16],
 	}},
-	11: {"dotc", []func(*call) error{
+	11: {"dotc", []body{
 		C.BLASTUNE_F32:  runDotc[float32],
 		C.BLASTUNE_F64:  runDotc[float64],
 		C.BLASTUNE_C64:  runDotc[complex64],
 		C.BLASTUNE_C128: runDotc[complex128],
+		C.BLASTUNE_F16:  runDotcHalf[blas.Float16],
+		C.BLASTUNE_BF16: runDotcHalf[blas.BFloat16],
 	}},
-	12: {"dsdot", []func(*call) error{
+	12: {"dsdot", []body{
 		C.BLASTUNE_F32: runDsdot,
 	}},
-	13: {"sdsdot", []func(*call) error{
+	13: {"sdsdot", []body{
 		C.BLASTUNE_F32: runSdsdot,
 	}},
-	14: {"nrm2", []func(*call) error{
+	14: {"nrm2", []body{
 		C.BLASTUNE_F32:  runNrm2[float32, float32],
 		C.BLASTUNE_F64:  runNrm2[float64, float64],
 		C.BLASTUNE_C64:  runNrm2[complex64, float32],
 		C.BLASTUNE_C128: runNrm2[complex128, float64],
+		C.BLASTUNE_F16:  runNrm2Half[blas.Float16],
+		C.BLASTUNE_BF16: runNrm2Half[blas.BFloat16],
 	}},
-	15: {"asum", []func(*call) error{
+	15: {"asum", []body{
 		C.BLASTUNE_F32:  runAsum[float32, float32],
 		C.BLASTUNE_F64:  runAsum[float64, float64],
 		C.BLASTUNE_C64:  runAsum[complex64, float32],
 		C.BLASTUNE_C128: runAsum[complex128, float64],
+		C.BLASTUNE_F16:  runAsumHalf[blas.Float16],
+		C.BLASTUNE_BF16: runAsumHalf[blas.BFloat16],
 	}},
-	16: {"iamax", []func(*call) error{
+	16: {"iamax", []body{
 		C.BLASTUNE_F32:  runIamax[float32],
 		C.BLASTUNE_F64:  runIamax[float64],
 		C.BLASTUNE_C64:  runIamax[complex64],
 		C.BLASTUNE_C128: runIamax[complex128],
+		C.BLASTUNE_F16:  runIamaxHalf[blas.Float16],
+		C.BLASTUNE_BF16: runIamaxHalf[blas.BFloat16],
 	}},
-	17: {"gemv", []func(*call) error{
+	17: {"gemv", []body{
 		C.BLASTUNE_F32:  runGemv[float32],
 		C.BLASTUNE_F64:  runGemv[float64],
 		C.BLASTUNE_C64:  runGemv[complex64],
 		C.BLASTUNE_C128: runGemv[complex128],
+		C.BLASTUNE_F16:  runGemvHalf[blas.Float16],
+		C.BLASTUNE_BF16: runGemvHalf[blas.BFloat16],
 	}},
-	18: {"gbmv", []func(*call) error{
+	18: {"gbmv", []body{
 		C.BLASTUNE_F32:  runGbmv[float32],
 		C.BLASTUNE_F64:  runGbmv[float64],
 		C.BLASTUNE_C64:  runGbmv[complex64],
 		C.BLASTUNE_C128: runGbmv[complex128],
 	}},
-	19: {"ger", []func(*call) error{
+	19: {"ger", []body{
 		C.BLASTUNE_F32:  runGer[float32],
 		C.BLASTUNE_F64:  runGer[float64],
 		C.BLASTUNE_C64:  runGer[complex64],
 		C.BLASTUNE_C128: runGer[complex128],
 	}},
-	20: {"gerc", []func(*call) error{
+	20: {"gerc", []body{
 		C.BLASTUNE_F32:  runGerc[float32],
 		C.BLASTUNE_F64:  runGerc[float64],
 		C.BLASTUNE_C64:  runGerc[complex64],
 		C.BLASTUNE_C128: runGerc[complex128],
 	}},
-	21: {"symv", []func(*call) error{
+	21: {"symv", []body{
 		C.BLASTUNE_F32:  runSymv[float32],
 		C.BLASTUNE_F64:  runSymv[float64],
 		C.BLASTUNE_C64:  runSymv[complex64],
 		C.BLASTUNE_C128: runSymv[complex128],
 	}},
-	22: {"sbmv", []func(*call) error{
+	22: {"sbmv", []body{
 		C.BLASTUNE_F32:  runSbmv[float32],
 		C.BLASTUNE_F64:  runSbmv[float64],
 		C.BLASTUNE_C64:  runSbmv[complex64],
 		C.BLASTUNE_C128: runSbmv[complex128],
 	}},
-	23: {"spmv", []func(*call) error{
+	23: {"spmv", []body{
 		C.BLASTUNE_F32:  runSpmv[float32],
 		C.BLASTUNE_F64:  runSpmv[float64],
 		C.BLASTUNE_C64:  runSpmv[complex64],
 		C.BLASTUNE_C128: runSpmv[complex128],
 	}},
-	24: {"hemv", []func(*call) error{
+	24: {"hemv", []body{
 		C.BLASTUNE_C64:  runHemv[complex64],
 		C.BLASTUNE_C128: runHemv[complex128],
 	}},
-	25: {"hbmv", []func(*call) error{
+	25: {"hbmv", []body{
 		C.BLASTUNE_C64:  runHbmv[complex64],
 		C.BLASTUNE_C128: runHbmv[complex128],
 	}},
-	26: {"hpmv", []func(*call) error{
+	26: {"hpmv", []body{
 		C.BLASTUNE_C64:  runHpmv[complex64],
 		C.BLASTUNE_C128: runHpmv[complex128],
 	}},
-	27: {"trmv", []func(*call) error{
+	27: {"trmv", []body{
 		C.BLASTUNE_F32:  runTrmv[float32],
 		C.BLASTUNE_F64:  runTrmv[float64],
 		C.BLASTUNE_C64:  runTrmv[complex64],
 		C.BLASTUNE_C128: runTrmv[complex128],
 	}},
-	28: {"tbmv", []func(*call) error{
+	28: {"tbmv", []body{
 		C.BLASTUNE_F32:  runTbmv[float32],
 		C.BLASTUNE_F64:  runTbmv[float64],
 		C.BLASTUNE_C64:  runTbmv[complex64],
 		C.BLASTUNE_C128: runTbmv[complex128],
 	}},
-	29: {"tpmv", []func(*call) error{
+	29: {"tpmv", []body{
 		C.BLASTUNE_F32:  runTpmv[float32],
 		C.BLASTUNE_F64:  runTpmv[float64],
 		C.BLASTUNE_C64:  runTpmv[complex64],
 		C.BLASTUNE_C128: runTpmv[complex128],
 	}},
-	30: {"trsv", []func(*call) error{
+	30: {"trsv", []body{
 		C.BLASTUNE_F32:  runTrsv[float32],
 		C.BLASTUNE_F64:  runTrsv[float64],
 		C.BLASTUNE_C64:  runTrsv[complex64],
 		C.BLASTUNE_C128: runTrsv[complex128],
 	}},
-	31: {"tbsv", []func(*call) error{
+	31: {"tbsv", []body{
 		C.BLASTUNE_F32:  runTbsv[float32],
 		C.BLASTUNE_F64:  runTbsv[float64],
 		C.BLASTUNE_C64:  runTbsv[complex64],
 		C.BLASTUNE_C128: runTbsv[complex128],
 	}},
-	32: {"tpsv", []func(*call) error{
+	32: {"tpsv", []body{
 		C.BLASTUNE_F32:  runTpsv[float32],
 		C.BLASTUNE_F64:  runTpsv[float64],
 		C.BLASTUNE_C64:  runTpsv[complex64],
 		C.BLASTUNE_C128: runTpsv[complex128],
 	}},
-	33: {"syr", []func(*call) error{
+	33: {"syr", []body{
 		C.BLASTUNE_F32:  runSyr[float32],
 		C.BLASTUNE_F64:  runSyr[float64],
 		C.BLASTUNE_C64:  runSyr[complex64],
 		C.BLASTUNE_C128: runSyr[complex128],
 	}},
-	34: {"spr", []func(*call) error{
+	34: {"spr", []body{
 		C.BLASTUNE_F32:  runSpr[float32],
 		C.BLASTUNE_F64:  runSpr[float64],
 		C.BLASTUNE_C64:  runSpr[complex64],
 		C.BLASTUNE_C128: runSpr[complex128],
 	}},
-	35: {"her", []func(*call) error{
+	35: {"her", []body{
 		C.BLASTUNE_C64:  runHer[complex64, float32],
 		C.BLASTUNE_C128: runHer[complex128, float64],
 	}},
-	36: {"hpr", []func(*call) error{
+	36: {"hpr", []body{
 		C.BLASTUNE_C64:  runHpr[complex64, float32],
 		C.BLASTUNE_C128: runHpr[complex128, float64],
 	}},
-	37: {"syr2", []func(*call) error{
+	37: {"syr2", []body{
 		C.BLASTUNE_F32:  runSyr2[float32],
 		C.BLASTUNE_F64:  runSyr2[float64],
 		C.BLASTUNE_C64:  runSyr2[complex64],
 		C.BLASTUNE_C128: runSyr2[complex128],
 	}},
-	38: {"spr2", []func(*call) error{
+	38: {"spr2", []body{
 		C.BLASTUNE_F32:  runSpr2[float32],
 		C.BLASTUNE_F64:  runSpr2[float64],
 		C.BLASTUNE_C64:  runSpr2[complex64],
 		C.BLASTUNE_C128: runSpr2[complex128],
 	}},
-	39: {"her2", []func(*call) error{
+	39: {"her2", []body{
 		C.BLASTUNE_C64:  runHer2[complex64],
 		C.BLASTUNE_C128: runHer2[complex128],
 	}},
-	40: {"hpr2", []func(*call) error{
+	40: {"hpr2", []body{
 		C.BLASTUNE_C64:  runHpr2[complex64],
 		C.BLASTUNE_C128: runHpr2[complex128],
 	}},
-	41: {"copy_matrix", []func(*call) error{
+	41: {"copy_matrix", []body{
 		C.BLASTUNE_F32:  runCopyMatrix[float32],
 		C.BLASTUNE_F64:  runCopyMatrix[float64],
 		C.BLASTUNE_C64:  runCopyMatrix[complex64],
 		C.BLASTUNE_C128: runCopyMatrix[complex128],
 	}},
-	42: {"gemm", []func(*call) error{
+	42: {"gemm", []body{
 		C.BLASTUNE_F16:  runGemm[blas.Float16, float32],
 		C.BLASTUNE_BF16: runGemm[blas.BFloat16, float32],
 		C.BLASTUNE_F32:  runGemm[float32, float32],
@@ -247,7 +267,7 @@ var routines = []routine{
 		C.BLASTUNE_C64:  runGemm[complex64, complex64],
 		C.BLASTUNE_C128: runGemm[complex128, complex128],
 	}},
-	43: {"gemm_batched", []func(*call) error{
+	43: {"gemm_batched", []body{
 		C.BLASTUNE_F16:  runGemmBatched[blas.Float16, float32],
 		C.BLASTUNE_BF16: runGemmBatched[blas.BFloat16, float32],
 		C.BLASTUNE_F32:  runGemmBatched[float32, float32],
@@ -255,43 +275,43 @@ var routines = []routine{
 		C.BLASTUNE_C64:  runGemmBatched[complex64, complex64],
 		C.BLASTUNE_C128: runGemmBatched[complex128, complex128],
 	}},
-	44: {"symm", []func(*call) error{
+	44: {"symm", []body{
 		C.BLASTUNE_F32:  runSymm[float32],
 		C.BLASTUNE_F64:  runSymm[float64],
 		C.BLASTUNE_C64:  runSymm[complex64],
 		C.BLASTUNE_C128: runSymm[complex128],
 	}},
-	45: {"hemm", []func(*call) error{
+	45: {"hemm", []body{
 		C.BLASTUNE_C64:  runHemm[complex64],
 		C.BLASTUNE_C128: runHemm[complex128],
 	}},
-	46: {"syrk", []func(*call) error{
+	46: {"syrk", []body{
 		C.BLASTUNE_F32:  runSyrk[float32],
 		C.BLASTUNE_F64:  runSyrk[float64],
 		C.BLASTUNE_C64:  runSyrk[complex64],
 		C.BLASTUNE_C128: runSyrk[complex128],
 	}},
-	47: {"herk", []func(*call) error{
+	47: {"herk", []body{
 		C.BLASTUNE_C64:  runHerk[complex64, float32],
 		C.BLASTUNE_C128: runHerk[complex128, float64],
 	}},
-	48: {"syr2k", []func(*call) error{
+	48: {"syr2k", []body{
 		C.BLASTUNE_F32:  runSyr2k[float32],
 		C.BLASTUNE_F64:  runSyr2k[float64],
 		C.BLASTUNE_C64:  runSyr2k[complex64],
 		C.BLASTUNE_C128: runSyr2k[complex128],
 	}},
-	49: {"her2k", []func(*call) error{
+	49: {"her2k", []body{
 		C.BLASTUNE_C64:  runHer2k[complex64, float32],
 		C.BLASTUNE_C128: runHer2k[complex128, float64],
 	}},
-	50: {"trmm", []func(*call) error{
+	50: {"trmm", []body{
 		C.BLASTUNE_F32:  runTrmm[float32],
 		C.BLASTUNE_F64:  runTrmm[float64],
 		C.BLASTUNE_C64:  runTrmm[complex64],
 		C.BLASTUNE_C128: runTrmm[complex128],
 	}},
-	51: {"trsm", []func(*call) error{
+	51: {"trsm", []body{
 		C.BLASTUNE_F32:  runTrsm[float32],
 		C.BLASTUNE_F64:  runTrsm[float64],
 		C.BLASTUNE_C64:  runTrsm[complex64],
@@ -306,7 +326,17 @@ func runAxpy[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Axpy(c.h, alpha, x, y, c.done)
+	return blas.Axpy(c.h, alpha, x, y, c.options...)
+}
+
+func runAxpyHalf[T blas.Half](c *call) error {
+	alpha := scalar[float32](c, "alpha", 0)
+	x := vector[T](c, "x", 0, c.n)
+	y := vector[T](c, "y", 1, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.AxpyHalf(c.h, alpha, x, y, c.options...)
 }
 
 func runAxpby[T blas.Scalar](c *call) error {
@@ -317,7 +347,7 @@ func runAxpby[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Axpby(c.h, alpha, x, beta, y, c.done)
+	return blas.Axpby(c.h, alpha, x, beta, y, c.options...)
 }
 
 func runAxpyDeviceAlpha[T blas.Scalar](c *call) error {
@@ -327,7 +357,7 @@ func runAxpyDeviceAlpha[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.AxpyDeviceAlpha(c.h, alpha, x, y, c.done)
+	return blas.AxpyDeviceAlpha(c.h, alpha, x, y, c.options...)
 }
 
 func runScal[T blas.Scalar](c *call) error {
@@ -336,7 +366,16 @@ func runScal[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Scal(c.h, alpha, x, c.done)
+	return blas.Scal(c.h, alpha, x, c.options...)
+}
+
+func runScalHalf[T blas.Half](c *call) error {
+	alpha := scalar[float32](c, "alpha", 0)
+	x := vector[T](c, "x", 0, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.ScalHalf(c.h, alpha, x, c.options...)
 }
 
 func runRscal[T blas.Complex, R blas.Real](c *call) error {
@@ -345,7 +384,7 @@ func runRscal[T blas.Complex, R blas.Real](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Rscal(c.h, alpha, x, c.done)
+	return blas.Rscal(c.h, alpha, x, c.options...)
 }
 
 func runCopy[T blas.Scalar](c *call) error {
@@ -354,7 +393,16 @@ func runCopy[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Copy(c.h, x, y, c.done)
+	return blas.Copy(c.h, x, y, c.options...)
+}
+
+func runCopyHalf[T blas.Half](c *call) error {
+	x := vector[T](c, "x", 0, c.n)
+	y := vector[T](c, "y", 1, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.CopyHalf(c.h, x, y, c.options...)
 }
 
 func runSwap[T blas.Scalar](c *call) error {
@@ -363,7 +411,7 @@ func runSwap[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Swap(c.h, x, y, c.done)
+	return blas.Swap(c.h, x, y, c.options...)
 }
 
 func runRot[T blas.Scalar](c *call) error {
@@ -374,7 +422,7 @@ func runRot[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Rot(c.h, cosine, sine, x, y, c.done)
+	return blas.Rot(c.h, cosine, sine, x, y, c.options...)
 }
 
 func runRotm[T blas.Scalar](c *call) error {
@@ -384,7 +432,7 @@ func runRotm[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Rotm(c.h, h, x, y, c.done)
+	return blas.Rotm(c.h, h, x, y, c.options...)
 }
 
 func runHad[T blas.Scalar](c *call) error {
@@ -396,7 +444,19 @@ func runHad[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Had(c.h, alpha, x, y, beta, z, c.done)
+	return blas.Had(c.h, alpha, x, y, beta, z, c.options...)
+}
+
+func runHadHalf[T blas.Half](c *call) error {
+	alpha := scalar[float32](c, "alpha", 0)
+	x := vector[T](c, "x", 0, c.n)
+	y := vector[T](c, "y", 1, c.n)
+	beta := scalar[float32](c, "beta", 1)
+	z := vector[T](c, "z", 2, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.HadHalf(c.h, alpha, x, y, beta, z, c.options...)
 }
 
 func runDot[T blas.Scalar](c *call) error {
@@ -406,7 +466,17 @@ func runDot[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.DotTo(c.h, x, y, result, c.done)
+	return blas.DotTo(c.h, x, y, result, c.options...)
+}
+
+func runDotHalf[T blas.Half](c *call) error {
+	result := vector[float32](c, "result", 0, 1)
+	x := vector[T](c, "x", 1, c.n)
+	y := vector[T](c, "y", 2, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.DotHalfTo(c.h, x, y, result, c.options...)
 }
 
 func runDotc[T blas.Scalar](c *call) error {
@@ -416,7 +486,17 @@ func runDotc[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.DotTo(c.h, x.Conj(), y, result, c.done)
+	return blas.DotTo(c.h, x.Conj(), y, result, c.options...)
+}
+
+func runDotcHalf[T blas.Half](c *call) error {
+	result := vector[float32](c, "result", 0, 1)
+	x := vector[T](c, "x", 1, c.n)
+	y := vector[T](c, "y", 2, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.DotHalfTo(c.h, x.Conj(), y, result, c.options...)
 }
 
 func runDsdot(c *call) error {
@@ -426,7 +506,7 @@ func runDsdot(c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.DsdotTo(c.h, x, y, result, c.done)
+	return blas.DsdotTo(c.h, x, y, result, c.options...)
 }
 
 func runSdsdot(c *call) error {
@@ -437,7 +517,7 @@ func runSdsdot(c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.SdsdotTo(c.h, offset, x, y, result, c.done)
+	return blas.SdsdotTo(c.h, offset, x, y, result, c.options...)
 }
 
 func runNrm2[T blas.Scalar, R blas.Real](c *call) error {
@@ -446,7 +526,16 @@ func runNrm2[T blas.Scalar, R blas.Real](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Nrm2To(c.h, x, result, c.done)
+	return blas.Nrm2To(c.h, x, result, c.options...)
+}
+
+func runNrm2Half[T blas.Half](c *call) error {
+	result := vector[float32](c, "result", 0, 1)
+	x := vector[T](c, "x", 1, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.Nrm2HalfTo(c.h, x, result, c.options...)
 }
 
 func runAsum[T blas.Scalar, R blas.Real](c *call) error {
@@ -455,7 +544,16 @@ func runAsum[T blas.Scalar, R blas.Real](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.AsumTo(c.h, x, result, c.done)
+	return blas.AsumTo(c.h, x, result, c.options...)
+}
+
+func runAsumHalf[T blas.Half](c *call) error {
+	result := vector[float32](c, "result", 0, 1)
+	x := vector[T](c, "x", 1, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.AsumHalfTo(c.h, x, result, c.options...)
 }
 
 func runIamax[T blas.Scalar](c *call) error {
@@ -464,7 +562,16 @@ func runIamax[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.IamaxTo(c.h, x, result, c.done)
+	return blas.IamaxTo(c.h, x, result, c.options...)
+}
+
+func runIamaxHalf[T blas.Half](c *call) error {
+	result := vector[int64](c, "result", 0, 1)
+	x := vector[T](c, "x", 1, c.n)
+	if c.err != nil {
+		return c.err
+	}
+	return blas.IamaxHalfTo(c.h, x, result, c.options...)
 }
 
 func runGemv[T blas.Scalar](c *call) error {
@@ -476,7 +583,19 @@ func runGemv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Gemv(c.h, alpha, a, x, beta, y, c.done)
+	return blas.Gemv(c.h, alpha, a, x, beta, y, c.options...)
+}
+
+func runGemvHalf[T blas.Half](c *call) error {
+	alpha := scalar[float32](c, "alpha", 0)
+	a := matrix[T](c, "a", 0, c.transA(), c.rows(), c.cols())
+	x := vector[T](c, "x", 1, c.cols())
+	beta := scalar[float32](c, "beta", 1)
+	y := vector[T](c, "y", 2, c.rows())
+	if c.err != nil {
+		return c.err
+	}
+	return blas.GemvHalf(c.h, alpha, a, x, beta, y, c.options...)
 }
 
 func runGbmv[T blas.Scalar](c *call) error {
@@ -488,7 +607,7 @@ func runGbmv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Gbmv(c.h, alpha, a, x, beta, y, c.done)
+	return blas.Gbmv(c.h, alpha, a, x, beta, y, c.options...)
 }
 
 func runGer[T blas.Scalar](c *call) error {
@@ -499,7 +618,7 @@ func runGer[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Ger(c.h, alpha, x, y, a, c.done)
+	return blas.Ger(c.h, alpha, x, y, a, c.options...)
 }
 
 func runGerc[T blas.Scalar](c *call) error {
@@ -510,7 +629,7 @@ func runGerc[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Ger(c.h, alpha, x, y.Conj(), a, c.done)
+	return blas.Ger(c.h, alpha, x, y.Conj(), a, c.options...)
 }
 
 func runSymv[T blas.Scalar](c *call) error {
@@ -523,7 +642,7 @@ func runSymv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Symv(c.h, uplo, alpha, a, x, beta, y, c.done)
+	return blas.Symv(c.h, uplo, alpha, a, x, beta, y, c.options...)
 }
 
 func runSbmv[T blas.Scalar](c *call) error {
@@ -536,7 +655,7 @@ func runSbmv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Sbmv(c.h, uplo, alpha, a, x, beta, y, c.done)
+	return blas.Sbmv(c.h, uplo, alpha, a, x, beta, y, c.options...)
 }
 
 func runSpmv[T blas.Scalar](c *call) error {
@@ -548,7 +667,7 @@ func runSpmv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Spmv(c.h, alpha, a, x, beta, y, c.done)
+	return blas.Spmv(c.h, alpha, a, x, beta, y, c.options...)
 }
 
 func runHemv[T blas.Complex](c *call) error {
@@ -561,7 +680,7 @@ func runHemv[T blas.Complex](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Hemv(c.h, uplo, alpha, a, x, beta, y, c.done)
+	return blas.Hemv(c.h, uplo, alpha, a, x, beta, y, c.options...)
 }
 
 func runHbmv[T blas.Complex](c *call) error {
@@ -574,7 +693,7 @@ func runHbmv[T blas.Complex](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Hbmv(c.h, uplo, alpha, a, x, beta, y, c.done)
+	return blas.Hbmv(c.h, uplo, alpha, a, x, beta, y, c.options...)
 }
 
 func runHpmv[T blas.Complex](c *call) error {
@@ -586,7 +705,7 @@ func runHpmv[T blas.Complex](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Hpmv(c.h, alpha, a, x, beta, y, c.done)
+	return blas.Hpmv(c.h, alpha, a, x, beta, y, c.options...)
 }
 
 func runTrmv[T blas.Scalar](c *call) error {
@@ -597,7 +716,7 @@ func runTrmv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Trmv(c.h, opUplo, diag, a, x, c.done)
+	return blas.Trmv(c.h, opUplo, diag, a, x, c.options...)
 }
 
 func runTbmv[T blas.Scalar](c *call) error {
@@ -608,7 +727,7 @@ func runTbmv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Tbmv(c.h, opUplo, diag, a, x, c.done)
+	return blas.Tbmv(c.h, opUplo, diag, a, x, c.options...)
 }
 
 func runTpmv[T blas.Scalar](c *call) error {
@@ -618,7 +737,7 @@ func runTpmv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Tpmv(c.h, diag, a, x, c.done)
+	return blas.Tpmv(c.h, diag, a, x, c.options...)
 }
 
 func runTrsv[T blas.Scalar](c *call) error {
@@ -629,7 +748,7 @@ func runTrsv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Trsv(c.h, opUplo, diag, a, x, c.done)
+	return blas.Trsv(c.h, opUplo, diag, a, x, c.options...)
 }
 
 func runTbsv[T blas.Scalar](c *call) error {
@@ -640,7 +759,7 @@ func runTbsv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Tbsv(c.h, opUplo, diag, a, x, c.done)
+	return blas.Tbsv(c.h, opUplo, diag, a, x, c.options...)
 }
 
 func runTpsv[T blas.Scalar](c *call) error {
@@ -650,7 +769,7 @@ func runTpsv[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Tpsv(c.h, diag, a, x, c.done)
+	return blas.Tpsv(c.h, diag, a, x, c.options...)
 }
 
 func runSyr[T blas.Scalar](c *call) error {
@@ -661,7 +780,7 @@ func runSyr[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Syr(c.h, uplo, alpha, x, a, c.done)
+	return blas.Syr(c.h, uplo, alpha, x, a, c.options...)
 }
 
 func runSpr[T blas.Scalar](c *call) error {
@@ -671,7 +790,7 @@ func runSpr[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Spr(c.h, alpha, x, a, c.done)
+	return blas.Spr(c.h, alpha, x, a, c.options...)
 }
 
 func runHer[T blas.Complex, R blas.Real](c *call) error {
@@ -682,7 +801,7 @@ func runHer[T blas.Complex, R blas.Real](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Her(c.h, uplo, alpha, x, a, c.done)
+	return blas.Her(c.h, uplo, alpha, x, a, c.options...)
 }
 
 func runHpr[T blas.Complex, R blas.Real](c *call) error {
@@ -692,7 +811,7 @@ func runHpr[T blas.Complex, R blas.Real](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Hpr(c.h, alpha, x, a, c.done)
+	return blas.Hpr(c.h, alpha, x, a, c.options...)
 }
 
 func runSyr2[T blas.Scalar](c *call) error {
@@ -704,7 +823,7 @@ func runSyr2[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Syr2(c.h, uplo, alpha, x, y, a, c.done)
+	return blas.Syr2(c.h, uplo, alpha, x, y, a, c.options...)
 }
 
 func runSpr2[T blas.Scalar](c *call) error {
@@ -715,7 +834,7 @@ func runSpr2[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Spr2(c.h, alpha, x, y, a, c.done)
+	return blas.Spr2(c.h, alpha, x, y, a, c.options...)
 }
 
 func runHer2[T blas.Complex](c *call) error {
@@ -727,7 +846,7 @@ func runHer2[T blas.Complex](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Her2(c.h, uplo, alpha, x, y, a, c.done)
+	return blas.Her2(c.h, uplo, alpha, x, y, a, c.options...)
 }
 
 func runHpr2[T blas.Complex](c *call) error {
@@ -738,7 +857,7 @@ func runHpr2[T blas.Complex](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Hpr2(c.h, alpha, x, y, a, c.done)
+	return blas.Hpr2(c.h, alpha, x, y, a, c.options...)
 }
 
 func runCopyMatrix[T blas.Scalar](c *call) error {
@@ -747,7 +866,7 @@ func runCopyMatrix[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Transpose(c.h, a.T(), b, c.done)
+	return blas.Transpose(c.h, a.T(), b, c.options...)
 }
 
 func runGemm[T blas.Number, S blas.Scalar](c *call) error {
@@ -759,7 +878,7 @@ func runGemm[T blas.Number, S blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Gemm(c.h, alpha, a, b, beta, out, c.done)
+	return blas.Gemm(c.h, alpha, a, b, beta, out, c.options...)
 }
 
 func runGemmBatched[T blas.Number, S blas.Scalar](c *call) error {
@@ -771,7 +890,7 @@ func runGemmBatched[T blas.Number, S blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.GemmBatched(c.h, alpha, a, b, beta, out, c.done)
+	return blas.GemmBatched(c.h, alpha, a, b, beta, out, c.options...)
 }
 
 func runSymm[T blas.Scalar](c *call) error {
@@ -785,7 +904,7 @@ func runSymm[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Symm(c.h, side, uplo, alpha, a, b, beta, out, c.done)
+	return blas.Symm(c.h, side, uplo, alpha, a, b, beta, out, c.options...)
 }
 
 func runHemm[T blas.Complex](c *call) error {
@@ -799,7 +918,7 @@ func runHemm[T blas.Complex](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Hemm(c.h, side, uplo, alpha, a, b, beta, out, c.done)
+	return blas.Hemm(c.h, side, uplo, alpha, a, b, beta, out, c.options...)
 }
 
 func runSyrk[T blas.Scalar](c *call) error {
@@ -811,7 +930,7 @@ func runSyrk[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Syrk(c.h, uplo, alpha, a, beta, out, c.done)
+	return blas.Syrk(c.h, uplo, alpha, a, beta, out, c.options...)
 }
 
 func runHerk[T blas.Complex, R blas.Real](c *call) error {
@@ -823,7 +942,7 @@ func runHerk[T blas.Complex, R blas.Real](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Herk(c.h, uplo, alpha, a, beta, out, c.done)
+	return blas.Herk(c.h, uplo, alpha, a, beta, out, c.options...)
 }
 
 func runSyr2k[T blas.Scalar](c *call) error {
@@ -836,7 +955,7 @@ func runSyr2k[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Syr2k(c.h, uplo, alpha, a, b, beta, out, c.done)
+	return blas.Syr2k(c.h, uplo, alpha, a, b, beta, out, c.options...)
 }
 
 func runHer2k[T blas.Complex, R blas.Real](c *call) error {
@@ -849,7 +968,7 @@ func runHer2k[T blas.Complex, R blas.Real](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Her2k(c.h, uplo, alpha, a, b, beta, out, c.done)
+	return blas.Her2k(c.h, uplo, alpha, a, b, beta, out, c.options...)
 }
 
 func runTrmm[T blas.Scalar](c *call) error {
@@ -862,7 +981,7 @@ func runTrmm[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Trmm(c.h, side, opUplo, diag, alpha, a, b, c.done)
+	return blas.Trmm(c.h, side, opUplo, diag, alpha, a, b, c.options...)
 }
 
 func runTrsm[T blas.Scalar](c *call) error {
@@ -875,5 +994,5 @@ func runTrsm[T blas.Scalar](c *call) error {
 	if c.err != nil {
 		return c.err
 	}
-	return blas.Trsm(c.h, side, opUplo, diag, alpha, a, b, c.done)
+	return blas.Trsm(c.h, side, opUplo, diag, alpha, a, b, c.options...)
 }

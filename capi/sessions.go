@@ -26,6 +26,7 @@ type session struct {
 	configured bool
 	// lastCall is the table's count of calls at the session's latest one.
 	lastCall uint64
+	wrappers wrapperCache
 }
 
 // leave ends a call that [sessionTable.enter] began.

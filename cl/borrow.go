@@ -22,6 +22,9 @@ var borrowedBufferClass = func() *class {
 // for bindings to other languages, which receive their buffers anew in each call.
 // The caller vouches for info, and keeps the cl_mem and the context alive for as
 // long as it uses the result. Other programs want [AdoptBuffer].
+//
+// The result may be used again for a later cl_mem with the same address and info: a launch
+// passes a borrowed buffer to the driver even if the kernel's last launch had it too.
 func (c *Context) BorrowBuffer(handle uintptr, info BufferInfo) *Buffer {
 	b := &Buffer{
 		context: c.borrow(), size: info.Size, flags: info.Flags, host: info.HostPointer, whole: info.Parent, origin: info.Origin,
@@ -29,6 +32,8 @@ func (c *Context) BorrowBuffer(handle uintptr, info BufferInfo) *Buffer {
 	b.init(borrowedBufferClass, handle, nil)
 	return b
 }
+
+func (b *Buffer) isBorrowed() bool { return b != nil && b.class == borrowedBufferClass }
 
 // EntryPoint gives the address of an OpenCL 1.2 function that this package calls,
 // so that a binding's native code can use the same OpenCL library.

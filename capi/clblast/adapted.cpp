@@ -204,22 +204,25 @@ StatusCode GemmTempBufferSize(Layout, Transpose, Transpose, size_t, size_t, size
     return CLBlastSuccess;                                                                                             \
   }
 
-#define ALL_FOUR(letter, T, C)                                                                                         \
+#define ALL_FIVE(letter, T, C)                                                                                         \
   GEMM_FAMILY(letter, T, C)                                                                                            \
   INSTANTIATE(clblast::Amax<T>);                                                                                       \
-  INSTANTIATE(clblast::Omatcopy<T>);                                                                                   \
   INSTANTIATE(clblast::AxpyBatched<T>);                                                                                \
   CLBlastStatusCode CLBlasti##letter##amax(size_t n, AT(result), VECTOR(x), QUEUE) {                                   \
     return fromC<clblast::Amax<T>>(n, PASS_AT(result), PASS_VECTOR(x), queue, event);                                  \
-  }                                                                                                                    \
-  CLBlastStatusCode CLBlast##letter##omatcopy(CLBlastLayout layout, CLBlastTranspose a_trans, size_t m, size_t n,      \
-                                              C alpha, MATRIX(a), MATRIX(b), QUEUE) {                                  \
-    return fromC<clblast::Omatcopy<T>>(layout, a_trans, m, n, alpha, PASS_MATRIX(a), PASS_MATRIX(b), queue, event);    \
   }                                                                                                                    \
   CLBlastStatusCode CLBlast##letter##axpyBatched(size_t n, const C *alphas, cl_mem x, const size_t *x_offsets,         \
                                                  size_t x_inc, cl_mem y, const size_t *y_offsets, size_t y_inc,        \
                                                  size_t count, QUEUE) {                                                \
     return fromC<clblast::AxpyBatched<T>>(n, alphas, x, x_offsets, x_inc, y, y_offsets, y_inc, count, queue, event);   \
+  }
+
+#define ALL_FOUR(letter, T, C)                                                                                         \
+  ALL_FIVE(letter, T, C)                                                                                               \
+  INSTANTIATE(clblast::Omatcopy<T>);                                                                                   \
+  CLBlastStatusCode CLBlast##letter##omatcopy(CLBlastLayout layout, CLBlastTranspose a_trans, size_t m, size_t n,      \
+                                              C alpha, MATRIX(a), MATRIX(b), QUEUE) {                                  \
+    return fromC<clblast::Omatcopy<T>>(layout, a_trans, m, n, alpha, PASS_MATRIX(a), PASS_MATRIX(b), queue, event);    \
   }
 
 #define REAL(letter, T)                                                                                                \
@@ -229,7 +232,7 @@ StatusCode GemmTempBufferSize(Layout, Transpose, Transpose, size_t, size_t, size
     return fromC<clblast::Rotm<T>>(n, PASS_VECTOR(x), PASS_VECTOR(y), PASS_AT(param), queue, event);                   \
   }
 
-GEMM_FAMILY(H, half, cl_half)
+ALL_FIVE(H, half, cl_half)
 REAL(S, float)
 REAL(D, double)
 ALL_FOUR(C, float2, cl_float2)

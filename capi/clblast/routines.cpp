@@ -13,6 +13,7 @@ StatusCode Axpy(size_t n, T alpha, VECTOR(x), VECTOR(y), QUEUE) {
     return blastune_axpy(precision<T>, n, Scalar(alpha), PASS_VECTOR(x), PASS_VECTOR(y), *queue, event);
   });
 }
+INSTANTIATE(Axpy<half>);
 INSTANTIATE(Axpy<float>);
 INSTANTIATE(Axpy<double>);
 INSTANTIATE(Axpy<float2>);
@@ -24,6 +25,7 @@ StatusCode Scal(size_t n, T alpha, VECTOR(x), QUEUE) {
     return blastune_scal(precision<T>, n, Scalar(alpha), PASS_VECTOR(x), *queue, event);
   });
 }
+INSTANTIATE(Scal<half>);
 INSTANTIATE(Scal<float>);
 INSTANTIATE(Scal<double>);
 INSTANTIATE(Scal<float2>);
@@ -35,6 +37,7 @@ StatusCode Copy(size_t n, VECTOR(x), VECTOR(y), QUEUE) {
     return blastune_copy(precision<T>, n, PASS_VECTOR(x), PASS_VECTOR(y), *queue, event);
   });
 }
+INSTANTIATE(Copy<half>);
 INSTANTIATE(Copy<float>);
 INSTANTIATE(Copy<double>);
 INSTANTIATE(Copy<float2>);
@@ -67,6 +70,7 @@ StatusCode Had(size_t n, T alpha, VECTOR(x), VECTOR(y), T beta, VECTOR(z), QUEUE
                         *queue, event);
   });
 }
+INSTANTIATE(Had<half>);
 INSTANTIATE(Had<float>);
 INSTANTIATE(Had<double>);
 INSTANTIATE(Had<float2>);
@@ -129,6 +133,7 @@ StatusCode Gemv(Layout layout, Transpose a_trans, size_t m, size_t n, T alpha, M
                          PASS_VECTOR(x), Scalar(beta), PASS_VECTOR(y), *queue, event);
   });
 }
+INSTANTIATE(Gemv<half>);
 INSTANTIATE(Gemv<float>);
 INSTANTIATE(Gemv<double>);
 INSTANTIATE(Gemv<float2>);
@@ -521,6 +526,10 @@ INSTANTIATE(Trsm<double2>);
 
 }  // namespace clblast
 
+CLBlastStatusCode CLBlastHaxpy(size_t n, cl_half alpha, VECTOR(x), VECTOR(y), QUEUE) {
+  return fromC<clblast::Axpy<half>>(n, alpha, PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
+}
+
 CLBlastStatusCode CLBlastSaxpy(size_t n, float alpha, VECTOR(x), VECTOR(y), QUEUE) {
   return fromC<clblast::Axpy<float>>(n, alpha, PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
 }
@@ -537,6 +546,10 @@ CLBlastStatusCode CLBlastZaxpy(size_t n, cl_double2 alpha, VECTOR(x), VECTOR(y),
   return fromC<clblast::Axpy<double2>>(n, alpha, PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
 }
 
+CLBlastStatusCode CLBlastHscal(size_t n, cl_half alpha, VECTOR(x), QUEUE) {
+  return fromC<clblast::Scal<half>>(n, alpha, PASS_VECTOR(x), queue, event);
+}
+
 CLBlastStatusCode CLBlastSscal(size_t n, float alpha, VECTOR(x), QUEUE) {
   return fromC<clblast::Scal<float>>(n, alpha, PASS_VECTOR(x), queue, event);
 }
@@ -551,6 +564,10 @@ CLBlastStatusCode CLBlastCscal(size_t n, cl_float2 alpha, VECTOR(x), QUEUE) {
 
 CLBlastStatusCode CLBlastZscal(size_t n, cl_double2 alpha, VECTOR(x), QUEUE) {
   return fromC<clblast::Scal<double2>>(n, alpha, PASS_VECTOR(x), queue, event);
+}
+
+CLBlastStatusCode CLBlastHcopy(size_t n, VECTOR(x), VECTOR(y), QUEUE) {
+  return fromC<clblast::Copy<half>>(n, PASS_VECTOR(x), PASS_VECTOR(y), queue, event);
 }
 
 CLBlastStatusCode CLBlastScopy(size_t n, VECTOR(x), VECTOR(y), QUEUE) {
@@ -591,6 +608,10 @@ CLBlastStatusCode CLBlastSrot(size_t n, VECTOR(x), VECTOR(y), float cosine, floa
 
 CLBlastStatusCode CLBlastDrot(size_t n, VECTOR(x), VECTOR(y), double cosine, double sine, QUEUE) {
   return fromC<clblast::Rot<double>>(n, PASS_VECTOR(x), PASS_VECTOR(y), cosine, sine, queue, event);
+}
+
+CLBlastStatusCode CLBlastHhad(size_t n, cl_half alpha, VECTOR(x), VECTOR(y), cl_half beta, VECTOR(z), QUEUE) {
+  return fromC<clblast::Had<half>>(n, alpha, PASS_VECTOR(x), PASS_VECTOR(y), beta, PASS_VECTOR(z), queue, event);
 }
 
 CLBlastStatusCode CLBlastShad(size_t n, float alpha, VECTOR(x), VECTOR(y), float beta, VECTOR(z), QUEUE) {
@@ -663,6 +684,12 @@ CLBlastStatusCode CLBlastScasum(size_t n, AT(result), VECTOR(x), QUEUE) {
 
 CLBlastStatusCode CLBlastDzasum(size_t n, AT(result), VECTOR(x), QUEUE) {
   return fromC<clblast::Asum<double2>>(n, PASS_AT(result), PASS_VECTOR(x), queue, event);
+}
+
+CLBlastStatusCode CLBlastHgemv(CLBlastLayout layout, CLBlastTranspose a_trans, size_t m, size_t n, cl_half alpha,
+                               MATRIX(a), VECTOR(x), cl_half beta, VECTOR(y), QUEUE) {
+  return fromC<clblast::Gemv<half>>(layout, a_trans, m, n, alpha, PASS_MATRIX(a), PASS_VECTOR(x), beta, PASS_VECTOR(y),
+                                    queue, event);
 }
 
 CLBlastStatusCode CLBlastSgemv(CLBlastLayout layout, CLBlastTranspose a_trans, size_t m, size_t n, float alpha,

@@ -103,6 +103,35 @@ static void typed_calls(void) {
   cl_mem halves = BUFFER(uint16_t, 0x4000, 0x4200, 0x3c00); /* 2, 3 and 1 */
   OK(blastune_hgemm(ROWS, N, N, 1, 1, 1, 0.5f, halves, 0, 1, halves, 1, 1, 4, halves, 2, 1, queue, NULL));
   HOLDS(halves, uint16_t, 0x4000, 0x4200, 0x4700);
+  OK(blastune_haxpy(1, 0.5f, halves, 0, 1, halves, 1, 1, queue, NULL));
+  OK(blastune_hdot(2, x, 0, halves, 0, 1, halves, 1, 1, queue, NULL));
+  HOLDS(x, float, 2 * 4 + 4 * 7);
+}
+
+static void mixed_and_fused(void) {
+  cl_mem weights = BUFFER(uint16_t, 0x3f80, 0xc000, 0x4040, 0x4080); /* 1, -2, 3 and 4 in bfloat16 */
+  cl_mem x = BUFFER(float, 1, 10), c = BUFFER(float, 0, 0), bias = BUFFER(float, 0, 100, -50);
+  const blastune_precision bf16 = BLASTUNE_BF16;
+  blastune_epilogue e = {BLASTUNE_BIAS_PER_COL, bias, 1, BLASTUNE_RELU};
+  OK(blastune_gemm_ex(F32, bf16, F32, ROWS, N, T, 1, 2, 2, 1, x, 0, 2, 0, weights, 0, 2, 0, 0, c, 0, 2, 0, 1, &e, queue, NULL));
+  HOLDS(c, float, 81, 0);
+  OK(blastune_gemv_ex(bf16, F32, F32, COLS, N, 2, 2, 2, weights, 0, 2, x, 0, 1, 1, c, 0, 1, NULL, queue, NULL));
+  HOLDS(c, float, 81 + 62, 76);
+  e = (blastune_epilogue){BLASTUNE_BIAS_PER_ROW, bias, 1, BLASTUNE_NO_ACTIVATION};
+  OK(blastune_gemm_ex(F32, F32, F32, COLS, N, N, 2, 1, 1, 1, x, 0, 2, 0, x, 1, 1, 0, 0, c, 0, 2, 0, 1, &e, queue, NULL));
+  HOLDS(c, float, 110, 50);
+  e.bias_offset = 2;
+  REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "bias:", blastune_gemv_ex(bf16, F32, F32, COLS, N, 2, 2, 2, weights, 0, 2, x, 0, 1, 1, c, 0, 1, &e, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "do not go together", blastune_gemv_ex(bf16, F32, bf16, COLS, N, 2, 2, 2, weights, 0, 2, x, 0, 1, 1, c, 0, 1, NULL, queue, NULL));
+}
+
+static void compiling_ahead(void) {
+  const char *problems[] = {"saxpy 100", "sgemm 64x64"};
+  OK(blastune_configure(queue, NULL, BLASTUNE_DEFAULT_SCRATCH, BLASTUNE_MATH_SPLIT_F16));
+  OK(blastune_compile(queue, problems, 1));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "problems: invalid argument: number 1", blastune_compile(queue, problems, 2));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "problems", blastune_compile(queue, NULL, 1));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "math", blastune_configure(queue, NULL, 0, 7));
 }
 
 /* The header lists these. */
@@ -147,7 +176,7 @@ static void refusals(void) {
   REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "x", blastune_axpy(F32, 2, &one, x, (size_t)-1, 1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_BUFFER_TOO_SMALL, "more bytes than any buffer has", blastune_axpy(F32, (size_t)-1, &one, x, 0, 1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_OVERLAP, "y:", blastune_axpy(F32, 2, &one, y, 0, -1, y, 0, 1, queue, NULL));
-  REFUSED(BLASTUNE_INVALID_ARGUMENT, "precision", blastune_axpy(BLASTUNE_F16, 2, &one, x, 0, 1, y, 0, 1, queue, NULL));
+  REFUSED(BLASTUNE_INVALID_ARGUMENT, "precision", blastune_swap(BLASTUNE_F16, 2, x, 0, 1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "x: invalid argument: it is NULL", blastune_axpy(F32, 2, &one, NULL, 0, 1, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "beta", blastune_gemv(F32, ROWS, N, 1, 1, &one, x, 0, 1, x, 0, 1, NULL, y, 0, 1, queue, NULL));
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "layout", blastune_gemv(F32, 0, N, 1, 1, &one, x, 0, 1, x, 0, 1, &one, y, 0, 1, queue, NULL));
@@ -173,7 +202,8 @@ static void host_memory(void) {
   REFUSED(BLASTUNE_INVALID_ARGUMENT, "not aligned", blastune_scal(C64, 1, &(cfloat){2}, mem, 0, 1, queue, NULL));
 }
 
-/* Drivers give the address of a released buffer to a new one, of any size and kind. */
+/* Drivers give the address of a released buffer to a new one, of any size and kind. Each
+ * holds other values than the one before, so a kernel that kept the old one would show. */
 static void reused_addresses(void) {
   cl_mem seen[200];
   int small[200], reused = 0;
@@ -207,8 +237,9 @@ static void *add_ones(void *mem) {
 static atomic_int adding;
 
 static void *keep_configuring(void *unused) {
-  do OK(blastune_configure(queue, NULL, BLASTUNE_DEFAULT_SCRATCH, BLASTUNE_MATH_STRICT));
-  while (adding);
+  do {
+    OK(blastune_configure(queue, NULL, BLASTUNE_DEFAULT_SCRATCH, BLASTUNE_MATH_STRICT));
+  } while (adding);
   return unused;
 }
 
@@ -261,6 +292,8 @@ int main(int argc, char **argv) {
   level2();
   level3();
   typed_calls();
+  mixed_and_fused();
+  compiling_ahead();
   differences_from_the_reference();
   empty_operands();
   refusals();

@@ -63,6 +63,8 @@ static void results() {
   cl_mem halves = buffer<cl_half>({0x4000, 0x4200, 0x3c00});  // 2, 3 and 1
   OK(CLBlastHgemm(rows, plain, plain, 1, 1, 1, 0x3800, halves, 0, 1, halves, 1, 1, 0x4400, halves, 2, 1, &queue, nullptr));
   CHECK(holds<cl_half>(halves, {0x4000, 0x4200, 0x4700}));
+  OK(CLBlastHaxpy(1, 0x3800, halves, 0, 1, halves, 1, 1, &queue, nullptr));
+  CHECK(holds<cl_half>(halves, {0x4000, 0x4400, 0x4700}));
 }
 
 static void batches() {

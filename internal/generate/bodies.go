@@ -8,11 +8,17 @@ import (
 	"github.com/blastune/blastune/internal/dtype"
 )
 
-// goBody is the Go side of a C function. It is generic in T, the type of the elements, and
-// where it needs them in S, that of the scalars, and R, that of real scalars and results.
+// goRoutine is the Go side of a C function.
+type goRoutine struct {
+	CName  string
+	Bodies []goBody
+}
+
+// goBody calls one function of package blas. It is generic in T, the type of the elements, and
+// where it needs them in S, that of scalars and sums, and R, that of real ones.
 type goBody struct {
-	Name, CName string
-	TypeParams  []string
+	Name       string
+	TypeParams []string
 	// Instances gives the type arguments for each precision.
 	Instances []instance
 	// Statements read the arguments.
@@ -27,24 +33,46 @@ type instance struct {
 }
 
 func goBodies(routines []*routine) any {
-	var bodies []goBody
+	var all []goRoutine
 	for _, r := range routines {
-		b := goBody{Name: "run" + camel(r.name), CName: r.name, Function: r.function, Args: r.args}
-		for _, option := range []string{"side", "uplo", "opUplo", "diag"} {
-			if slices.Contains(r.args, option) {
-				b.Statements = append(b.Statements, fmt.Sprintf("%s := c.%[1]s()", option))
-			}
+		g := goRoutine{CName: r.name}
+		for _, part := range r.byFunction() {
+			g.Bodies = append(g.Bodies, part.goBody())
 		}
-		for _, p := range r.params {
-			if p.isScalar() || p.isOperand() {
-				b.Statements = append(b.Statements, p.name+" := "+r.goValue(p))
-			}
-		}
-		b.Statements, b.Args = renamed(b.Statements), renamed(b.Args)
-		b.instantiate(r)
-		bodies = append(bodies, b)
+		all = append(all, g)
 	}
-	return bodies
+	return all
+}
+
+// byFunction divides a routine's types among the functions of package blas. Below level 3, the
+// 16-bit types have functions of their own: AxpyHalf beside Axpy, and DotHalfTo beside DotTo.
+func (r *routine) byFunction() []routine {
+	if r.level == 3 || !r.takesHalves() {
+		return []routine{*r}
+	}
+	full, half := *r, *r
+	full.types = slices.DeleteFunc(slices.Clone(r.types), (*dtype.Type).Half)
+	half.types = slices.DeleteFunc(slices.Clone(r.types), func(t *dtype.Type) bool { return !t.Half() })
+	stem := strings.TrimSuffix(r.function, "To")
+	half.name, half.function = r.name+"_half", stem+"Half"+r.function[len(stem):]
+	return []routine{full, half}
+}
+
+func (r *routine) goBody() goBody {
+	b := goBody{Name: "run" + camel(r.name), Function: r.function, Args: r.args}
+	for _, option := range []string{"side", "uplo", "opUplo", "diag"} {
+		if slices.Contains(r.args, option) {
+			b.Statements = append(b.Statements, fmt.Sprintf("%s := c.%[1]s()", option))
+		}
+	}
+	for _, p := range r.params {
+		if p.isScalar() || p.isOperand() {
+			b.Statements = append(b.Statements, p.name+" := "+r.goValue(p))
+		}
+	}
+	b.Statements, b.Args = renamed(b.Statements), renamed(b.Args)
+	b.instantiate(r)
+	return b
 }
 
 // renamed gives the matrix c another name than the call has.
@@ -86,9 +114,15 @@ func (b *goBody) instantiate(r *routine) {
 
 func (r *routine) takesHalves() bool { return slices.ContainsFunc(r.types, (*dtype.Type).Half) }
 
+func (r *routine) takesOnlyHalves() bool {
+	return !slices.ContainsFunc(r.types, func(t *dtype.Type) bool { return !t.Half() })
+}
+
 // constraint is the narrowest one of package blas that holds the routine's types.
 func (r *routine) constraint() string {
 	switch {
+	case r.takesOnlyHalves():
+		return "blas.Half"
 	case r.takesHalves():
 		return "blas.Number"
 	case slices.ContainsFunc(r.types, func(t *dtype.Type) bool { return !t.Complex() }):
@@ -104,6 +138,8 @@ func (r *routine) goType(p param) string {
 		return "[2][2]float64"
 	case p.typed == "index":
 		return "int64"
+	case r.takesOnlyHalves() && (p.kind == scalarKind || p.name == "result"):
+		return spellings[p.scalarType(r.types[0])].goType
 	case p.typed == "real":
 		return "R"
 	case p.typed != "" || !r.takesPrecision():

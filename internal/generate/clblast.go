@@ -58,7 +58,8 @@ func (r *routine) inCLBlast(t *dtype.Type) bool {
 	case r.name == "had" || r.name == "gemm_batched":
 		return true
 	case t == dtype.F16:
-		return r.name != "rot" && r.inGonum(dtype.F32)
+		// Its sums and norms are halves too, where Blastune's are floats.
+		return r.name != "rot" && !r.has("result") && r.inGonum(dtype.F32)
 	}
 	return r.inGonum(t)
 }

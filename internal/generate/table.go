@@ -74,10 +74,7 @@ func readTable() (routines []*routine, _ error) {
 			}
 			r.level = op.Level()
 			for _, precision := range op.Precisions() {
-				// Below level 3, package blas has separate functions for the 16-bit types.
-				if t := dtype.Of(precision); !t.Half() || r.level == 3 {
-					r.types = append(r.types, t)
-				}
+				r.types = append(r.types, dtype.Of(precision))
 			}
 			routines = append(routines, r)
 		}
