@@ -1,0 +1,114 @@
+package cpu
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/kernels"
+)
+
+const (
+	// With up to fewRows rows, reading B takes longer than multiplying by it.
+	fewRows = 48
+	// From largeEdge on, packing once for all work-groups repays its launch.
+	largeEdge = 768
+	// blockBytes is the size of a block of B: half of a usual L2 cache.
+	blockBytes = 256 << 10
+)
+
+// starts lists the better orientation's variants first.
+func starts(t family.Target) []gemmParams {
+	direct, transposed := startsFor(t, 0), startsFor(t, 1)
+	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
+	// A transposed product streams a K-major B in place, but stores C element by element.
+	if t.Form.Has(kernels.TransB) && 2*m <= n && m <= 2*fewRows && 4*m <= k {
+		return slices.Concat(transposed[:1], direct, transposed[1:])
+	}
+	return slices.Concat(direct, transposed[:1])
+}
+
+// startsFor lists the variants of one orientation.
+func startsFor(original family.Target, transposed int) (list []gemmParams) {
+	base := gemmParams{Transposed: transposed, Unroll: 4, PackB: packedLocal, Prefetch: 2, GroupsPerUnit: 1}
+	t := base.computed(original)
+	m, n := t.Shape.M(), t.Shape.N()
+	base.VectorWidth = family.WidestVector(t)
+	for base.VectorWidth > 1 && base.VectorWidth >= 2*n {
+		base.VectorWidth /= 2
+	}
+	if t.Form.Has(kernels.TransA) || isHalf(t.Precision.Input(0)) {
+		base.PackA = packedLocal
+	}
+	if t.Form.Has(kernels.Upper | kernels.Lower) {
+		base.GroupsPerUnit = 8 // equal shares of the square are unequal shares of the triangle
+	}
+	for _, p := range registerTiles(t, base)[:2] {
+		p = p.withBlocks(t)
+		if p.PackA == packedLocal && n > 2*p.BlockN {
+			p.PackA = packedGlobal
+		}
+		whole := p
+		whole.PackA, whole.PackB = packedGlobal, packedGlobal
+		long := whole
+		long.BlockK, long.GroupsPerUnit = family.Shrink(512, t.Shape.K(), 16), 4
+		long.BlockN = family.Shrink(128, n, 32)
+		if min(m, n) >= largeEdge && t.Shape.K() >= largeEdge/2 {
+			p, long = long, p
+		}
+		list = append(list, p, whole, long)
+	}
+	return list
+}
+
+// registerTiles lists the tiles that fit the registers, by the time that they take for the
+// product once it is padded to whole tiles.
+func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
+	tiles := [][2]int{{6, 2}, {4, 3}, {8, 1}}
+	if family.VectorRegisters(t.Device) == 32 {
+		tiles = [][2]int{{6, 4}, {8, 3}, {8, 2}, {8, 1}}
+	}
+	for _, tile := range tiles {
+		base.Rows, base.Vectors = tile[0]/family.RealsPer(t.Precision), tile[1]
+		list = append(list, base)
+	}
+	cost := func(p gemmParams) float64 {
+		padded := float64(family.RoundUp(t.Shape.M(), p.Rows)) * float64(family.RoundUp(t.Shape.N(), p.cols()))
+		// A load costs about a third of a multiply-add, beside which it issues.
+		loadsPerMultiplyAdd := float64(p.Rows+p.Vectors) / float64(p.Rows*p.Vectors)
+		return padded * (1 + loadsPerMultiplyAdd/3)
+	}
+	slices.SortStableFunc(list, func(a, b gemmParams) int { return cmp.Compare(cost(a), cost(b)) })
+	return list
+}
+
+// withBlocks gives B's block about blockBytes, in the proportions that suit the shape.
+func (p gemmParams) withBlocks(t family.Target) gemmParams {
+	const leastN, mostN, leastK, mostK = 32, 4096, 16, 4096
+	m, n, k, elements := t.Shape.M(), t.Shape.N(), t.Shape.K(), blockBytes/t.Precision.Scalar().Size()
+	switch {
+	case m > fewRows:
+		p.BlockK = 256
+	case t.Form.Has(kernels.TransB):
+		// Packing B is most of the work, and long stored rows stream best.
+		p.BlockK = 1024
+	default:
+		p.BlockK = 64
+	}
+	// What a short K or a narrow B leaves of the block goes to the other side.
+	p.BlockK = family.Shrink(p.BlockK, k, leastK)
+	p.BlockN = family.Shrink(min(elements/p.BlockK, mostN), n, leastN)
+	if m <= fewRows {
+		// Each core packs columns of its own.
+		p.BlockN = family.Shrink(p.BlockN, n*max(t.Batch, 1)/t.Device.ComputeUnits, leastN)
+	} else if p.PackA == inPlace {
+		p.BlockK = family.Shrink(max(p.BlockK, min(elements/p.BlockN, mostK)), k, leastK)
+	}
+	for p.BlockK > leastK && !p.fitsLocally(t) {
+		p.BlockK /= 2
+	}
+	for p.BlockN > leastN && !p.fitsLocally(t) {
+		p.BlockN /= 2
+	}
+	return p
+}

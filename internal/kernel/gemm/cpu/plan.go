@@ -1,0 +1,140 @@
+package cpu
+
+import (
+	"fmt"
+
+	"github.com/blastune/blastune/internal/dtype"
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// operand is the data of pack.cl: how A or B reaches the micro-kernel.
+type operand struct {
+	Name  string
+	Loads family.Loads
+	// Width is the number of A's rows, or B's columns, in a panel.
+	Width int
+	// KMajor is set if consecutive k are adjacent in memory.
+	KMajor, Conj bool
+	Pack         int
+}
+
+// InPlace, Local and Global say where the panels are.
+func (o operand) InPlace() bool { return o.Pack == inPlace }
+func (o operand) Local() bool   { return o.Pack == packedLocal }
+func (o operand) Global() bool  { return o.Pack == packedGlobal }
+
+// Space is the address space of the panels.
+func (o operand) Space() string {
+	if o.Local() {
+		return "__local"
+	}
+	return "__global"
+}
+
+// PanelType is the type of the panels' elements. Packing converts them to the accumulator's.
+func (o operand) PanelType() string {
+	if o.InPlace() {
+		return "elem_" + o.Name
+	}
+	return "num"
+}
+
+// TransposesInRegisters reports whether packing can transpose 4×4 blocks as vectors.
+func (o operand) TransposesInRegisters() bool { return o.Width%4 == 0 && !o.Loads.Complex() }
+
+// source is the data of gemm.cl.
+type source struct {
+	Arith                     family.Arith
+	Triangle                  family.Triangle
+	Epilogue                  family.Epilogue
+	A, B                      operand
+	Transposed                bool
+	Vectors, Unroll, Prefetch int
+	LocalRows, LocalSize      int
+}
+
+func isHalf(p kernels.Precision) bool { return dtype.Of(p).Half() }
+
+// minGroupFlops is about the work that it costs to wake a core.
+const minGroupFlops = 1 << 18
+
+func planGemm(d kernels.Device, r plan.Request, p gemmParams) (steps plan.Plan, _ error) {
+	t := p.computed(family.Target{Device: d, Problem: r.Problem})
+	m, n, k, batch := t.Shape.M(), t.Shape.N(), t.Shape.K(), max(r.Batch, 1)
+	rowPanels, colPanels := family.CeilDiv(m, p.Rows), family.CeilDiv(n, p.cols())
+	blockK, blockPanels := p.blocks(t)
+	fitsLocally := (p.localRows(t.Form)+blockPanels*p.cols())*blockK <= localSize(t)
+
+	// place gives the scratch memory of an operand, and changes its packing to one that there is room for.
+	place := func(pack *int, count int) (plan.Ref, error) {
+		size := r.Precision.Scalar().Size()
+		fitsScratch := count*k <= (r.Scratch-steps.Scratch)/size/batch-plan.ScratchFor(1, 1)
+		switch {
+		case *pack == inPlace:
+		case fitsScratch && (*pack == packedGlobal || !fitsLocally):
+			*pack = packedGlobal
+			return steps.Reserve(batch*count*k, size), nil
+		case fitsLocally:
+			*pack = packedLocal
+		default:
+			return plan.Ref{}, fmt.Errorf("%w: its blocks fit neither scratch nor local memory", plan.ErrUnsuited)
+		}
+		return r.Operand(2), nil // the kernel does not use it
+	}
+	if p.PackB == inPlace && n < p.cols() {
+		p.PackB = packedLocal
+	}
+	packedB, err := place(&p.PackB, colPanels*p.cols())
+	if err != nil {
+		return steps, err
+	}
+	packedA, err := place(&p.PackA, rowPanels*p.Rows)
+	if err != nil {
+		return steps, err
+	}
+
+	args := []plan.Arg{plan.Int(m), plan.Int(n), plan.Int(k), r.Scalar(0), r.Scalar(1)}
+	for _, i := range []int{p.Transposed, 1 - p.Transposed, 2} {
+		args = append(args, r.Operand(i), plan.Long(r.Layouts[i].Stride), plan.Long(r.Layouts[i].BatchStride))
+	}
+	args = append(args, packedA, packedB, plan.Int(batch), plan.Int(blockK), plan.Int(blockPanels))
+	args = append(args, family.BiasArgs(r)...)
+	program := family.Source(templates, "gemm.cl", p.source(t))
+	groups := int(max(1, min(float64(p.GroupsPerUnit*d.ComputeUnits), r.Flops()/minGroupFlops)))
+	if p.PackA == packedGlobal || p.PackB == packedGlobal {
+		steps.Launch(program, "pack", groups, 1, args...)
+	}
+	steps.Launch(program, "gemm", groups, 1, args...)
+	return steps, nil
+}
+
+// blocks gives the length of a block of K, and the number of panels in a block of B. Both
+// are evened out, so that the last block is no sliver.
+func (p gemmParams) blocks(computed family.Target) (blockK, blockPanels int) {
+	k, panels := computed.Shape.K(), family.CeilDiv(computed.Shape.N(), p.cols())
+	blockK, blockPanels = family.CeilDiv(k, family.CeilDiv(k, p.BlockK)), family.CeilDiv(p.BlockN, p.cols())
+	if isHalf(computed.Precision) {
+		// Partial sums must not be rounded through C, so a block takes all of K, and is narrower for it.
+		blockK, blockPanels = k, family.CeilDiv(blockPanels*blockK, k)
+	}
+	return blockK, family.CeilDiv(panels, family.CeilDiv(panels, blockPanels))
+}
+
+func (p gemmParams) source(computed family.Target) source {
+	arith, form := family.Arith{Precision: computed.Precision, Width: p.VectorWidth}, computed.Form
+	return source{
+		Arith: arith, Triangle: family.TriangleOf(form), Epilogue: family.EpilogueOf(computed.Device, computed.Problem),
+		A: operand{
+			Name: "a", Loads: arith.Loads(0, "_a"), Width: p.Rows, Pack: p.PackA,
+			KMajor: !form.Has(kernels.TransA), Conj: form.Has(kernels.ConjA),
+		},
+		B: operand{
+			Name: "b", Loads: arith.Loads(1, "_b"), Width: p.cols(), Pack: p.PackB,
+			KMajor: form.Has(kernels.TransB), Conj: form.Has(kernels.ConjB),
+		},
+		Transposed: p.Transposed == 1, Vectors: p.Vectors, Unroll: p.Unroll, Prefetch: p.Prefetch,
+		LocalRows: p.localRows(form), LocalSize: localSize(computed),
+	}
+}
