@@ -23,9 +23,11 @@ type Spec[P comparable] struct {
 	Name string
 	// FormerName is the name under which an earlier release stored the family's variants.
 	FormerName string
-	Version    int
-	Op         kernels.Op
-	Also       []kernels.Op
+	// Retired lists parameters that stored variants may have, and the family no longer has.
+	Retired []string
+	Version int
+	Op      kernels.Op
+	Also    []kernels.Op
 	// Supports lists what the family implements beyond the plain BLAS.
 	Supports Features
 	Fit      func(Target) Fit
@@ -64,7 +66,7 @@ func Define[P comparable](s Spec[P]) *Family {
 	}
 	return &Family{
 		Name: s.Name, Version: s.Version, Op: s.Op, Also: s.Also, params: list, fit: s.Fit,
-		FormerName: s.FormerName, history: historyOf(fields), supports: s.Supports,
+		FormerName: s.FormerName, history: historyOf(fields, s.Retired), supports: s.Supports,
 		rules: func(t Target, shaped bool) []params.Constraint {
 			if shaped {
 				return append(bind(t, s.Needs), bind(t, s.Wants)...)

@@ -15,10 +15,12 @@ type history struct {
 	renamed map[string]string
 	// absent holds the values of the parameters that older variants lack.
 	absent params.Config
+	// retired lists the parameters that only older variants have.
+	retired []string
 }
 
-func historyOf(fields []reflect.StructField) history {
-	h := history{renamed: map[string]string{}, absent: params.Config{}}
+func historyOf(fields []reflect.StructField, retired []string) history {
+	h := history{renamed: map[string]string{}, absent: params.Config{}, retired: retired}
 	for _, field := range fields {
 		if former, ok := field.Tag.Lookup("was"); ok {
 			h.renamed[former] = field.Name
@@ -42,10 +44,13 @@ func (f *Family) ParamName(name string) string {
 	return name
 }
 
-// Rename copies a configuration, or a part of one, under the parameters' present names.
+// Rename copies a configuration, or a part of one, under the parameters' present names and without the retired ones.
 // If it holds both names of a parameter it keeps both, so that [Family.Check] refuses it.
 func (f *Family) Rename(c params.Config) params.Config {
 	renamed := maps.Clone(c)
+	for _, name := range f.history.retired {
+		delete(renamed, name)
+	}
 	for former, present := range f.history.renamed {
 		value, hasFormer := c[former]
 		if _, hasPresent := c[present]; hasFormer && !hasPresent {

@@ -20,7 +20,7 @@ var (
 	PlainGPU = testDevice("plain GPU", 60, 256, 64<<10, func(*kernels.Device) {})
 	smallGPU = testDevice("small GPU", 1, 64, 16<<10, func(*kernels.Device) {})
 	Ampere   = testDevice("Ampere", 82, 1024, 48<<10, func(d *kernels.Device) { d.PTX = 86 })
-	Hopper   = testDevice("Hopper", 132, 1024, 224<<10, func(d *kernels.Device) { d.PTX, d.FastFP64 = 90, true })
+	Hopper   = testDevice("Hopper", 132, 1024, 224<<10, func(d *kernels.Device) { d.PTX, d.FastFP64, d.FastTF32, d.FastF16 = 90, true, true, true })
 
 	Devices = []kernels.Device{AVX2, AVX512, NEON, PlainGPU, smallGPU, Ampere, Hopper}
 )

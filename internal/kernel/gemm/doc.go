@@ -1,13 +1,44 @@
-// Package gemm holds the families for the general matrix product.
+// Package gemm holds the GPU families for the general matrix product. Package cpu has the CPU's.
+//
+// A work-group computes a tile of C. Every kernel is made of three parts, which kernel.cl joins:
+//
+//	tile scheduler   scheduler.cl, scheduler.go   which tiles, and which range of K, a work-group takes
+//	mainloop         one for each family          sums A·B over that range, in registers
+//	epilogue         epilogue.cl                  C = activate(alpha·sums + bias + beta·C)
+//
+// Where the scheduler gives a tile to several work-groups, split_k.cl adds up their parts
+// between the mainloop and the epilogue. The mainloops are:
+//
+//	tiled.cl   plain OpenCL C: global memory → registers → local memory → multiply-adds
+//	mma.cl     NVIDIA:         cp.async (mma_copy.cl) → local memory → registers → mma.sync
+//	wgmma.cl   Hopper:         TMA (tma.cl) → local memory → wgmma
+//
+// # The contract
+//
+// The scheduler promises that each iteration of each tile is in exactly one piece of work,
+// that no piece is empty, and that pieces depend only on the sizes and the parameters.
+// So results repeat bit for bit.
+//
+// A mainloop's template includes "prelude" first and "kernel" last. Between them it defines:
+//
+//	fragment_position(holder, f)     where fragment f of that work-item lies in the tile
+//	mainloop(acc, shared, a, b, k)   sets acc to the sums over the first k of the operands
+//
+// A persistent mainloop takes its copy pipeline and a number of iterations instead, since
+// a producer warp follows the schedule and loads for it.
+//
+// The first HOLDERS work-items hold FRAGMENTS fragments each, and together every element
+// of the tile once. A fragment is FRAGMENT_SIZE adjacent elements of one row. Fragment 0 is
+// in the holder's first row, and its others lie at the same distances from it in all holders.
+// The mainloop takes any k, and reads no 16-byte chunk that holds nothing of a matrix.
+// Sums that lie outside C may be anything. All work-items call it, so it may use barriers.
+//
+// The epilogue checks the edges of C and of a triangle. It alone applies the scalars, the
+// bias and the activation, once and to whole sums, and it does not read C if beta is 0.
+// That of the tensor cores may overwrite the first Staging.Bytes of local memory.
+//
+// # Choosing without a profile
+//
+// Each family lists a few designs. The cost model in cost.go orders them for a problem,
+// counting launches, and picks the number of parts for split-K.
 package gemm
-
-import (
-	"embed"
-
-	"github.com/blastune/blastune/internal/kernel/family"
-)
-
-//go:embed *.cl
-var files embed.FS
-
-var templates = family.NewTemplates(files)

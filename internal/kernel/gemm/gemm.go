@@ -1,23 +1,116 @@
 package gemm
 
-import "github.com/blastune/blastune/internal/kernel/plan"
+import (
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
 
-// A gemmCall is a request, with the launches so far and the places of its operands.
-type gemmCall struct {
+// A tile is the M×N block of C that a work-group computes, in iterations of K.
+type tile struct{ M, N, K int }
+
+// A design is what the tile scheduler and the cost model need to know of a variant.
+type design struct {
+	tile
+	scheduling
+	threads, localBytes, stages int
+	// registers estimates the 32-bit registers of a work-item.
+	registers int
+	// persistent is set if one wave of work-groups walks all the tiles.
+	persistent bool
+	// realigns is set if unaligned operands are copied first.
+	realigns bool
+
+	mainloop *mainloopCost
+	// productCost is the cost of a multiply-add, relative to the mainloop's usual one.
+	productCost float64
+	// rereads counts how often an element of A, and one of B, is read from local memory.
+	rereads [2]int
+}
+
+// A variant is a family's parameter struct.
+type variant interface {
+	comparable
+	design(family.Target) design
+}
+
+// A call is a request, with the launches so far and the places of its operands.
+type call struct {
 	plan.Request
 	steps    plan.Plan
 	operands [3]plan.Ref
 }
 
-func callOf(r plan.Request) gemmCall {
-	return gemmCall{Request: r, operands: [3]plan.Ref{r.Operand(0), r.Operand(1), r.Operand(2)}}
+func callOf(r plan.Request) call {
+	return call{Request: r, operands: [3]plan.Ref{r.Operand(0), r.Operand(1), r.Operand(2)}}
 }
 
-// args lists the arguments of GEMM_PARAMS in gemm.cl.
-func (c gemmCall) args() []plan.Arg {
+// args lists the sizes, the scalars, the matrices and any bias, with which every gemm kernel's parameters begin.
+func (c call) args() []plan.Arg {
 	args := []plan.Arg{plan.Int(c.Shape.M()), plan.Int(c.Shape.N()), plan.Int(c.Shape.K()), c.Scalar(0), c.Scalar(1)}
 	for i, operand := range c.operands {
 		args = append(args, operand, plan.Long(c.Layouts[i].Stride), plan.Long(c.Layouts[i].BatchStride))
 	}
-	return args
+	return append(args, family.BiasArgs(c.Request)...)
+}
+
+// aligned reports whether every row of the i-th matrix starts at a multiple of 16 bytes.
+func (c call) aligned(i int) bool {
+	return family.MatrixAlign(c.Layouts[i], c.operands[i].Size) == plan.MaxAlign
+}
+
+// alignedBits has bit i set if the i-th matrix is aligned.
+func (c call) alignedBits() (bits plan.Int) {
+	for i := range c.operands {
+		bits |= family.Flag(c.aligned(i)) << i
+	}
+	return bits
+}
+
+// scratchLeft is the number of bytes that the call may still reserve.
+func (c call) scratchLeft() int { return c.Scratch - c.steps.Scratch }
+
+// launch adds the launches of a program that is built on kernel.cl.
+func (c call) launch(device kernels.Device, d design, program plan.Source, source kernelSource) plan.Plan {
+	t := family.Target{Device: device, Problem: c.Problem}
+	var tensorMaps plan.Ref
+	if d.persistent {
+		tensorMaps = c.steps.Reserve(d.wave(t)*2*tensorMapBytes, 1)
+	}
+	s, _ := d.schedule(t)
+	fragments, fragmentBytes := source.Holders*source.Fragments, source.Fragment.Width*c.Precision.Scalar().Size()
+	if plan.ScratchFor(s.slots()*fragments, fragmentBytes) > c.scratchLeft() {
+		s = d.wholeTiles(t)
+	}
+	partials := c.operands[2] // any buffer will do while no tile is split
+	if s.splitTiles > 0 {
+		partials = c.steps.Reserve(s.slots()*fragments, fragmentBytes)
+	}
+	args := func(more ...plan.Arg) []plan.Arg {
+		return append(append(c.args(), c.alignedBits(), partials,
+			plan.Int(min(d.RasterGroup, family.CeilDiv(c.Shape.M(), d.M))), plan.Int(s.wholeTiles), plan.Int(s.wholeGroups),
+			plan.Int(s.firstSplitGroup), plan.Int(s.splitTiles), plan.Int(s.tileStride), plan.Int(s.iterationsPerGroup)), more...)
+	}
+	var more []plan.Arg
+	if source.ReducesInLaunch() {
+		more = append(more, plan.Ref{Slot: plan.CounterSlot, Size: 4})
+	}
+	if d.persistent {
+		more = append(more, tensorMaps, plan.Int(max(c.Batch, 1)))
+	}
+	c.steps.Launch(program, "gemm", s.groups(), d.threads, args(more...)...)
+	if s.splitTiles > 0 && !source.ReducesInLaunch() {
+		group := family.GroupSize(device, source.MaxReduceGroup())
+		lanes := reduceLanes(group, fragments, s.partsPerTile())
+		c.steps.Launch(program, "reduce_split_k", s.splitTiles*fragments/(group/lanes), group, args(plan.Int(lanes))...)
+	}
+	return c.steps
+}
+
+// reduceLanes is the number of work-items of reduce_split_k that share the parts of one fragment.
+// A work-group covers no more than a tile, and where there are many parts a lane adds only a few.
+func reduceLanes(group, fragments, parts int) int {
+	const partsPerLane, adjacentFragments = 8, 8
+	lanes := family.PowerOfTwo(family.CeilDiv(parts, partsPerLane), 1, group/adjacentFragments)
+	return max(lanes, group/fragments)
 }

@@ -1,159 +1,244 @@
-{{- define "scalar fragments"}}
-// A lane's parts of the fragments at STEP depths.
-typedef struct { num a[FM][STEP / 2], b[FN][STEP / 4]; } fragments;
+{{- define "staged offset"}}
+// staged_{{.Name}} is the distance in a stage to the element that is `line` further along {{if eq .Name "a"}}M{{else}}N{{end}} and k along K.
+INLINE uint staged_{{.Name}}(uint line, uint k) { return {{if .KMajor}}line * PITCH_{{.Upper}} + k * SIZE_{{.Upper}}{{else}}k * PITCH_{{.Upper}} + line * SIZE_{{.Upper}}{{end}}; }
+INLINE uint shifted_{{.Name}}(operand_{{.Name}} x, uint line, uint k) { return staged_{{.Name}}(line, k) + row_shift_{{.Name}}(x, {{if .KMajor}}line{{else}}k{{end}}); }
+{{- end}}
 
-// READ loads the element some rows and columns after the one at a lane's first place.
-#define READ(first, x, row, col) \
-  *(const __local num*)(room + (first ^ (col) * SIZE % 128) + ((col) * SIZE / 128 * 128 + x##_PLACE(row, 0)))
+{{- define "scalar operand"}}
 
-INLINE void read_fragments(fragments* f, const __local char* room, uint stage, int depth) {
-  const uint line = LANE / 4, at = LANE % 4;
-  const uint a = stage + {{if .A.Deep}}a_PLACE(WARP_ROW + line, at){{else}}a_PLACE(at, WARP_ROW + line){{end}};
-  const uint b = stage + a_BYTES + {{if .B.Deep}}b_PLACE(WARP_COL + line, at){{else}}b_PLACE(at, WARP_COL + line){{end}};
-  UNROLL for (int j = 0; j < FN; j++) UNROLL for (int e = 0; e < STEP / 4; e++) {
-    const int l = 8 * j, d = depth + 4 * e;
-    f->b[j][e] = READ(b, b, {{if .B.Deep}}l, d{{else}}d, l{{end}});
-  }
-  UNROLL for (int i = 0; i < FM; i++) UNROLL for (int e = 0; e < STEP / 2; e++) {
-    const int l = 16 * i + e % 2 * 8, d = depth + e / 2 * 4;
-    f->a[i][e] = READ(a, a, {{if .A.Deep}}l, d{{else}}d, l{{end}});
-  }
+// A reader knows where a lane's first element lies in a stage. The lane's next lies 4 further along K,
+// which for 16-bit elements may be a row with another shift.
+enum { SHIFTS_{{.Upper}} = {{if and (not .KMajor) (eq .Precision.Size 2)}}2{{else}}1{{end}} };
+typedef struct { uint first[SHIFTS_{{.Upper}}]; } reader_{{.Name}};
+
+INLINE reader_{{.Name}} start_reader_{{.Name}}(operand_{{.Name}} x, uint first_line) {
+  reader_{{.Name}} r;
+  UNROLL for (int i = 0; i < SHIFTS_{{.Upper}}; i++)
+    r.first[i] = shifted_{{.Name}}(x, first_line + thread_id() % 32 / 4, thread_id() % 4 + 4 * i) - staged_{{.Name}}(0, 4 * i);
+  return r;
+}
+
+INLINE num read_{{.Name}}(const reader_{{.Name}}* r, const __local char* stage, int line, int k) {
+  const __local elem_{{.Name}}* const at = (const __local elem_{{.Name}}*)(stage + r->first[k / 4 % SHIFTS_{{.Upper}}] + staged_{{.Name}}(line, k));
+  return {{with .Type.Codec}}vload_{{.}}(0, at){{else}}*at{{end}};
+}
+{{- end}}
+
+{{- define "scalar operands"}}
+
+// A lane's parts of the tensor cores' operands, for STEP_K along K.
+typedef struct { num a[BLOCKS_M][STEP_K / 2], b[BLOCKS_N][STEP_K / 4]; } mma_operands;
+{{- template "scalar operand" .CopyA}}
+{{- template "scalar operand" .CopyB}}
+
+typedef struct { reader_a a; reader_b b; } reader;
+
+INLINE reader start_reader(operand_a a, operand_b b) {
+  const reader r = {start_reader_a(a, warp_corner(thread_id()).row), start_reader_b(b, warp_corner(thread_id()).col)};
+  return r;
+}
+
+INLINE void read_operands(mma_operands* x, const reader* r, const __local char* stage, int k) {
+  UNROLL for (int j = 0; j < BLOCKS_N; j++)
+    UNROLL for (int e = 0; e < STEP_K / 4; e++) x->b[j][e] = read_b(&r->b, stage + BYTES_A, 8 * j, k + 4 * e);
+  UNROLL for (int i = 0; i < BLOCKS_M; i++)
+    UNROLL for (int e = 0; e < STEP_K / 2; e++) x->a[i][e] = read_a(&r->a, stage, 16 * i + e % 2 * 8, k + e / 2 * 4);
 }
 {{- end}}
 
 {{- define "f64 products"}}
-{{template "scalar fragments" .}}
+{{- template "scalar operands" .}}
 
 // Products and sums are in f64, whatever the operands are.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double accumulator;
-#define MMA(c, a_part, b_part) \
-  asm("mma.sync.aligned.m16n8k{{.StepK}}.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {{.Operands 4 .PartsOfA}}, {{.Operands .AfterA .PartsOfB}}, {%0,%1,%2,%3};" \
-      : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3]) \
-      : {{range $e := .PartsOfA}}"d"((double)a_part(f->a[i][{{$e}}])), {{end}}{{range $e := .PartsOfB}}{{if $e}}, {{end}}"d"((double)b_part(f->b[j][{{$e}}])){{end}})
-{{- if .Arith.Complex}}
-#define RE(v) (v).x
-#define IM_A(v) {{if .A.Conj}}-{{end}}(v).y
-#define IM_B(v) {{if .B.Conj}}-{{end}}(v).y
-#define MINUS_IM_B(v) {{if not .B.Conj}}-{{end}}(v).y
-{{- end}}
+typedef struct { double a[BLOCKS_M][STEP_K / 2], b[BLOCKS_N][STEP_K / 4]; } widened;
 
-INLINE void multiply(accumulator acc[PARTS][FM][FN][4], const fragments* f) {
+INLINE void multiply_reals(double sums[BLOCKS_M][BLOCKS_N][4], const widened* x, const widened* y) {
+  UNROLL for (int i = 0; i < BLOCKS_M; i++)
+    UNROLL for (int j = 0; j < BLOCKS_N; j++)
+      asm("mma.sync.aligned.m16n8k{{.StepK}}.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {{.Operands 4 .RegistersOfA}}, {{.Operands .FirstOfB .RegistersOfB}}, {%0,%1,%2,%3};"
+          : {{range $e := 4}}{{if $e}}, {{end}}"+d"(sums[i][j][{{$e}}]){{end}}
+          : {{range $e := .RegistersOfA}}"d"(x->a[i][{{$e}}]), {{end}}{{range $e := .RegistersOfB}}{{if $e}}, {{end}}"d"(y->b[j][{{$e}}]){{end}});
+}
+
+INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
   {{- if .Arith.Complex}}
-  EACH_FRAGMENT { MMA(acc[0][i][j], RE, RE); MMA(acc[1][i][j], RE, IM_B); }
-  EACH_FRAGMENT { MMA(acc[0][i][j], IM_A, MINUS_IM_B); MMA(acc[1][i][j], IM_A, RE); }
+  widened re, im, minus_im;
+  UNROLL for (int i = 0; i < BLOCKS_M; i++)
+    UNROLL for (int e = 0; e < STEP_K / 2; e++) re.a[i][e] = x->a[i][e].x, im.a[i][e] = {{if .A.Conj}}-{{end}}x->a[i][e].y;
+  UNROLL for (int j = 0; j < BLOCKS_N; j++)
+    UNROLL for (int e = 0; e < STEP_K / 4; e++)
+      re.b[j][e] = x->b[j][e].x, im.b[j][e] = {{if .B.Conj}}-{{end}}x->b[j][e].y, minus_im.b[j][e] = -im.b[j][e];
+  multiply_reals(sums[0], &re, &re);
+  multiply_reals(sums[1], &re, &im);
+  multiply_reals(sums[0], &im, &minus_im);
+  multiply_reals(sums[1], &im, &re);
   {{- else}}
-  EACH_FRAGMENT MMA(acc[0][i][j], , );
+  widened wide;
+  UNROLL for (int i = 0; i < BLOCKS_M; i++) UNROLL for (int e = 0; e < STEP_K / 2; e++) wide.a[i][e] = x->a[i][e];
+  UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < STEP_K / 4; e++) wide.b[j][e] = x->b[j][e];
+  multiply_reals(sums[0], &wide, &wide);
   {{- end}}
 }
 {{- end}}
 
 {{- define "split products"}}
-{{template "scalar fragments" .}}
+{{- template "scalar operands" .}}
 
 // An operand is split into its nearest TF32 number and the remainder. The product of two
 // remainders is left out.
 typedef float accumulator;
-#define HIGH(v) ((as_uint(v) + 0x1000) & 0xffffe000)
-#define LOW(v) as_uint((v) - as_float(HIGH(v)))
-#define MMA(c, a_part, b_part) \
-  asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" \
-      : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3]) \
-      : {{range $e := 4}}"r"(a_part(f->a[i][4 * s + {{$e}}])), {{end}}"r"(b_part(f->b[j][2 * s])), "r"(b_part(f->b[j][2 * s + 1])))
 
-// Tensor cores round sums toward 0, a bias that would grow with the depth. So they sum
-// only STEP depths, and plain additions do the rest.
-INLINE void multiply(accumulator acc[PARTS][FM][FN][4], const fragments* f) {
-#define PRODUCTS(a_part, b_part) \
-  UNROLL for (int s = 0; s < STEP / 8; s++) UNROLL for (int j = 0; j < FN; j++) MMA(parts[j], a_part, b_part)
-  UNROLL for (int i = 0; i < FM; i++) {
-    float parts[FN][4] = {0};
-    PRODUCTS(LOW, HIGH);
-    PRODUCTS(HIGH, LOW);
-    PRODUCTS(HIGH, HIGH);
-    UNROLL for (int j = 0; j < FN; j++) EACH_OF_4 acc[0][i][j][e] += parts[j][e];
+INLINE uint tf32_part(float v, bool remainder) {
+  const uint nearest = (as_uint(v) + 0x1000) & 0xffffe000;
+  return remainder ? as_uint(v - as_float(nearest)) : nearest;
+}
+
+INLINE void multiply_parts(float sums[BLOCKS_N][4], const mma_operands* x, int i, bool remainder_a, bool remainder_b) {
+  UNROLL for (int s = 0; s < STEP_K / 8; s++)
+    UNROLL for (int j = 0; j < BLOCKS_N; j++)
+      asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+          : {{range $e := 4}}{{if $e}}, {{end}}"+f"(sums[j][{{$e}}]){{end}}
+          : {{range $e := 4}}"r"(tf32_part(x->a[i][4 * s + {{$e}}], remainder_a)),
+            {{end}}"r"(tf32_part(x->b[j][2 * s], remainder_b)), "r"(tf32_part(x->b[j][2 * s + 1], remainder_b)));
+}
+
+// Tensor cores round sums toward 0, a bias that would grow with K. So they sum only STEP_K
+// terms, and plain additions do the rest.
+INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
+  UNROLL for (int i = 0; i < BLOCKS_M; i++) {
+    float step[BLOCKS_N][4] = {0};
+    multiply_parts(step, x, i, true, false);
+    multiply_parts(step, x, i, false, true);
+    multiply_parts(step, x, i, false, false);
+    UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) sums[0][i][j][e] += step[j][e];
   }
 }
 {{- end}}
 
-{{- define "half products"}}
-typedef float accumulator;
-typedef struct { uint a[FM][4], b[FN / 2][4]; } fragments;
-#define LDMATRIX(r, at, transposed) \
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4" transposed ".shared.b16 {%0,%1,%2,%3}, [%4];" \
-               : "=r"(r[0]), "=r"(r[1]), "=r"(r[2]), "=r"(r[3]) : "r"(at) : "memory")
-// READ loads 16 lines × 16 depths. Each eight lanes address one 8×8 quarter.
-#define READ_true(r, x, line, line_half, depth_half) \
-  LDMATRIX(r, base + x##_PLACE(first_##x + line_half * 8 + LANE % 8, depth + depth_half * 8) + x##_PLACE(line, 0), "")
-#define READ_false(r, x, line, line_half, depth_half) \
-  LDMATRIX(r, base + x##_PLACE(depth_half * 8 + LANE % 8, first_##x + line + line_half * 8) + x##_PLACE(depth, 0), ".trans")
+{{- define "half operand"}}
 
-INLINE void read_fragments(fragments* f, const __local char* room, uint stage, int depth) {
-  const uint first_a = WARP_ROW, first_b = WARP_COL, low = LANE / 8 % 2, high = LANE / 16;
-  uint base = (uint)(ulong)room + stage;
-  UNROLL for (int i = 0; i < FM; i++) READ_{{.A.Deep}}(f->a[i], a, 16 * i, low, high);
-  base += a_BYTES;
-  UNROLL for (int j = 0; j < FN / 2; j++) READ_{{.B.Deep}}(f->b[j], b, 16 * j, high, low);
+// The four registers of a 16 × 16 block of {{.Name}} hold its 8 × 8 quarters, in the order that mma.sync takes them.
+INLINE uint quarter_line_{{.Name}}(uint q) { return {{if eq .Name "a"}}q % 2{{else}}q / 2{{end}} * 8; }
+INLINE uint quarter_k_{{.Name}}(uint q) { return {{if eq .Name "a"}}q / 2{{else}}q % 2{{end}} * 8; }
+
+INLINE half_reader start_reader_{{.Name}}(operand_{{.Name}} x, uint first_line) {
+  const uint lane = thread_id() % 32, line = first_line + quarter_line_{{.Name}}(lane / 8), k = quarter_k_{{.Name}}(lane / 8);
+  half_reader r = {x.aligned, {{if .KMajor}}staged_{{.Name}}(line + lane % 8, k){{else}}staged_{{.Name}}(line, k + lane % 8){{end}}};
+  {{- if not .AlwaysAligned}}
+  if (!x.aligned) r.first = shifted_{{.Name}}(x, first_line + lane / 4, lane % 4 * 2);
+  r.second = shifted_{{.Name}}(x, first_line + lane / 4, lane % 4 * 2 + 1);
+  {{- end}}
+  return r;
 }
 
-INLINE void multiply(accumulator acc[PARTS][FM][FN][4], const fragments* f) {
-  EACH_FRAGMENT
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-        : {{range $e := 4}}{{if $e}}, {{end}}"+f"(acc[0][i][j][{{$e}}]){{end}}
-        : {{range $e := 4}}"r"(f->a[i][{{$e}}]), {{end}}"r"(f->b[j / 2][j % 2 * 2]), "r"(f->b[j / 2][j % 2 * 2 + 1]));
+INLINE void read_{{.Name}}(uint* blocks, int count, half_reader r, const __local char* stage, int k) {
+  {{- if not .AlwaysAligned}}
+  if (!r.aligned) {
+    UNROLL for (int i = 0; i < count; i++)
+      UNROLL for (int q = 0; q < 4; q++) {
+        const __local char* const at = stage + staged_{{.Name}}(16 * i + quarter_line_{{.Name}}(q), k + quarter_k_{{.Name}}(q));
+        blocks[4 * i + q] = upsample(*(const __local ushort*)(at + r.second), *(const __local ushort*)(at + r.first));
+      }
+    return;
+  }
+  {{- end}}
+  UNROLL for (int i = 0; i < count; i++)
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4{{if not .KMajor}}.trans{{end}}.shared.b16 {%0,%1,%2,%3}, [%4];"
+                 : {{range $q := 4}}{{if $q}}, {{end}}"=r"(blocks[4 * i + {{$q}}]){{end}}
+                 : "r"(shared_address(stage) + r.first + staged_{{.Name}}(16 * i, k)) : "memory");
+}
+{{- end}}
+
+{{- define "half products"}}
+
+typedef float accumulator;
+typedef struct { uint a[4 * BLOCKS_M], b[2 * BLOCKS_N]; } mma_operands;
+
+// An aligned operand is read by ldmatrix, for which `first` is the row that a lane addresses. It needs
+// rows without a shift, so otherwise a lane loads each pair of elements from `first` and `second`.
+typedef struct { bool aligned; uint first, second; } half_reader;
+typedef struct { half_reader a, b; } reader;
+{{- template "half operand" .CopyA}}
+{{- template "half operand" .CopyB}}
+
+INLINE reader start_reader(operand_a a, operand_b b) {
+  const reader r = {start_reader_a(a, warp_corner(thread_id()).row), start_reader_b(b, warp_corner(thread_id()).col)};
+  return r;
+}
+
+INLINE void read_operands(mma_operands* x, const reader* r, const __local char* stage, int k) {
+  read_a(x->a, BLOCKS_M, r->a, stage, k);
+  read_b(x->b, BLOCKS_N / 2, r->b, stage + BYTES_A, k);
+}
+
+INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
+  UNROLL for (int i = 0; i < BLOCKS_M; i++)
+    UNROLL for (int j = 0; j < BLOCKS_N; j++)
+      asm("mma.sync.aligned.m16n8k16.row.col.f32.{{.A.Precision}}.{{.B.Precision}}.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+          : {{range $e := 4}}{{if $e}}, {{end}}"+f"(sums[0][i][j][{{$e}}]){{end}}
+          : {{range $e := 4}}"r"(x->a[4 * i + {{$e}}]), {{end}}"r"(x->b[2 * j]), "r"(x->b[2 * j + 1]));
 }
 {{- end -}}
 
-// Gemm on NVIDIA's tensor cores by mma.sync. A work-group multiplies TM×TK by TK×TN
-// steps from local memory, STEP depths at a time, while later steps are being copied.
-// Rows of A and B are aligned to VW elements; any size will do.
-{{template "tile macros" .}}
-{{template "async copies" .}}
-#define STEP {{.StepK}}
-#define PARTS {{if .Arith.Complex}}2{{else}}1{{end}}
-{{- if .Arith.Half}}{{template "half products" .}}
-{{- else if .Split}}{{template "split products" .}}
+// Gemm on NVIDIA's tensor cores by mma.sync, at any size{{if not .CopyA.AlwaysAligned}}, offset and stride{{else}}, for aligned operands{{end}}.
+{{template "prelude" .}}
+
+// ---- Mainloop: a multistage cp.async pipeline that feeds mma.sync ----
+{{template "tensor_core.cl" .}}
+{{- template "mma_copy.cl" .}}
+// A warp multiplies STEP_K along K at a time. A complex sum has two PARTS.
+enum { STEP_K = {{.StepK}}, PARTS = {{if .Arith.Complex}}2{{else}}1{{end}} };
+{{template "staged offset" .CopyA}}
+{{template "staged offset" .CopyB}}
+{{- if .HalfInputs}}{{template "half products" .}}
+{{- else if .SplitTF32}}{{template "split products" .}}
 {{- else}}{{template "f64 products" .}}{{end}}
 
-INLINE void product(run* sums, __local char* room, const __global elem* a, long lda, const __global elem* b, long ldb,
-                    int rows, int cols, int depth) {
-  feed copies;
-  start_feed(&copies, (uint)(ulong)room, a, lda, b, ldb, rows, cols, depth, STAGES - 1);
-  accumulator acc[PARTS][FM][FN][4];
-  UNROLL for (int p = 0; p < PARTS; p++) EACH_FRAGMENT EACH_OF_4 acc[p][i][j][e] = 0;
+INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b b, int k_left) {
+  pipeline copies;
+  start_pipeline(&copies, shared, a, b, k_left);
+  const reader r = start_reader(a, b);
+  accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4];
+  UNROLL for (int p = 0; p < PARTS; p++)
+    UNROLL for (int i = 0; i < BLOCKS_M; i++)
+      UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) sums[p][i][j][e] = 0;
   uint stage = 0;
   {{- if .Prefetch}}
-  // Fragments are read one turn ahead, across the barrier too.
-  fragments now, next;
-  WAIT_COPIES(STAGES - 2);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  read_fragments(&next, room, 0, 0);
+  // Operands are read one step ahead, across the barrier too.
+  mma_operands now, next;
+  await_stage();
+  read_operands(&next, &r, shared, 0);
   _Pragma("nounroll") do {
-    UNROLL for (int d = 0; d < TK; d += STEP) {
+    UNROLL for (int k = 0; k < TILE_K; k += STEP_K) {
       now = next;
-      if (d == 0) feed_step(&copies);
-      if (d + STEP == TK) {
-        WAIT_COPIES(STAGES - 2);
-        barrier(CLK_LOCAL_MEM_FENCE);
-        stage = NEXT_STAGE(stage);
+      if (k == 0) copy_iteration(&copies);
+      if (k + STEP_K == TILE_K) {
+        await_stage();
+        stage = next_stage(stage);
       }
-      read_fragments(&next, room, stage, (d + STEP) % TK);
-      multiply(acc, &now);
+      read_operands(&next, &r, shared + stage, (k + STEP_K) % TILE_K);
+      multiply(sums, &now);
     }
-  } while ((depth -= TK) > 0);
+  } while ((k_left -= TILE_K) > 0);
   {{- else}}
   _Pragma("nounroll") do {
-    WAIT_COPIES(STAGES - 2);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL for (int d = 0; d < TK; d += STEP) {
-      fragments now;
-      read_fragments(&now, room, stage, d);
-      if (d == 0) feed_step(&copies);
-      multiply(acc, &now);
+    await_stage();
+    UNROLL for (int k = 0; k < TILE_K; k += STEP_K) {
+      mma_operands now;
+      read_operands(&now, &r, shared + stage, k);
+      if (k == 0) copy_iteration(&copies);
+      multiply(sums, &now);
     }
-    stage = NEXT_STAGE(stage);
-  } while ((depth -= TK) > 0);
+    stage = next_stage(stage);
+  } while ((k_left -= TILE_K) > 0);
   {{- end}}
-  EACH_FRAGMENT EACH_OF_4 SUM(i, j, e) = (num)((real)acc[0][i][j][e]{{if .Arith.Complex}}, (real)acc[1][i][j][e]{{end}});
+  UNROLL for (int i = 0; i < BLOCKS_M; i++)
+    UNROLL for (int j = 0; j < BLOCKS_N; j++)
+      UNROLL for (int e = 0; e < 4; e++)
+        set_accumulator(acc, i, j, e, (num)((real)sums[0][i][j][e]{{if .Arith.Complex}}, (real)sums[1][i][j][e]{{end}}));
+  // The epilogue reuses the stages.
+  barrier(CLK_LOCAL_MEM_FENCE);
 }
-{{template "tile kernels" .}}
+{{template "kernel" .}}

@@ -1,6 +1,8 @@
 package gemm
 
 import (
+	"slices"
+
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
@@ -10,106 +12,202 @@ import (
 // the split-TF32 mode has products of its own. Everything else, f32 included, is
 // multiplied and summed in f64, on devices that do that as fast as plain f32.
 type mmaGemm struct {
-	tiling
+	TileM int `values:"16,32,64,128,256"`
+	TileN int `values:"8,16,32,64,128,256"`
+	TileK int `values:"8,16,32,64,128,256"`
+	scheduling
 	WarpM int `values:"16,32,64"`
 	WarpN int `values:"8,16,32,64"`
-	// StepK is the depth of the fragments that a warp holds at a time.
+	// StepK is the depth of the operands that a warp holds in registers at a time.
 	StepK  int `values:"4,8,16"`
 	Stages int `values:"2,3,4,5,6"`
-	// Prefetch reads the next fragments while the present ones are multiplied.
+	// Prefetch reads the next step's operands while the present ones are multiplied.
 	Prefetch int `values:"0,1"`
 }
 
 func (p mmaGemm) warps() int { return (p.TileM / p.WarpM) * (p.TileN / p.WarpN) }
 
-// words counts the 32-bit registers of a lane's sums.
-func (p mmaGemm) words(t family.Target) int {
+// accumulatorRegisters counts the 32-bit registers of a lane's sums.
+func (p mmaGemm) accumulatorRegisters(t family.Target) int {
 	if inF64(t) {
-		return p.WarpM * p.WarpN / 32 * 2 * family.RealsPer(t.Precision)
+		return p.WarpM * p.WarpN / warpSize * 2 * family.RealsPer(t.Precision)
 	}
-	return p.WarpM * p.WarpN / 32
+	return p.WarpM * p.WarpN / warpSize
 }
 
-func inF64(t family.Target) bool { return t.Precision != kernels.F16 && t.Math != kernels.SplitTF32 }
+func (p mmaGemm) design(t family.Target) design {
+	d := design{
+		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: max(1, p.warps()) * warpSize, stages: p.Stages,
+		realigns: repaysRealigning(t.Problem),
+		mainloop: &f64MMACost, productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
+	}
+	if halfInputs(t.Precision) {
+		d.mainloop = &halfMMACost
+	}
+	a, b := d.operandsOf(t.Problem)
+	d.localBytes = max(p.Stages*(a.Rows*a.stagePitch()+b.Rows*b.stagePitch()), stagingFor(t.Precision, p.warps(), p.WarpN).Bytes)
+	operandRegisters := (p.WarpM*a.Precision.Size() + p.WarpN*b.Precision.Size()) * p.StepK / warpSize / 4
+	d.registers = p.accumulatorRegisters(t) + operandRegisters*(1+p.Prefetch) + otherRegisters
+	return d
+}
 
-func mmaFit(t family.Target) family.Fit {
+// stagePitch is the distance in bytes between an operand's rows in a stage of mma_copy.cl. The padding
+// holds a row's overhang, and puts the rows that a warp reads together in different banks.
+func (o operandSource) stagePitch() int {
+	size := o.Precision.Size()
 	switch {
-	case t.Device.PTX == 0 || t.Precision == kernels.BF16 || inF64(t) && !t.Device.FastFP64:
-		return family.Unable
-	case wgmmaFit(t) == family.Best:
-		return family.Good
+	case isHalf(o.Precision):
+		return o.Cols*size + plan.MaxAlign
+	case o.KMajor:
+		return (o.Cols + 4) * size
 	}
-	return family.Best
+	return o.Cols*size + 2*plan.MaxAlign
 }
 
+func inF64(t family.Target) bool { return !halfInputs(t.Precision) && !splitsTF32(t) }
+
+// splitsTF32 reports whether the problem allows three TF32 products, and the device gains by them.
+func splitsTF32(t family.Target) bool { return t.Math == kernels.SplitTF32 && t.Device.FastTF32 }
+
+func hasMMA(t family.Target) bool { return t.Device.PTX > 0 && (!inF64(t) || t.Device.FastFP64) }
+
+// MMA is the family of [mmaGemm].
 var MMA = family.Define(family.Spec[mmaGemm]{
-	Name: "gemm-mma", Version: 1, Op: kernels.Gemm, Supports: family.Half, Fit: mmaFit,
+	Name: "gemm-mma", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Fit: func(t family.Target) family.Fit {
+		switch {
+		case !hasMMA(t):
+			return family.Unable
+		case wgmmaFit(t) == family.Best:
+			return family.Good
+		}
+		return family.Best
+	},
 	Needs: []family.Rule[mmaGemm]{
 		{Name: "the tile has 1 to 16 warps", Holds: func(_ family.Target, p mmaGemm) bool { return p.warps() >= 1 && p.warps() <= 16 }},
 		{Name: "the tensor cores have this step", Holds: func(t family.Target, p mmaGemm) bool {
-			if t.Precision == kernels.F16 {
-				return p.StepK == 16 && p.WarpN >= 16 && p.swizzles()
+			if halfInputs(t.Precision) {
+				return p.StepK == 16 && p.TileK >= 16 && p.WarpN >= 16
 			}
-			return p.StepK <= p.TileK && p.TileK >= 8 && (inF64(t) || p.StepK >= 8)
+			return p.StepK <= p.TileK && (inF64(t) || p.StepK >= 8)
 		}},
-		{Name: "the stages fit local memory", Holds: func(t family.Target, p mmaGemm) bool { return p.Stages*p.stageBytes(t.Problem) <= t.Device.LocalMemory }},
-		{Name: "the sums fit the registers", Holds: func(t family.Target, p mmaGemm) bool { return p.words(t) <= 128 && p.words(t)*p.warps() <= 1024 }},
+		{Name: "the stages fit local memory", Holds: func(t family.Target, p mmaGemm) bool { return p.design(t).localBytes < t.Device.LocalMemory }},
+		{Name: "the sums fit the registers", Holds: func(t family.Target, p mmaGemm) bool {
+			return p.accumulatorRegisters(t) <= 128 && p.accumulatorRegisters(t)*p.warps() <= 1024
+		}},
 	},
-	Wants: append(tilingWants[mmaGemm](),
-		family.Rule[mmaGemm]{Name: "the fragments fit the registers", Holds: func(t family.Target, p mmaGemm) bool {
-			fragments := (p.WarpM + p.WarpN) * p.StepK / 32 * t.Precision.Size() / 4
-			return (p.words(t)+fragments*(1+p.Prefetch)+24)*max(p.warps(), 8) <= 2048
+	Wants: append([]family.Rule[mmaGemm]{
+		{Name: "the operands fit the registers", Holds: func(t family.Target, p mmaGemm) bool { return p.design(t).registers*max(p.warps(), 8) <= 2048 }},
+		{Name: "a lane copies 1 to 16 vectors an iteration", Holds: func(t family.Target, p mmaGemm) bool {
+			vectors := (p.TileM*t.Precision.Input(0).Size() + p.TileN*t.Precision.Input(1).Size()) * p.TileK / plan.MaxAlign / (p.warps() * warpSize)
+			return vectors >= 1 && vectors <= 16
 		}},
-		family.Rule[mmaGemm]{Name: "a lane copies at most 16 vectors a step", Holds: func(t family.Target, p mmaGemm) bool {
-			return p.stageBytes(t.Problem) <= p.warps()*32*16*plan.MaxAlign
-		}},
-	),
-	Starts: mmaStarts,
-	Plan: func(d kernels.Device, r plan.Request, p mmaGemm) (plan.Plan, error) {
-		call := realigned(r)
-		async, err := p.asyncSource(call.Request, p.WarpM, p.WarpN, p.Stages)
-		if err != nil {
-			return plan.Plan{}, err
+	}, schedulingWants[mmaGemm]()...),
+	Starts: func(t family.Target) []mmaGemm {
+		return byCost(t, mmaDesigns(t), func(p *mmaGemm) *scheduling { return &p.scheduling })
+	},
+	Plan: func(device kernels.Device, r plan.Request, p mmaGemm) (plan.Plan, error) {
+		t, c := family.Target{Device: device, Problem: r.Problem}, callOf(r)
+		if repaysRealigning(r.Problem) {
+			c, _ = c.realigned()
 		}
-		s := mmaSource{asyncSource: async, StepK: p.StepK, Prefetch: p.Prefetch == 1, Split: r.Math == kernels.SplitTF32}
-		return p.plan(d, call, family.Source(templates, "mma.cl", s), s.tileSource), nil
+		d := p.design(t)
+		s := mmaSource{
+			tensorCoreSource: d.tensorCoreSource(t, p.WarpM, p.WarpN, p.Stages),
+			StepK:            p.StepK, Prefetch: p.Prefetch == 1, HalfInputs: halfInputs(r.Precision), SplitTF32: splitsTF32(t),
+		}
+		// A program of its own for aligned operands is worth a compile only where the tile is
+		// so large that the arithmetic bounds it. A chunk of 16 bytes holds a whole c128.
+		alwaysAligned := d.M*d.N >= 128*64 && c.aligned(0) && c.aligned(1) || r.Precision.Size() == plan.MaxAlign
+		s.CopyA, s.CopyB = asyncCopyOf(s.A, d.threads, alwaysAligned), asyncCopyOf(s.B, d.threads, alwaysAligned)
+		return c.launch(device, d, family.Source(templates, "mma.cl", s), s.kernelSource), nil
 	},
 })
 
-func mmaStarts(t family.Target) []mmaGemm {
-	design := func(m, n, k, warpM, warpN, step, stages, wave int) mmaGemm {
-		p := mmaGemm{tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, WarpM: warpM, WarpN: warpN, StepK: step, Stages: stages}
-		// Large f64 products take long enough to hide the reads by themselves.
-		if !inF64(t) || warpM*warpN < 32*32 {
-			p.Prefetch = 1
-		}
-		return p
+// repaysRealigning reports whether a product uses each element so often that copying
+// unaligned operands takes less time than reading them without ldmatrix.
+func repaysRealigning(p kernels.Problem) bool {
+	return halfInputs(p.Precision) && min(p.Shape.M(), p.Shape.N(), p.Shape.K()) >= 1024
+}
+
+// The defaults, each from large products to a few rows or columns.
+var (
+	// largeHalfDesigns serve where there is no wgmma.
+	largeHalfDesigns = []mmaGemm{{TileM: 128, TileN: 128, TileK: 32, WarpM: 64, WarpN: 64, StepK: 16, Stages: 4, Prefetch: 1}}
+	halfDesigns      = []mmaGemm{
+		{TileM: 128, TileN: 128, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 4},
+		{TileM: 64, TileN: 64, TileK: 64, WarpM: 32, WarpN: 16, StepK: 16, Stages: 3},
+		{TileM: 32, TileN: 128, TileK: 64, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
+		{TileM: 16, TileN: 128, TileK: 64, WarpM: 16, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
+		{TileM: 64, TileN: 16, TileK: 64, WarpM: 16, WarpN: 16, StepK: 16, Stages: 4, Prefetch: 1},
 	}
-	designs := []mmaGemm{
-		design(32, 32, 32, 16, 16, 8, 3, 4), design(16, 16, 32, 16, 8, 8, 3, 4),
-		design(16, 128, 16, 16, 32, 8, 4, 4), design(128, 16, 16, 32, 16, 8, 4, 4),
+	splitTF32Designs = []mmaGemm{
+		{TileM: 128, TileN: 64, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 3, Prefetch: 1},
+		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
 	}
+	f32Designs = []mmaGemm{
+		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3, Prefetch: 1},
+		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
+		{TileM: 32, TileN: 64, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
+	}
+	f64Designs = []mmaGemm{
+		{TileM: 128, TileN: 64, TileK: 16, WarpM: 64, WarpN: 32, StepK: 4, Stages: 3, Prefetch: 1},
+		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 3, Prefetch: 1},
+		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
+	}
+	complexDesigns = []mmaGemm{
+		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
+		{TileM: 64, TileN: 32, TileK: 16, WarpM: 32, WarpN: 16, StepK: 4, Stages: 3, Prefetch: 1},
+	}
+	// smallDesigns complete all but the halves'.
+	smallDesigns = []mmaGemm{
+		{TileM: 32, TileN: 32, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3, Prefetch: 1},
+		{TileM: 16, TileN: 64, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
+		{TileM: 64, TileN: 16, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
+	}
+)
+
+func mmaDesigns(t family.Target) []mmaGemm {
 	switch {
-	case t.Precision == kernels.F16:
-		designs = []mmaGemm{design(128, 128, 64, 64, 64, 16, 3, 2), design(64, 64, 64, 32, 32, 16, 4, 3)}
-	case t.Math == kernels.SplitTF32:
-		designs = append(designs, design(128, 64, 32, 64, 32, 16, 3, 2), design(64, 64, 16, 32, 32, 16, 4, 3))
+	case hasWGMMA(t):
+		return halfDesigns
+	case halfInputs(t.Precision):
+		return slices.Concat(largeHalfDesigns, halfDesigns[1:])
+	case splitsTF32(t):
+		return slices.Concat(splitTF32Designs, smallDesigns)
 	case t.Precision.IsComplex():
-		designs = append(designs, design(64, 64, 16, 32, 32, 8, 3, 2), design(64, 32, 16, 32, 16, 4, 3, 3))
-	default:
-		designs = append(designs, design(128, 128, 16, 64, 32, 8, 4, 1), design(128, 64, 16, 64, 32, 8, 3, 2),
-			design(64, 64, 16, 32, 32, 8, 3, 4), design(64, 64, 32, 32, 16, 8, 3, 2))
+		return slices.Concat(complexDesigns, smallDesigns)
+	case t.Precision == kernels.F64:
+		return slices.Concat(f64Designs, smallDesigns)
 	}
-	return scheduled(t, designs, func(p *mmaGemm) *tiling { return &p.tiling })
+	return slices.Concat(f32Designs, smallDesigns)
 }
 
+// mmaSource is the data of mma.cl.
 type mmaSource struct {
-	asyncSource
-	StepK           int
-	Prefetch, Split bool
+	tensorCoreSource
+	CopyA, CopyB                    asyncCopy
+	StepK                           int
+	Prefetch, HalfInputs, SplitTF32 bool
 }
 
-// PartsOfA and PartsOfB count a lane's operands of an f64 mma; B's start at AfterA.
-func (s mmaSource) PartsOfA() int { return s.StepK / 2 }
-func (s mmaSource) PartsOfB() int { return s.StepK / 4 }
-func (s mmaSource) AfterA() int   { return 4 + s.PartsOfA() }
+// RegistersOfA and RegistersOfB count a lane's operands of an f64 mma. FirstOfB is the index
+// of B's in the asm statement, after the four sums and A's.
+func (s mmaSource) RegistersOfA() int { return s.StepK / 2 }
+func (s mmaSource) RegistersOfB() int { return s.StepK / 4 }
+func (s mmaSource) FirstOfB() int     { return 4 + s.RegistersOfA() }
+
+// asyncCopy says how a work-group copies one iteration of an operand by cp.async: each pass
+// covers Down rows of Across chunks. Pitch is in bytes.
+type asyncCopy struct {
+	operandSource
+	Pitch, Down, Across int
+	AlwaysAligned       bool
+}
+
+func asyncCopyOf(o operandSource, threads int, alwaysAligned bool) asyncCopy {
+	// Down must be a multiple of the elements in a chunk, so that a work-item's rows all have one shift.
+	perChunk := plan.MaxAlign / o.Precision.Size()
+	across := min(o.Cols/perChunk, threads/perChunk)
+	return asyncCopy{operandSource: o, Pitch: o.stagePitch(), Down: threads / across, Across: across, AlwaysAligned: alwaysAligned}
+}

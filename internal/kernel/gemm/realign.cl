@@ -1,15 +1,33 @@
-// realign copies a batch of matrices to rows that lie ld_to apart. A work-group takes
-// EACH·GROUP adjacent elements of one row.
-#define GROUP {{.Group}}
-#define EACH {{.Each}}
-typedef {{.Bits}} bits;
-__kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void realign(uint rows, int cols, uint pieces, const __global bits* from, long from_at, long ld, long step,
-             __global bits* to, long to_at, long ld_to) {
-  const uint line = (uint)get_group_id(0) / pieces;
-  const int first = (uint)get_group_id(0) % pieces * (EACH * GROUP) + get_local_id(0);
-  from += from_at + line / rows * step + line % rows * ld + first, to += to_at + line * ld_to + first;
-  bits held[EACH];
-  _Pragma("unroll") for (int i = 0; i < EACH; i++) if (first + i * GROUP < cols) held[i] = from[i * GROUP];
-  _Pragma("unroll") for (int i = 0; i < EACH; i++) if (first + i * GROUP < cols) to[i * GROUP] = held[i];
+// realign copies A and B, either of which may be empty, to rows that are aligned to 16 bytes. Sizes and
+// strides are in bytes, and multiples of 2. A work-item writes one chunk of 16 bytes. What
+// follows a row's last element is undefined.
+#define INLINE static inline __attribute__((always_inline))
+
+// load_unaligned gives the 16 bytes at `from`, out of the aligned chunks that hold the first `bytes` of them.
+INLINE uint4 load_unaligned(const __global char* from, long bytes) {
+  const uint shift = (uint)(ulong)from % 16;
+  const __global uint4* const chunks = (const __global uint4*)(from - shift);
+  uint8 words = (uint8)(chunks[0], (uint4)(0));
+  if (shift > 0 && shift + bytes > 16) words.hi = chunks[1];
+  if (shift & 8) words = words.s23456700;
+  if (shift & 4) words = words.s12345670;
+  return shift & 2 ? words.s0123 >> 16 | words.s1234 << 16 : words.s0123;
+}
+
+INLINE void copy_chunk(uint chunk, uint rows, uint chunks_per_row, long row_bytes, const __global char* from, long ld, long stride, __global uint4* to) {
+  const uint row = chunk / chunks_per_row;
+  const long first = chunk % chunks_per_row * 16L;
+  if (first < row_bytes) to[chunk] = load_unaligned(from + row / rows * stride + row % rows * ld + first, row_bytes - first);
+}
+
+__kernel void realign(
+{{- range $i, $x := .Names}}{{if $i}},{{end}}
+    uint {{$x}}_chunks, uint {{$x}}_rows, uint {{$x}}_chunks_per_row, long {{$x}}_row_bytes,
+    const __global char* {{$x}}, long {{$x}}_offset, long ld{{$x}}, long {{$x}}_stride, __global uint4* {{$x}}_copy, long {{$x}}_copy_offset
+{{- end}}) {
+  const uint chunk = get_global_id(0);
+  if (chunk < a_chunks)
+    copy_chunk(chunk, a_rows, a_chunks_per_row, a_row_bytes, a + a_offset, lda, a_stride, a_copy + a_copy_offset);
+  else if (chunk - a_chunks < b_chunks)
+    copy_chunk(chunk - a_chunks, b_rows, b_chunks_per_row, b_row_bytes, b + b_offset, ldb, b_stride, b_copy + b_copy_offset);
 }

@@ -1,43 +1,49 @@
 package gemm
 
 import (
+	"math"
+
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
-	"github.com/blastune/blastune/kernels"
 )
 
-type realignSource struct {
-	Bits        string
-	Group, Each int
-}
+type realignSource struct{ Names [2]string }
 
-// realigned first copies operands with unaligned rows to scratch memory, where the
-// wider loads repay that, or where cp.async could not load them at all. It leaves the
-// call as it is unless both end up aligned.
-func realigned(r plan.Request) gemmCall {
-	const group, each, line = 128, 8, 128
-	size, reuse := r.Precision.Size(), 3072
-	if r.Precision == kernels.F16 {
-		reuse = 512
+// realigned first copies those of A and B whose rows are not aligned to scratch memory, in one
+// launch. If the copies do not fit, it returns the call as it is, and false.
+func (c call) realigned() (call, bool) {
+	// A copy's rows start on cache lines.
+	const group, lineBytes = 256, 128
+	if c.aligned(0) && c.aligned(1) {
+		return c, true
 	}
-	c := callOf(r)
-	if r.Flops() == 0 || copyAlign(r) >= 4 && min(r.Shape.M(), r.Shape.N()) < reuse {
-		return c
-	}
-	source := family.Source(templates, "realign.cl", realignSource{map[int]string{2: "ushort", 4: "uint", 8: "ulong"}[size], group, each})
-	for i, o := range r.Operands()[:2] {
-		from := r.Layouts[i]
-		if family.MatrixAlign(from, size) == plan.MaxAlign {
-			continue
+	copied, allChunks := c, 0
+	var args []plan.Arg
+	for i, o := range c.Operands()[:2] {
+		from, matrices := c.Layouts[i], max(c.Batch, 1)
+		if from.BatchStride == 0 {
+			matrices = 1
 		}
-		rows, stride, pieces := o.Rows*max(r.Batch, 1), family.RoundUp(o.Cols, line/size), family.CeilDiv(o.Cols, group*each)
-		if rows > (r.Scratch-c.steps.Scratch-plan.ScratchFor(1, 1))/size/stride {
-			return callOf(r)
+		pitch := family.RoundUp(o.Cols*o.Size, lineBytes)
+		chunks, source := 0, c.operands[i]
+		if !c.aligned(i) {
+			if matrices*o.Rows > copied.scratchLeft()/pitch {
+				return c, false
+			}
+			chunks = matrices * o.Rows * pitch / plan.MaxAlign
+			copied.operands[i] = copied.steps.Reserve(chunks*plan.MaxAlign/o.Size, o.Size)
+			copied.Layouts[i] = plan.Layout{Stride: pitch / o.Size, BatchStride: min(matrices-1, 1) * o.Rows * pitch / o.Size, Align: plan.MaxAlign}
 		}
-		c.operands[i] = c.steps.Reserve(rows*stride, size)
-		c.Layouts[i] = plan.Layout{Stride: stride, BatchStride: o.Rows * stride, Align: plan.MaxAlign}
-		c.steps.Launch(source, "realign", rows*pieces, group, plan.Int(o.Rows), plan.Int(o.Cols), plan.Int(pieces),
-			r.Operand(i), plan.Long(from.Stride), plan.Long(from.BatchStride), c.operands[i], plan.Long(stride))
+		target := copied.operands[i]
+		source.Size, target.Size = 1, plan.MaxAlign
+		args = append(args, plan.Int(chunks), plan.Int(o.Rows), plan.Int(pitch/plan.MaxAlign), plan.Long(o.Cols*o.Size),
+			source, plan.Long(from.Stride*o.Size), plan.Long(from.BatchStride*o.Size), target)
+		allChunks += chunks
 	}
-	return c
+	if copied.scratchLeft() < 0 || allChunks > math.MaxInt32 {
+		return c, false
+	}
+	program := family.Source(templates, "realign.cl", realignSource{[2]string{"a", "b"}})
+	copied.steps.Launch(program, "realign", family.CeilDiv(allChunks, group), group, args...)
+	return copied, true
 }

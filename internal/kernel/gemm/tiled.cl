@@ -1,98 +1,152 @@
 {{- define "tiled operand"}}
-// An item's share of one step of {{.Name}} goes from global memory to held, and from there to a
-// stage. What lies outside the matrix becomes 0.
-#define {{.Name}}_ROW (ITEM / {{.Across}})
-#define {{.Name}}_COL (ITEM % {{.Across}} * VW)
-#define {{.Name}}_LINES ({{.Lines}} + PAD)
-#define {{.Name}}_EACH_COPY UNROLL for (int i = 0; i < {{.PassesDown}}; i++) UNROLL for (int j = 0; j < {{.PassesAcross}}; j++)
-typedef copy {{.Name}}_share[{{.PassesDown}}][{{.PassesAcross}}];
+// A work-item's share of one iteration of {{.Name}} goes from global memory to registers, and from there
+// to a stage. As stored, an iteration has {{.Rows}} rows of {{.Cols}}. The group covers {{.Down}} rows of {{.ColsPerPass}} in each pass.
+enum { PITCH_{{.Upper}} = {{.Pitch}} };
+typedef struct { elements pass[{{.PassesDown}}][{{.PassesAcross}}]; } share_{{.Name}};
 
-INLINE void fetch_{{.Name}}({{.Name}}_share held, const __global elem* from, long ld, int lines, int depth) {
-  const int rows = min({{if .Deep}}lines{{else}}depth{{end}}, {{.Rows}}) - (int){{.Name}}_ROW, cols = {{if .Deep}}depth{{else}}lines{{end}} - (int){{.Name}}_COL;
-  if (rows > {{.PassesDown}} * {{.Down}} - {{.Down}} && cols >= ({{.PassesAcross}} - 1) * {{.Across}} * VW + VW) {
-    {{.Name}}_EACH_COPY held[i][j].all = VLOAD(from + (i * {{.Down}} * ld + j * {{.Across}} * VW));
-  } else {{.Name}}_EACH_COPY UNROLL for (int e = 0; e < VW; e++) {
-    const int row = i * {{.Down}}, col = j * {{.Across}} * VW + e;
-    held[i][j].at[e] = row < rows && col < cols ? LOAD(from + (row * ld + col)) : (num)(0);
-  }
+INLINE position first_copy_{{.Name}}(void) {
+  const uint t = thread_id();
+  const position first = {t / {{.Across}} % {{.Down}}, (t % {{.Across}} + t / ({{.Across}} * {{.Down}}) * {{.Across}}) * VW};
+  return first;
 }
 
-INLINE void stash_{{.Name}}({{.Name}}_share held, __local num* stage) {
-  {{- if gt .Down .Rows}}
-  if ({{.Name}}_ROW >= {{.Rows}}) return;
-  {{- end}}
-  {{.Name}}_EACH_COPY {
-    const uint row = {{.Name}}_ROW + i * {{.Down}}, col = {{.Name}}_COL + j * {{.Across}} * VW;
-    {{- if .Conj}}
-    held[i][j].all = VCONJ(held[i][j].all);
-    {{- end}}
-    {{- if .Deep}}
-    UNROLL for (int e = 0; e < VW; e++) stage[(col + e) * {{.Name}}_LINES + row] = held[i][j].at[e];
-    {{- else}}
-    *(__local vec*)(stage + row * {{.Name}}_LINES + col) = held[i][j].all;
-    {{- end}}
+// fetch_{{.Name}} loads the share at x.data, of which k_left along K exist. What lies outside becomes 0.
+INLINE void fetch_{{.Name}}(share_{{.Name}}* share, operand_{{.Name}} x, int k_left) {
+  const position first = first_copy_{{.Name}}();
+  const int k = min(k_left, (int)TILE_K);
+  const int rows = {{if .KMajor}}x.extent{{else}}k{{end}} - first.row, cols = {{if .KMajor}}k{{else}}x.extent{{end}} - first.col;
+  if (x.aligned && rows > {{.Rows}} - {{.Down}} && cols >= ({{.PassesAcross}} - 1) * {{.ColsPerPass}} + VW) {
+    UNROLL for (int i = 0; i < {{.PassesDown}}; i++)
+      UNROLL for (int j = 0; j < {{.PassesAcross}}; j++) share->pass[i][j].all = load_vec_{{.Name}}(x.data + (i * {{.Down}} * x.ld + j * {{.ColsPerPass}}));
+    return;
   }
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++)
+    UNROLL for (int j = 0; j < {{.PassesAcross}}; j++)
+      UNROLL for (int e = 0; e < VW; e++) {
+        const int row = i * {{.Down}}, col = j * {{.ColsPerPass}} + e;
+        share->pass[i][j].at[e] = row < rows && col < cols ? load_num_{{.Name}}(x.data + (row * x.ld + col)) : (num)(0);
+      }
+}
+
+INLINE void stage_{{.Name}}(const share_{{.Name}}* share, __local num* stage) {
+  const position first = first_copy_{{.Name}}();
+  {{- if gt .ColsPerPass .Cols}}
+  if (first.col >= {{.Cols}}) return;
+  {{- end}}
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++)
+    UNROLL for (int j = 0; j < {{.PassesAcross}}; j++) {
+      const uint row = first.row + i * {{.Down}}, col = first.col + j * {{.ColsPerPass}};
+      elements v;
+      v.all = {{if .Conj}}VCONJ(share->pass[i][j].all){{else}}share->pass[i][j].all{{end}};
+      {{- if .KMajor}}
+      UNROLL for (int e = 0; e < VW; e++) stage[(col + e) * PITCH_{{.Upper}} + row] = v.at[e];
+      {{- else}}
+      *(__local vec*)(stage + row * PITCH_{{.Upper}} + col) = v.all;
+      {{- end}}
+    }
 }
 {{- end -}}
 
-// Portable GPU gemm. A work-group multiplies TM×TK by TK×TN steps from local memory,
-// where both lie as [depth][line], while the next step is on its way into registers.
-// An item sums IM×IN elements, in runs that are spread so that reads do not conflict.
-// Rows of A and B are aligned to VW elements; any size will do.
-{{template "tile macros" .}}
-#define IM {{.ItemM}}
-#define IN {{.ItemN}}
-#define ROOM {{.Room}}
-#define PAD (16 / sizeof(num))
-#define COLUMN {{.Column.Width}}
-typedef {{.Arith.Real}}{{.Column.Suffix}} column_vector;
-typedef union { column_vector all; num at[COLUMN]; } column;
-typedef union { vec all; num at[VW]; } copy;
-#define ITEM_X (ITEM % {{.LanesN}} + ITEM / {{mul .LanesM .LanesN}} % (TN / IN / {{.LanesN}}) * {{.LanesN}})
-#define ITEM_Y (ITEM / {{.LanesN}} % {{.LanesM}} + ITEM / (TN / IN * {{.LanesM}}) * {{.LanesM}})
-#define ROW_OF(i) ((int)ITEM_Y * COLUMN + (i) / COLUMN * (TM / IM * COLUMN) + (i) % COLUMN)
-#define COL_OF(j) ((int)ITEM_X * RUN + (j) * (TN / IN * RUN))
-#define RUNS (IM * IN / RUN)
-#define RUN_ROW(r) ROW_OF((r) / (IN / RUN))
-#define RUN_COL(r) COL_OF((r) % (IN / RUN))
-{{template "tiled operand" .A}}
-{{template "tiled operand" .B}}
+// Gemm in plain OpenCL C, for any GPU, at any size, offset and stride.
+{{template "prelude" .}}
 
-INLINE void product(run* sums, __local char* room, const __global elem* a, long lda, const __global elem* b, long ldb,
-                    int rows, int cols, int depth) {
-  __local num* const stages = (__local num*)room;
-  const uint b_offset = TK * a_LINES, stage_size = TK * (a_LINES + b_LINES);
-  uint stage = 0;
-  num acc[IM][IN];
-  UNROLL for (int i = 0; i < IM; i++) UNROLL for (int j = 0; j < IN; j++) acc[i][j] = (num)(0);
-  a_share held_a;
-  b_share held_b;
-  a += a_ROW * lda + a_COL, b += b_ROW * ldb + b_COL;
-  fetch_a(held_a, a, lda, rows, depth);
-  fetch_b(held_b, b, ldb, cols, depth);
-  do {
-    stash_a(held_a, stages + stage);
-    stash_b(held_b, stages + stage + b_offset);
+// ---- Mainloop: register tiles, fed through local memory ----
+//
+// A stage holds one iteration as [k][row of op(A)] and [k][column of op(B)], while the next is on its
+// way into registers. A work-item sums ITEM_M × ITEM_N elements, in blocks of COLUMN_SIZE × FRAGMENT_SIZE
+// that are spread over the tile, so that neighbours read adjacent vectors:
+//
+//   +----+----+----+----+
+//   | 0  | 1  | 0  | 1  |    work-items 0 to 3, with 2 × 2 blocks each
+//   | 2  | 3  | 2  | 3  |
+//   | 0  | 1  | 0  | 1  |
+//   | 2  | 3  | 2  | 3  |
+//   +----+----+----+----+
+//
+// A small tile would leave the group few work-items. With SLICES > 1 (sliced-K), that many sets of
+// HOLDERS work-items sum every SLICES-th k, and add up their sums at the end.
+enum { ITEM_M = {{.ItemM}}, ITEM_N = {{.ItemN}}, COLUMN_SIZE = {{.Column.Width}}, SLICES = {{.Slices}} };
+enum { ITEMS_DOWN = TILE_M / ITEM_M, ITEMS_ACROSS = TILE_N / ITEM_N, FRAGMENTS_ACROSS = ITEM_N / FRAGMENT_SIZE };
+// Neighbouring work-items form a block of LANES_M × LANES_N, so that a warp's reads are broadcasts. They
+// zigzag through pairs of rows, as local memory serves a vector faster to neighbours that read the same one:
+//
+//    0  2  4  6  8 10 12 14
+//    1  3  5  7  9 11 13 15
+//   16 18 ...
+enum { LANES_M = {{.LanesM}}, LANES_N = {{.LanesN}}, ZIGZAG = LANES_M < 2 ? 1 : 2 };
+typedef {{.Arith.Real}}{{.Column.Suffix}} column_vector;
+typedef union { column_vector all; num at[COLUMN_SIZE]; } column;
+
+INLINE position fragment_position(uint holder, int f) {
+  const int x = holder / ZIGZAG % LANES_N + holder / (LANES_M * LANES_N) % (ITEMS_ACROSS / LANES_N) * LANES_N;
+  const int y = holder % ZIGZAG + holder / (ZIGZAG * LANES_N) % (LANES_M / ZIGZAG) * ZIGZAG + holder / (ITEMS_ACROSS * LANES_M) * LANES_M;
+  const int i = f / FRAGMENTS_ACROSS, j = f % FRAGMENTS_ACROSS;
+  const position p = {(y + i / COLUMN_SIZE * ITEMS_DOWN) * COLUMN_SIZE + i % COLUMN_SIZE, (x + j * ITEMS_ACROSS) * FRAGMENT_SIZE};
+  return p;
+}
+{{template "tiled operand" .CopyA}}
+{{template "tiled operand" .CopyB}}
+
+// multiply_stage adds one iteration. a and b point at this work-item's first elements.
+INLINE void multiply_stage(num sums[ITEM_M][ITEM_N], const __local num* a, const __local num* b) {
+  _Pragma("unroll {{.Unroll}}") for (int k = 0; k < TILE_K; k += SLICES) {
+    column of_a[ITEM_M / COLUMN_SIZE];
+    fragment of_b[FRAGMENTS_ACROSS];
+    UNROLL for (int i = 0; i < ITEM_M / COLUMN_SIZE; i++)
+      of_a[i].all = *(const __local column_vector*)(a + k * PITCH_A + i * ITEMS_DOWN * COLUMN_SIZE);
+    UNROLL for (int j = 0; j < FRAGMENTS_ACROSS; j++)
+      of_b[j].all = *(const __local fragment_vector*)(b + k * PITCH_B + j * ITEMS_ACROSS * FRAGMENT_SIZE);
+    UNROLL for (int i = 0; i < ITEM_M; i++)
+      UNROLL for (int j = 0; j < ITEM_N; j++)
+        sums[i][j] = madd(of_a[i / COLUMN_SIZE].at[i % COLUMN_SIZE], of_b[j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE], sums[i][j]);
+  }
+}
+{{- if gt .Slices 1}}
+
+// add_slices leaves the sum over the slices in the first. Each round folds the upper half onto the lower.
+INLINE void add_slices(fragment* acc, __local fragment_vector* exchange) {
+  const uint t = thread_id();
+  _Pragma("nounroll") for (uint kept = SLICES / 2 * HOLDERS; kept >= HOLDERS; kept /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    depth -= TK, a += A_AT(0, TK), b += B_AT(0, TK);
-    fetch_a(held_a, a, lda, rows, depth);
-    fetch_b(held_b, b, ldb, cols, depth);
-    const __local num* from_a = stages + stage + ROW_OF(0);
-    const __local num* from_b = stages + stage + b_offset + COL_OF(0);
-    _Pragma("unroll {{.Unroll}}") for (int d = 0; d < TK; d++) {
-      column of_a[IM / COLUMN];
-      run of_b[IN / RUN];
-      UNROLL for (int i = 0; i < IM / COLUMN; i++) of_a[i].all = *(const __local column_vector*)(from_a + d * a_LINES + i * (TM / IM * COLUMN));
-      UNROLL for (int j = 0; j < IN / RUN; j++) of_b[j].all = *(const __local run_vector*)(from_b + d * b_LINES + j * (TN / IN * RUN));
-      UNROLL for (int i = 0; i < IM; i++)
-        UNROLL for (int j = 0; j < IN; j++) acc[i][j] = madd(of_a[i / COLUMN].at[i % COLUMN], of_b[j / RUN].at[j % RUN], acc[i][j]);
-    }
+    if (t >= kept && t < 2 * kept) UNROLL for (int f = 0; f < FRAGMENTS; f++) exchange[f * kept + t - kept] = acc[f].all;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (t < kept) UNROLL for (int f = 0; f < FRAGMENTS; f++) acc[f].all += exchange[f * kept + t];
+  }
+}
+{{- end}}
+
+INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b b, int k) {
+  enum { B_OFFSET = TILE_K * PITCH_A, STAGE_SIZE = TILE_K * (PITCH_A + PITCH_B) };
+  __local num* const stages = (__local num*)shared;
+  const uint slice = {{if gt .Slices 1}}thread_id() / HOLDERS{{else}}0{{end}};
+  const position first = fragment_position(thread_id() - slice * HOLDERS, 0);
+  num sums[ITEM_M][ITEM_N];
+  UNROLL for (int i = 0; i < ITEM_M; i++) UNROLL for (int j = 0; j < ITEM_N; j++) sums[i][j] = (num)(0);
+  a.data += first_copy_a().row * a.ld + first_copy_a().col;
+  b.data += first_copy_b().row * b.ld + first_copy_b().col;
+  share_a next_a;
+  share_b next_b;
+  fetch_a(&next_a, a, k);
+  fetch_b(&next_b, b, k);
+  uint stage = 0;
+  do {
+    stage_a(&next_a, stages + stage);
+    stage_b(&next_b, stages + stage + B_OFFSET);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    k -= TILE_K, a.data += offset_a(0, TILE_K, a.ld), b.data += offset_b(0, TILE_K, b.ld);
+    fetch_a(&next_a, a, k);
+    fetch_b(&next_b, b, k);
+    multiply_stage(sums, stages + stage + slice * PITCH_A + first.row, stages + stage + B_OFFSET + slice * PITCH_B + first.col);
     {{- if eq .Stages 2}}
-    stage = stage_size - stage;
+    stage = STAGE_SIZE - stage;
     {{- else}}
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
-  } while (depth > 0);
-  UNROLL for (int i = 0; i < IM; i++) UNROLL for (int j = 0; j < IN; j++) sums[(i * IN + j) / RUN].at[j % RUN] = acc[i][j];
+  } while (k > 0);
+  UNROLL for (int i = 0; i < ITEM_M; i++)
+    UNROLL for (int j = 0; j < ITEM_N; j++) acc[i * FRAGMENTS_ACROSS + j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE] = sums[i][j];
+  {{- if gt .Slices 1}}
+  add_slices(acc, (__local fragment_vector*)shared);
+  {{- end}}
 }
-{{template "tile kernels" .}}
+{{template "kernel" .}}

@@ -3,6 +3,7 @@ package gemm
 import (
 	"fmt"
 
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
@@ -11,105 +12,167 @@ import (
 // tiledGemm is the portable GPU gemm: tiles pass through local memory, and each
 // work-item keeps ItemM×ItemN sums in registers.
 type tiledGemm struct {
-	tiling
-	ItemM  int `values:"1,2,4,8,16"`
-	ItemN  int `values:"1,2,4,8,16"`
+	TileM int `values:"4,8,16,32,64,128,256"`
+	TileN int `values:"4,8,16,32,64,128,256"`
+	TileK int `values:"4,8,16,32,64,128"`
+	scheduling
+	ItemM int `values:"1,2,4,8,16"`
+	ItemN int `values:"1,2,4,8,16"`
+	// Slices is the number of work-items that share each sum along K.
+	Slices int `values:"1,2,4,8,16,32" absent:"1"`
 	Stages int `values:"1,2"`
-	// Unroll is the number of depths in the body of the inner loop.
+	// Unroll is the number of steps along K in the body of the inner loop.
 	Unroll int `values:"4,8,16,32"`
-	// Registers caps an item's registers, so that more work-groups run at once; 0 leaves
+	// Registers caps a work-item's registers, so that more work-groups run at once; 0 leaves
 	// that to the compiler. Only NVIDIA's takes the option.
 	Registers int `values:"0,128,168"`
 }
 
-func (p tiledGemm) threads() int { return p.TileM / p.ItemM * (p.TileN / p.ItemN) }
+// holders is the number of work-items in a slice.
+func (p tiledGemm) holders() int { return max(1, p.TileM/p.ItemM*(p.TileN/p.ItemN)) }
 
-// room is the local memory that it takes. Rows are padded by a vector against bank conflicts.
-func (p tiledGemm) room(precision kernels.Precision) int {
-	return p.Stages * p.TileK * ((p.TileM+p.TileN)*precision.Scalar().Size() + 2*plan.MaxAlign)
+func (p tiledGemm) threads() int { return p.holders() * p.Slices }
+
+// localBytes holds the stages, whose rows are padded by a vector against bank conflicts.
+// Half of the slices' sums pass through the same memory at the end.
+func (p tiledGemm) localBytes(precision kernels.Precision) int {
+	size := precision.Scalar().Size()
+	return max(p.Stages*p.TileK*((p.TileM+p.TileN)*size+2*plan.MaxAlign), p.Slices/2*p.TileM*p.TileN*size)
 }
 
-// words counts the 32-bit registers of an item's sums and of its share of the next step.
-func (p tiledGemm) words(precision kernels.Precision) int {
+// dataRegisters counts the 32-bit registers of a work-item's sums and of its share of the next iteration.
+func (p tiledGemm) dataRegisters(precision kernels.Precision) int {
 	return (p.ItemM*p.ItemN + family.CeilDiv((p.TileM+p.TileN)*p.TileK, p.threads())) * precision.Scalar().Size() / 4
 }
 
+// otherRegisters is about what a work-item needs for addresses and for the operands of a step.
+const otherRegisters = 40
+
+func (p tiledGemm) design(t family.Target) design {
+	// A GPU's plain cores take twice as long for f64, at best.
+	productCost := realProducts(t.Precision) * t.Precision.Scalar().Real().Size() / 4
+	return design{
+		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: p.threads(), stages: p.Stages,
+		localBytes: p.localBytes(t.Precision), registers: p.dataRegisters(t.Precision) + otherRegisters,
+		mainloop: &tiledCost, productCost: float64(productCost), rereads: [2]int{p.TileN / p.ItemN, p.TileM / p.ItemM},
+	}
+}
+
+// Tiled is the family of [tiledGemm].
 var Tiled = family.Define(family.Spec[tiledGemm]{
-	Name: "gemm-tiled", Version: 1, Op: kernels.Gemm, Supports: family.Half,
+	Name: "gemm-tiled", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
-		case mmaFit(t) == family.Unable:
+		case !hasMMA(t):
 			return family.ForGPUs(t)
 		// Tensor cores are at least twice as fast at these.
-		case t.Precision.Real() == kernels.F64, t.Precision == kernels.F16 && copyAlign(realigned(plan.Dense(t.Problem)).Request) >= 4:
+		case t.Precision.Real() == kernels.F64, halfInputs(t.Precision):
 			return family.Fallback
 		}
 		return family.Good
 	},
 	Needs: []family.Rule[tiledGemm]{
+		{Name: "a work-item's part lies inside the tile", Holds: func(_ family.Target, p tiledGemm) bool {
+			return p.ItemM <= p.TileM && p.ItemN <= p.TileN && p.Slices <= p.TileK
+		}},
 		{Name: "the work-group fits the device", Holds: func(t family.Target, p tiledGemm) bool { return p.threads() <= min(t.Device.MaxWorkGroup, 1024) }},
-		{Name: "the stages fit local memory", Holds: func(t family.Target, p tiledGemm) bool { return p.room(t.Precision) <= t.Device.LocalMemory }},
+		{Name: "the stages fit local memory", Holds: func(t family.Target, p tiledGemm) bool { return p.localBytes(t.Precision) <= t.Device.LocalMemory }},
 		{Name: "sums and copies fit the registers", Holds: func(t family.Target, p tiledGemm) bool {
-			return p.words(t.Precision) <= 200 && p.words(t.Precision)*p.threads() <= 48<<10
+			return p.dataRegisters(t.Precision) <= 200 && p.dataRegisters(t.Precision)*p.threads() <= 48<<10
 		}},
 		{Name: "the compiler can cap the registers", Holds: func(t family.Target, p tiledGemm) bool {
 			return p.Registers == 0 || t.Device.PTX > 0 && p.Registers*p.threads() <= 64<<10
 		}},
 		{Name: "the loop is unrolled at most TileK times", Holds: func(_ family.Target, p tiledGemm) bool { return p.Unroll <= p.TileK }},
 	},
-	Wants: append(tilingWants[tiledGemm](),
-		family.Rule[tiledGemm]{Name: "the work-group has 32 to 512 items", Holds: func(t family.Target, p tiledGemm) bool {
+	Wants: append([]family.Rule[tiledGemm]{
+		{Name: "the work-group has 32 to 512 items", Holds: func(t family.Target, p tiledGemm) bool {
 			return p.threads() >= min(32, t.Device.MaxWorkGroup) && p.threads() <= 512
 		}},
-		family.Rule[tiledGemm]{Name: "an item's part of the tile is nearly square", Holds: func(_ family.Target, p tiledGemm) bool {
+		{Name: "a work-item's part of the tile is nearly square", Holds: func(_ family.Target, p tiledGemm) bool {
 			return p.ItemM <= 4*p.ItemN && p.ItemN <= 4*p.ItemM
 		}},
-		family.Rule[tiledGemm]{Name: "the cap on registers is a little above the need", Holds: func(t family.Target, p tiledGemm) bool {
-			return p.Registers == 0 || p.words(t.Precision) >= 64 && p.words(t.Precision)+40 <= p.Registers
+		{Name: "the cap on registers is a little above the need", Holds: func(t family.Target, p tiledGemm) bool {
+			return p.Registers == 0 || p.dataRegisters(t.Precision) >= 64 && p.dataRegisters(t.Precision)+otherRegisters <= p.Registers
 		}},
-		family.Rule[tiledGemm]{Name: "the loop fits the instruction cache", Holds: func(t family.Target, p tiledGemm) bool {
-			return p.Unroll*p.ItemM*p.ItemN*family.RealsPer(t.Precision)*family.RealsPer(t.Precision) <= 2048
+		{Name: "the unrolled loop is no longer than a slice", Holds: func(_ family.Target, p tiledGemm) bool { return p.Unroll <= max(4, p.TileK/p.Slices) }},
+		{Name: "the loop fits the instruction cache", Holds: func(t family.Target, p tiledGemm) bool {
+			return p.Unroll*p.ItemM*p.ItemN*realProducts(t.Precision) <= 2048
 		}},
-	),
-	Starts: func(t family.Target) []tiledGemm {
-		design := func(m, n, k, itemM, itemN, wave int) tiledGemm {
-			p := tiledGemm{tiling: tiling{TileM: m, TileN: n, TileK: k, Wave: wave}, ItemM: itemM, ItemN: itemN, Stages: 2, Unroll: k}
-			if t.Device.PTX > 0 && wave == 2 && p.words(t.Precision) >= 64 {
-				p.Registers = 128
-			}
-			return p
-		}
-		designs := []tiledGemm{
-			design(64, 64, 8, 4, 4, 2), design(32, 32, 16, 2, 2, 4), design(16, 128, 8, 4, 4, 4), design(128, 16, 8, 4, 4, 4),
-			design(16, 16, 16, 2, 2, 4), design(16, 16, 8, 2, 2, 4),
-		}
-		if t.Device.MaxWorkGroup < 64 {
-			designs = append(designs, design(16, 16, 8, 4, 2, 4))
-		}
-		if t.Precision.Scalar().Size() == 4 {
-			designs = append(designs, design(128, 128, 16, 8, 8, 2), design(128, 128, 8, 8, 8, 2), design(128, 64, 16, 8, 8, 3), design(256, 128, 16, 16, 8, 1))
-		} else if t.Precision.Size() == 8 {
-			designs = append(designs, design(128, 64, 8, 8, 4, 2))
-		}
-		return scheduled(t, designs, func(p *tiledGemm) *tiling { return &p.tiling })
-	},
-	Plan: func(d kernels.Device, r plan.Request, p tiledGemm) (plan.Plan, error) {
-		widest := plan.MaxAlign / r.Precision.Scalar().Size()
-		copies := family.VectorsFor(d, r.Precision, widest, copyAlign(r))
+	}, schedulingWants[tiledGemm]()...),
+	Starts: tiledStarts,
+	Plan: func(device kernels.Device, r plan.Request, p tiledGemm) (plan.Plan, error) {
+		t, width := family.Target{Device: device, Problem: r.Problem}, vectorWidth(r.Precision)
+		d := p.design(t)
 		s := tiledSource{
-			tileSource: p.source(r, copies, p.threads(), min(p.ItemN, widest)),
-			ItemM:      p.ItemM, ItemN: p.ItemN, Stages: p.Stages, Unroll: p.Unroll, Room: p.room(r.Precision),
-			Column: family.Arith{Precision: r.Precision, Width: min(p.ItemM, widest)}, LanesN: min(8, p.TileN/p.ItemN),
+			kernelSource: d.source(t, p.holders(), min(p.ItemN, width)),
+			ItemM:        p.ItemM, ItemN: p.ItemN, Slices: p.Slices, Stages: p.Stages, Unroll: p.Unroll,
+			Column: family.Arith{Precision: r.Precision, Width: min(p.ItemM, width)}, LanesN: min(8, p.TileN/p.ItemN),
 		}
-		s.LanesM = min(32/s.LanesN, p.TileM/p.ItemM)
+		s.LanesM = min(warpSize/s.LanesN, p.TileM/p.ItemM)
+		s.CopyA, s.CopyB = tiledCopyOf(s.A, d.threads, width), tiledCopyOf(s.B, d.threads, width)
 		s.Capped = p.Registers > 0
 		program := family.Source(templates, "tiled.cl", s)
 		if s.Capped {
 			program = cappedProgram{program, p.Registers}
 		}
-		return p.plan(d, callOf(r), program, s.tileSource), nil
+		return callOf(r).launch(device, d, program, s.kernelSource), nil
 	},
 })
+
+func isHalf(p kernels.Precision) bool { return dtype.Of(p).Half() }
+
+// halfInputs reports whether A and B both have a 16-bit type.
+func halfInputs(p kernels.Precision) bool { return isHalf(p.Input(0)) && isHalf(p.Input(1)) }
+
+// realProducts counts the real multiply-adds in one of the precision.
+func realProducts(p kernels.Precision) int { return family.RealsPer(p) * family.RealsPer(p) }
+
+// tiledDesigns are the defaults for f32, from large products to a few rows or columns.
+var tiledDesigns = []tiledGemm{
+	{TileM: 64, TileN: 128, TileK: 16, ItemM: 8, ItemN: 8, Slices: 1, Stages: 2},
+	{TileM: 64, TileN: 64, TileK: 16, ItemM: 8, ItemN: 4, Slices: 1, Stages: 2},
+	{TileM: 32, TileN: 64, TileK: 32, ItemM: 8, ItemN: 4, Slices: 4, Stages: 2},
+	{TileM: 32, TileN: 32, TileK: 32, ItemM: 4, ItemN: 4, Slices: 4, Stages: 2},
+	{TileM: 16, TileN: 32, TileK: 128, ItemM: 8, ItemN: 4, Slices: 16, Stages: 1},
+	{TileM: 16, TileN: 16, TileK: 128, ItemM: 4, ItemN: 4, Slices: 16, Stages: 2},
+	{TileM: 4, TileN: 64, TileK: 64, ItemM: 4, ItemN: 4, Slices: 16, Stages: 2},
+	{TileM: 64, TileN: 4, TileK: 64, ItemM: 4, ItemN: 4, Slices: 16, Stages: 2},
+}
+
+func tiledStarts(t family.Target) []tiledGemm {
+	starts := make([]tiledGemm, len(tiledDesigns))
+	for i, p := range tiledDesigns {
+		starts[i] = p.shrunkFor(t)
+	}
+	return byCost(t, starts, func(p *tiledGemm) *scheduling { return &p.scheduling })
+}
+
+// shrunkFor adapts a design for f32 to wider elements, and to the device's limits.
+func (p tiledGemm) shrunkFor(t family.Target) tiledGemm {
+	const leastTileK = 4
+	widening := t.Precision.Scalar().Size() / 4
+	p.TileK = max(p.TileK/widening, leastTileK)
+	if t.Precision.IsComplex() && p.ItemM > 4 {
+		p.ItemM /= 2
+	}
+	for p.threads() > t.Device.MaxWorkGroup && p.threads() > 1 {
+		switch {
+		case p.Slices > 1:
+			p.Slices, p.TileK = p.Slices/2, max(p.TileK/2, leastTileK)
+		case p.TileM/p.ItemM > p.TileN/p.ItemN:
+			p.TileM /= 2
+		default:
+			p.TileN /= 2
+		}
+	}
+	for p.localBytes(t.Precision) > t.Device.LocalMemory && p.TileK > leastTileK {
+		p.Slices, p.TileK = max(p.Slices/2, 1), p.TileK/2
+	}
+	p.Slices = min(p.Slices, p.TileK)
+	p.Unroll = max(4, min(p.TileK/p.Slices, 16))
+	return p
+}
 
 // cappedProgram is built with a cap on registers.
 type cappedProgram struct {
@@ -122,11 +185,32 @@ func (c cappedProgram) Options() string {
 	return fmt.Sprintf("-cl-nv-maxrregcount=%d", c.registers)
 }
 
+// tiledSource is the data of tiled.cl.
 type tiledSource struct {
-	tileSource
-	ItemM, ItemN, Stages, Unroll, Room int
-	// Column is the vector in which an item reads adjacent rows of A.
+	kernelSource
+	CopyA, CopyB                         tiledCopy
+	ItemM, ItemN, Slices, Stages, Unroll int
+	// Column is the vector in which a work-item reads adjacent rows of op(A).
 	Column family.Arith
-	// Neighbouring items form a LanesM×LanesN block, so that a warp's reads are broadcasts.
+	// Neighbouring work-items form a LanesM×LanesN block, so that a warp's reads are broadcasts.
 	LanesM, LanesN int
+}
+
+// tiledCopy says how a work-group copies one iteration of an operand. Across neighbouring
+// work-items take adjacent vectors of a row, and a pass covers Down rows of ColsPerPass.
+type tiledCopy struct {
+	operandSource
+	Pitch, Across, Down, ColsPerPass, PassesDown, PassesAcross int
+}
+
+func tiledCopyOf(o operandSource, threads, width int) tiledCopy {
+	c := tiledCopy{operandSource: o, Pitch: o.Extent + width, Across: min(o.Cols/width, threads)}
+	if o.KMajor {
+		// The copy transposes such an operand, so more vectors of a row would meet in the same banks.
+		c.Across = min(c.Across, 4)
+	}
+	c.Down = min(o.Rows, threads/c.Across)
+	c.ColsPerPass = threads / c.Down * width
+	c.PassesDown, c.PassesAcross = o.Rows/c.Down, family.CeilDiv(o.Cols, c.ColsPerPass)
+	return c
 }

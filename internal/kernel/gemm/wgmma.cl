@@ -1,44 +1,62 @@
-// Half-precision gemm on NVIDIA's tensor cores by wgmma. Each four warps multiply 64
-// rows of a TM×TK step by a TK×TN step, straight from local memory, while they copy
-// later steps. Rows of A and B are aligned to VW elements; any size
-// will do. The instructions marked //sm_90a come alive when the binary is patched.
-{{template "tile macros" .}}
-{{template "async copies" .}}
-#define PENDING {{.Pending}}
-// SETTLE keeps the compiler from moving a use of the sums across a wgmma fence or wait.
-#define SETTLE UNROLL for (int e = 0; e < TN / 2; e++) asm volatile("" : "+f"(acc[e]) :: "memory")
+// Half-precision gemm on Hopper's tensor cores, at any size, for operands whose rows are aligned to
+// 16 bytes. The kernel is persistent and warp-specialised. OpenCL's compiler refuses the instructions
+// that are marked //sm_90a, so they pass through it as comments, and are patched into the binary.
+{{template "prelude" .}}
 
-// describe makes a matrix descriptor for the 128-byte swizzle: groups of 8 rows lie 1024
-// bytes apart, and blocks of 64 lines, where lines are adjacent, TK rows apart.
-INLINE ulong describe(uint address) { return upsample(1u << 30 | 1024 / 16, (uint)(TK * 128 / 16 << 16) | (address & 0x3ffff) / 16); }
+// ---- Mainloop: TMA feeds wgmma. Each warpgroup of four warps sums 64 rows of the tile. ----
+{{template "tensor_core.cl" .}}
+{{- template "tma.cl" .}}
+enum { SUMS = TILE_N / 2 };
 
-INLINE void product(run* sums, __local char* room, const __global elem* a, long lda, const __global elem* b, long ldb,
-                    int rows, int cols, int depth) {
-  const uint base = ((uint)(ulong)room + 1023) & ~1023u, first_row = ITEM / 128 * 64;
-  feed copies;
-  start_feed(&copies, base, a, lda, b, ldb, rows, cols, depth, STAGES - 1 - PENDING);
-  float acc[TN / 2];
-  UNROLL for (int e = 0; e < TN / 2; e++) acc[e] = 0;
-  SETTLE;
-  uint stage = 0;
-  _Pragma("nounroll") do {
-    WAIT_COPIES(STAGES - 2 - PENDING);
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
-    barrier(CLK_LOCAL_MEM_FENCE);
-    asm volatile("//sm_90a wgmma.fence.sync.aligned;" ::: "memory");
-    UNROLL for (int d = 0; d < TK; d += 16)
-      asm volatile("//sm_90a wgmma.mma_async.sync.aligned.m64n{{.WarpN}}k16.f32.f16.f16 {{.Operands 0 .Sums}}, "
-                   "%{{.Sums}}, %{{.SecondDescriptor}}, 1, 1, 1, {{if .A.Deep}}0{{else}}1{{end}}, {{if .B.Deep}}0{{else}}1{{end}};"
-                   : {{range $e := .Sums}}{{if $e}}, {{end}}"+f"(acc[{{$e}}]){{end}}
-                   : "l"(describe(base + stage + first_row * 128 + {{if .A.Deep}}a_PLACE(0, d){{else}}a_PLACE(d, 0){{end}})),
-                     "l"(describe(base + stage + a_BYTES + {{if .B.Deep}}b_PLACE(0, d){{else}}b_PLACE(d, 0){{end}})) : "memory");
-    asm volatile("//sm_90a wgmma.commit_group.sync.aligned;" ::: "memory");
-    feed_step(&copies);
-    asm volatile("//sm_90a wgmma.wait_group.sync.aligned %0;" :: "n"(PENDING) : "memory");
-    stage = NEXT_STAGE(stage);
-  } while ((depth -= TK) > 0);
-  asm volatile("//sm_90a wgmma.wait_group.sync.aligned 0;" ::: "memory");
-  SETTLE;
-  EACH_FRAGMENT EACH_OF_4 SUM(i, j, e) = acc[4 * j + e];
+// A matrix descriptor tells wgmma where an operand starts in a stage, and its layout. It counts in 16 bytes.
+INLINE uint descriptor_start(uint address) { return (address & 0x3ffff) / 16; }
+
+INLINE ulong matrix_descriptor(uint start) {
+  const uint swizzle_128 = 1u << 30, between_8_rows = 1024 / 16, between_boxes = TILE_K * 128 / 16;
+  return upsample(swizzle_128 | between_8_rows, (between_boxes << 16) + start);
 }
-{{template "tile kernels" .}}
+
+// warp_uniform marks a value that all lanes share, so that the compiler keeps it in a uniform register.
+INLINE uint warp_uniform(uint value) {
+  asm("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(value));
+  return value;
+}
+
+// pin keeps the compiler from moving a use of the sums across a wgmma fence or wait.
+INLINE void pin(float* sums) {
+  UNROLL for (int e = 0; e < SUMS; e++) asm volatile("" : "+f"(sums[e]) :: "memory");
+}
+
+// multiply_async starts the products of one stage, 16 along K at a time.
+INLINE void multiply_async(float* sums, uint stage, uint warpgroup) {
+  const uint a = descriptor_start(stage + warpgroup * (64 * TILE_K * 2)), b = descriptor_start(stage + BYTES_A);
+  asm volatile("//sm_90a wgmma.fence.sync.aligned;" ::: "memory");
+  UNROLL for (int k = 0; k < TILE_K; k += 16)
+    asm volatile("//sm_90a wgmma.mma_async.sync.aligned.m64n{{.WarpN}}k16.f32.{{.A.Precision}}.{{.B.Precision}} {{.Operands 0 .Sums}}, "
+                 "%{{.Sums}}, %{{.SecondDescriptor}}, 1, 1, 1, {{if .A.KMajor}}0{{else}}1{{end}}, {{if .B.KMajor}}0{{else}}1{{end}};"
+                 : {{range $e := .Sums}}{{if $e}}, {{end}}"+f"(sums[{{$e}}]){{end}}
+                 : "l"(matrix_descriptor(a + k * {{if .A.KMajor}}2{{else}}128{{end}} / 16)), "l"(matrix_descriptor(b + k * {{if .B.KMajor}}2{{else}}128{{end}} / 16)) : "memory");
+  asm volatile("//sm_90a wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
+  float sums[SUMS];
+  UNROLL for (int e = 0; e < SUMS; e++) sums[e] = 0;
+  pin(sums);
+  const uint warpgroup = warp_uniform(thread_id() / 128);
+  uint previous = 0;
+  _Pragma("nounroll") for (uint i = 0; i < iterations; i++) {
+    await_phase(ring->full + 8 * ring->stage, ring->phase);
+    multiply_async(sums, ring->stages + ring->stage * STAGE_BYTES, warpgroup);
+    // This iteration's products stay in flight, and those of the one before are done.
+    asm volatile("//sm_90a wgmma.wait_group.sync.aligned 1;" ::: "memory");
+    if (i > 0) release_stage(ring, previous);
+    previous = ring->stage;
+    advance(ring);
+  }
+  asm volatile("//sm_90a wgmma.wait_group.sync.aligned 0;" ::: "memory");
+  pin(sums);
+  release_stage(ring, previous);
+  UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) set_accumulator(acc, 0, j, e, sums[4 * j + e]);
+}
+{{template "kernel" .}}

@@ -3,67 +3,94 @@ package gemm
 import (
 	"bytes"
 	"errors"
+	"fmt"
 
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
 )
 
-// wgmmaGemm is half-precision gemm by wgmma, in which four warps multiply 64 rows
-// straight from local memory.
+// wgmmaGemm is half-precision gemm on Hopper. A producer warp loads by TMA, and each
+// warpgroup of four consumer warps multiplies 64 rows by wgmma, straight from local memory.
 type wgmmaGemm struct {
-	tiling
-	Stages int `values:"3,4,5,6,7"`
-	// Pending is the number of steps whose products may still run when the next starts.
-	Pending int `values:"0,1"`
+	TileM int `values:"64,128,256"`
+	TileN int `values:"64,128,192,256"`
+	// TileK is one swizzled row of 128 bytes.
+	TileK int `values:"64"`
+	scheduling
+	Stages int `values:"3,4,5,6,7,8"`
 }
 
-// atomBytes is the alignment that the swizzled layout needs.
-const atomBytes = 1024
+const (
+	// wgmmaWarpM is the number of rows that a consumer warp sums.
+	wgmmaWarpM = 16
+	// tensorMapBytes is the size of a matrix's description for TMA.
+	tensorMapBytes = 128
+)
 
-func (p wgmmaGemm) room(problem kernels.Problem) int {
-	return p.Stages*p.stageBytes(problem) + atomBytes
-}
-
-func wgmmaFit(t family.Target) family.Fit {
-	// The instruction exists on this one architecture.
-	if t.Device.PTX == 90 && t.Precision == kernels.F16 {
-		return family.Best
+func (p wgmmaGemm) design(t family.Target) design {
+	const swizzleAlignment, mbarrierBytes, halfBytes = 1024, 8, 2
+	consumers := p.TileM / wgmmaWarpM
+	stageBytes := (p.TileM+p.TileN)*p.TileK*halfBytes + 2*mbarrierBytes
+	return design{
+		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: (consumers + 1) * warpSize, stages: p.Stages,
+		persistent: true, realigns: true,
+		localBytes: stagingFor(t.Precision, consumers, p.TileN).Bytes + swizzleAlignment + p.Stages*stageBytes + 2*tensorMapBytes,
+		registers:  p.TileN/2 + otherRegisters,
+		mainloop:   &wgmmaCost, productCost: 1, rereads: [2]int{1, p.TileM / 64},
 	}
-	return family.Unable
 }
 
+// hasWGMMA reports whether the device is of the one architecture that has the instruction.
+func hasWGMMA(t family.Target) bool { return t.Device.PTX == 90 && halfInputs(t.Precision) }
+
+var wgmmaDesigns = []wgmmaGemm{
+	{TileM: 128, TileN: 256, TileK: 64, Stages: 4},
+	{TileM: 128, TileN: 192, TileK: 64, Stages: 5},
+	{TileM: 128, TileN: 128, TileK: 64, Stages: 6},
+	{TileM: 64, TileN: 64, TileK: 64, Stages: 8},
+}
+
+// wgmmaFit leaves the default to mma where that is cheaper: it starts sooner, has smaller
+// tiles, and needs no aligned rows.
+func wgmmaFit(t family.Target) family.Fit {
+	// TMA takes as long over the rows of a tile that lie outside the matrix as over the others.
+	const halfATile = 32
+	switch {
+	case !hasWGMMA(t):
+		return family.Unable
+	case min(t.Shape.M(), t.Shape.N()) <= halfATile || cheapest(t, halfDesigns) < cheapest(t, wgmmaDesigns):
+		return family.Good
+	}
+	return family.Best
+}
+
+// WGMMA is the family of [wgmmaGemm].
 var WGMMA = family.Define(family.Spec[wgmmaGemm]{
-	Name: "gemm-wgmma", Version: 1, Op: kernels.Gemm, Supports: family.Half, Fit: wgmmaFit,
+	Name: "gemm-wgmma", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Fit: wgmmaFit, Retired: []string{"Pending"},
 	Needs: []family.Rule[wgmmaGemm]{
-		{Name: "the tensor cores have this step", Holds: func(_ family.Target, p wgmmaGemm) bool { return p.swizzles() }},
-		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.room(t.Problem) <= t.Device.LocalMemory }},
+		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.design(t).localBytes < t.Device.LocalMemory }},
 		{Name: "the sums fit the registers", Holds: func(_ family.Target, p wgmmaGemm) bool { return p.TileM*p.TileN <= 128*256 }},
 	},
-	Wants: tilingWants[wgmmaGemm](),
+	Wants: schedulingWants[wgmmaGemm](),
 	Starts: func(t family.Target) []wgmmaGemm {
-		design := func(m, n, stages, wave int) wgmmaGemm {
-			return wgmmaGemm{tiling: tiling{TileM: m, TileN: n, TileK: swizzleWidth, Wave: wave}, Stages: stages, Pending: 1}
-		}
-		designs := []wgmmaGemm{design(256, 128, 4, 1), design(128, 256, 4, 1), design(128, 128, 6, 1), design(64, 128, 4, 2), design(64, 64, 4, 3)}
-		return scheduled(t, designs, func(p *wgmmaGemm) *tiling { return &p.tiling })
+		return byCost(t, wgmmaDesigns, func(p *wgmmaGemm) *scheduling { return &p.scheduling })
 	},
-	Plan: func(d kernels.Device, r plan.Request, p wgmmaGemm) (plan.Plan, error) {
-		call := realigned(r)
-		async, err := p.asyncSource(call.Request, 16, p.TileN, p.Stages)
-		if err != nil {
-			return plan.Plan{}, err
+	Plan: func(device kernels.Device, r plan.Request, p wgmmaGemm) (plan.Plan, error) {
+		c, ok := callOf(r).realigned()
+		if !ok {
+			return plan.Plan{}, fmt.Errorf("%w: TMA needs aligned rows, and copies of the operands do not fit the scratch memory", plan.ErrUnsuited)
 		}
-		async.Room = p.room(r.Problem)
-		program := wgmmaProgram{family.Source(templates, "wgmma.cl", wgmmaSource{async, p.Pending})}
-		return p.plan(d, call, program, async.tileSource), nil
+		t := family.Target{Device: device, Problem: r.Problem}
+		d := p.design(t)
+		s := wgmmaSource{d.tensorCoreSource(t, wgmmaWarpM, p.TileN, p.Stages)}
+		return c.launch(device, d, sm90aProgram{family.Source(templates, "wgmma.cl", s)}, s.kernelSource), nil
 	},
 })
 
-type wgmmaSource struct {
-	asyncSource
-	Pending int
-}
+// wgmmaSource is the data of wgmma.cl.
+type wgmmaSource struct{ tensorCoreSource }
 
 // Sums counts a lane's accumulators, which are a wgmma's first operands.
 func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
@@ -71,12 +98,12 @@ func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
 // SecondDescriptor is the index of the operand after the sums and A's descriptor.
 func (s wgmmaSource) SecondDescriptor() int { return s.Sums() + 1 }
 
-// wgmmaProgram holds its wgmma instructions as comments, because the OpenCL compiler
+// sm90aProgram holds some instructions as comments, because the OpenCL compiler
 // targets sm_90 and they need sm_90a. The program's binary is PTX text.
-type wgmmaProgram struct{ plan.Source }
+type sm90aProgram struct{ plan.Source }
 
 // Patch changes the target and uncomments the instructions.
-func (wgmmaProgram) Patch(ptx []byte) ([]byte, error) {
+func (sm90aProgram) Patch(ptx []byte) ([]byte, error) {
 	target, mark := []byte(".target sm_90"), []byte("//sm_90a ")
 	if !bytes.Contains(ptx, target) || !bytes.Contains(ptx, mark) {
 		return nil, errors.New("the driver's binary is not PTX for sm_90 with its comments, so wgmma cannot be patched in")

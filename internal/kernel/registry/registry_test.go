@@ -95,7 +95,7 @@ func TestTensorCoreSource(t *testing.T) {
 		"mma-c64":   {Precision: kernels.C64, Form: kernels.TransA | kernels.ConjA},
 		"wgmma-f16": {Precision: kernels.F16, Form: kernels.TransB},
 	} {
-		p.Op, p.Shape = kernels.Gemm, kernels.MNK(64, 64, 64)
+		p.Op, p.Shape = kernels.Gemm, kernels.MNK(2048, 2048, 2048)
 		steps, err := Plan(familytest.Hopper, plan.Dense(p), Defaults(familytest.Hopper, p)[0])
 		if err != nil {
 			t.Fatal(err)

@@ -1,0 +1,175 @@
+package gemm
+
+import (
+	"math"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// The cost model estimates the time of a call among others, in nanoseconds. It picks the
+// number of parts in split-K, and orders the defaults. Its constants are fitted to the
+// times of random shapes on an H100, which it orders to about 8%. They are
+// rates of one compute unit, so that they carry over
+// roughly to other GPUs, whose tuning corrects the rest.
+
+// mainloopCost holds the constants of one kind of mainloop.
+type mainloopCost struct {
+	// An iteration occupies the compute unit for so long for each multiply-add, for each byte
+	// that it reads from local memory, and for each byte that it copies there.
+	perProduct, perReadByte, perCopiedByte float64
+	// unaligned multiplies the two costs per byte, for an operand whose rows are not aligned.
+	unaligned float64
+	// A work-group that runs alone takes 1 + idleWarps/warps times as long, and perIteration more.
+	idleWarps, perIteration float64
+	// latency is the time until a copy arrives, which the other stages hide.
+	latency float64
+	// startup is the time of a work-group that sums nothing.
+	startup float64
+	// The epilogue takes so long for each byte of the tile, and unalignedStore times that if C is not aligned.
+	perStoredByte, unalignedStore float64
+}
+
+var (
+	wgmmaCost = mainloopCost{
+		perProduct: 0.00025, perReadByte: 0.0012, perCopiedByte: 0.0004, unaligned: 1, idleWarps: 0.06, perIteration: 6,
+		latency: 420, startup: 810, perStoredByte: 0.031, unalignedStore: 3.2,
+	}
+	halfMMACost = mainloopCost{
+		perProduct: 0.00004, perReadByte: 0.0039, perCopiedByte: 0.017, unaligned: 1.6, idleWarps: 0.4, perIteration: 8,
+		latency: 140, startup: 1240, perStoredByte: 0.0061, unalignedStore: 7.8,
+	}
+	f64MMACost = mainloopCost{
+		perProduct: 0.0038, perReadByte: 0.0018, perCopiedByte: 0.0004, unaligned: 2.6, idleWarps: 0.6, perIteration: 32,
+		latency: 280, startup: 1270, perStoredByte: 0.012, unalignedStore: 1,
+	}
+	tiledCost = mainloopCost{
+		perProduct: 0.0046, perReadByte: 0.00025, perCopiedByte: 0.013, unaligned: 1.4, idleWarps: 0.49, perIteration: 22,
+		latency: 240, startup: 1380, perStoredByte: 0.02, unalignedStore: 2.8,
+	}
+	common = commonCost{
+		enqueue: 8200, gap: 1950, perMemoryByte: 0.052, perResidentByte: 0.028, perCachedByte: 0.015,
+		perNode: 1230, perNodeByte: 0.009, perPartByte: 0.033, perRealignedByte: 0.048, exposed: 0.2,
+	}
+)
+
+// commonCost holds the constants that do not depend on the mainloop.
+type commonCost struct {
+	// The host takes enqueue to start a launch, and the device idles for gap between two.
+	enqueue, gap float64
+	// A compute unit takes so long for a byte from memory, for the first use of one that is
+	// resident in the L2 cache, and for any use of a cached one.
+	perMemoryByte, perResidentByte, perCachedByte float64
+	// A node of the split-K reduction takes perNode, and perNodeByte for each byte that its one work-group reads.
+	perNode, perNodeByte float64
+	// perPartByte is for writing a part and reading it back.
+	perPartByte      float64
+	perRealignedByte float64
+	// exposed is the fraction of the shorter of the host's and the device's times that the longer does not hide.
+	exposed float64
+}
+
+// cacheBytesPerUnit is a compute unit's share of the L2 cache.
+const cacheBytesPerUnit = 384 << 10
+
+// resident is the number of work-groups that a compute unit runs at once.
+func (d design) resident(device kernels.Device) int {
+	const registers, threads, groups, reservedPerGroup = 64 << 10, 2048, 16, 1 << 10
+	// OpenCL reports only what one work-group may take of the local memory.
+	local := 128 << 10
+	if device.PTX > 0 {
+		local = device.LocalMemory + 4*reservedPerGroup
+	}
+	return max(1, min(local/(d.localBytes+reservedPerGroup), registers/(d.registers*d.threads), threads/d.threads, groups))
+}
+
+// An estimator prices the schedules of one design for one problem.
+type estimator struct {
+	design
+	units, resident, iterations int
+	inLaunch                    bool
+	// tileBytes is the size of a part. cachedBytes is what an iteration takes from the L2 cache.
+	tileBytes, cachedBytes float64
+	// work and store are the times of an iteration and of an epilogue on a busy compute unit.
+	work, store float64
+	// memory is the time of reading and writing each matrix once, and realign that of the copy pass.
+	memory, realign float64
+}
+
+func (d design) estimator(t family.Target) estimator {
+	loop, units := d.mainloop, float64(t.Device.ComputeUnits)
+	e := estimator{design: d, units: t.Device.ComputeUnits, resident: d.resident(t.Device), iterations: d.iterations(t), inLaunch: t.Device.PTX > 0}
+	m, n, k, batch := t.Shape.M(), t.Shape.N(), t.Shape.K(), float64(max(t.Batch, 1))
+	e.work = float64(d.M*d.N*d.K) * d.productCost * loop.perProduct
+	a, b := d.operandsOf(t.Problem)
+	bytes := float64(m) * float64(n) * float64(t.Precision.Size()) * batch
+	for i, o := range [...]operandSource{a, b} {
+		extent, size := [...]int{m, n}[i], o.Precision.Size()
+		perByte, whole := loop.perCopiedByte+float64(d.rereads[i])*loop.perReadByte, float64(extent)*float64(k)*float64(size)*batch
+		// Only the problem is known, so its matrices are taken to have no gaps between rows.
+		if rowLength := [...]int{extent, k}[family.Flag(o.KMajor)]; rowLength*size%plan.MaxAlign != 0 {
+			if d.realigns {
+				e.realign += whole * common.perRealignedByte / units
+			} else {
+				perByte *= loop.unaligned
+			}
+		}
+		e.work += float64(o.Extent*d.K*size) * perByte
+		e.cachedBytes += float64(min(o.Extent, extent) * min(d.K, k) * size)
+		bytes += whole
+	}
+	// Repeated calls find all their matrices in the cache up to half its size, and none beyond its size.
+	missed := min(max(2*bytes/(cacheBytesPerUnit*units)-1, 0), 1)
+	e.memory = bytes / units * (missed*common.perMemoryByte + (1-missed)*common.perResidentByte)
+	e.tileBytes = float64(min(d.M, m) * d.N * t.Precision.Scalar().Size())
+	e.store = float64(min(d.M, m)*d.N*t.Precision.Size()) * loop.perStoredByte
+	if n*t.Precision.Size()%plan.MaxAlign != 0 {
+		e.store *= loop.unalignedStore
+	}
+	return e
+}
+
+// overlap is the time of two things that run side by side: a little more than the longer.
+func overlap(a, b float64) float64 { return math.Sqrt(math.Sqrt(a*a*a*a + b*b*b*b)) }
+
+// mainloops is the time in which the busiest compute unit runs its share of `count` mainloops.
+func (e *estimator) mainloops(count, iterations int) float64 {
+	loop, share := e.mainloop, family.CeilDiv(count, e.units)
+	concurrent := e.resident
+	if e.persistent {
+		concurrent = min(concurrent, e.GroupsPerCU)
+	}
+	rounds, steps := float64(family.CeilDiv(share, concurrent)), float64(iterations)
+	idle := e.work*loop.idleWarps*warpSize/float64(e.threads) + loop.perIteration
+	computing := steps * (float64(share)*e.work + rounds*idle)
+	waiting := steps * rounds * loop.latency / float64(max(e.stages-1, 1))
+	loading := steps * float64(count) / float64(e.units) * e.cachedBytes * common.perCachedByte
+	if e.persistent {
+		rounds = min(rounds, 1)
+	}
+	return overlap(overlap(computing, waiting), loading) + rounds*loop.startup
+}
+
+// cost is the time of a call with the schedule.
+func (e *estimator) cost(s schedule) float64 {
+	launches := 1.0
+	if e.realign > 0 {
+		launches++
+	}
+	device := e.mainloops(s.wholeTiles, e.iterations) + float64(family.CeilDiv(s.wholeTiles+s.splitTiles, e.units))*e.store
+	var reduction float64
+	if s.splitTiles > 0 {
+		device += e.mainloops(s.splitGroups, s.iterationsPerGroup)
+		reduction = float64(s.slots()) * e.tileBytes * common.perPartByte / float64(e.units)
+		if !e.inLaunch {
+			launches++
+		}
+		for parts := s.partsPerTile(); e.inLaunch && parts > 1; parts = family.CeilDiv(parts, e.fanIn()) {
+			reduction += common.perNode + float64(min(parts, e.fanIn()))*e.tileBytes*common.perNodeByte
+		}
+	}
+	host := launches * common.enqueue
+	device = overlap(device, e.memory) + reduction + e.realign + launches*common.gap
+	return max(host, device) + common.exposed*min(host, device)
+}

@@ -1,0 +1,48 @@
+package gemm
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+)
+
+// defaultScheduling fills the device, and lets the cost model decide on split-K.
+func (d design) defaultScheduling(t family.Target) scheduling {
+	s := scheduling{Schedule: splitK, GroupsPerCU: min(d.resident(t.Device), 4), RasterGroup: 1}
+	if t.Shape.M() > 4*d.M {
+		s.RasterGroup = 8
+	}
+	return s
+}
+
+// defaultCost is the cost of a design with its default scheduling.
+func (d design) defaultCost(t family.Target) float64 {
+	d.scheduling = d.defaultScheduling(t)
+	_, cost := d.schedule(t)
+	return cost
+}
+
+// cheapest is the least cost of the variants that suit the shape and fit the device's local memory.
+func cheapest[P variant](t family.Target, variants []P) float64 {
+	least := math.Inf(1)
+	for _, p := range variants {
+		if d := p.design(t); d.suits(t.Shape) && d.localBytes < t.Device.LocalMemory {
+			least = min(least, d.defaultCost(t))
+		}
+	}
+	return least
+}
+
+// byCost gives each variant its default scheduling, and lists the cheapest first.
+func byCost[P variant](t family.Target, variants []P, schedulingOf func(*P) *scheduling) []P {
+	variants, costs := slices.Clone(variants), make(map[P]float64, len(variants))
+	for i := range variants {
+		d := variants[i].design(t)
+		*schedulingOf(&variants[i]) = d.defaultScheduling(t)
+		costs[variants[i]] = d.defaultCost(t)
+	}
+	slices.SortStableFunc(variants, func(a, b P) int { return cmp.Compare(costs[a], costs[b]) })
+	return variants
+}

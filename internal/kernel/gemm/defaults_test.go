@@ -1,0 +1,94 @@
+package gemm
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/familytest"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+func request(t *testing.T, problem string) plan.Request {
+	t.Helper()
+	p, err := kernels.ParseProblem("gemm " + problem)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan.Dense(p)
+}
+
+func kernelsOf(p plan.Plan) (names []string) {
+	for _, step := range p.Steps {
+		if launch, ok := step.(plan.Launch); ok {
+			names = append(names, launch.Kernel)
+		}
+	}
+	return names
+}
+
+func TestDefaultsCountTheirLaunches(t *testing.T) {
+	one := []string{"gemm"}
+	for _, c := range []struct {
+		device  kernels.Device
+		problem string
+		family  *family.Family
+		kernels []string
+		split   bool
+	}{
+		{familytest.Hopper, "f32 64x64x65536", MMA, one, true},
+		{familytest.Hopper, "f32 4097x4097x4097", MMA, one, false},
+		{familytest.Hopper, "f16 101x103x107", MMA, one, false},
+		{familytest.Hopper, "f16 8x4096x4096 NT", MMA, one, true},
+		{familytest.Hopper, "f16 4096x4096x4096", WGMMA, one, false},
+		{familytest.Hopper, "f16 4097x4097x4097", WGMMA, []string{"realign", "gemm"}, false},
+		{familytest.Ampere, "f32 64x64x65536", Tiled, one, true},
+		{familytest.PlainGPU, "f32 64x64x65536", Tiled, []string{"gemm", "reduce_split_k"}, true},
+		{familytest.PlainGPU, "f32 64x64x512", Tiled, one, false},
+	} {
+		r := request(t, c.problem)
+		if fit := c.family.Fit(c.device, r.Problem); fit != family.Best {
+			t.Errorf("%s has the fit %d for %s on %s, want the best", c.family.Name, fit, c.problem, c.device.Name)
+			continue
+		}
+		p, err := c.family.Plan(c.device, r, c.family.Starts(c.device, r.Problem)[0])
+		if err != nil || !slices.Equal(kernelsOf(p), c.kernels) || c.split && p.Scratch == 0 {
+			t.Errorf("%s on %s: kernels %v with %d bytes of scratch (%v); want %v, split: %t", c.problem, c.device.Name, kernelsOf(p), p.Scratch, err, c.kernels, c.split)
+		}
+	}
+}
+
+func TestOnlyTMANeedsRoomToRealign(t *testing.T) {
+	r := request(t, "f16 4097x4097x4097")
+	r.Scratch = 40 << 20 // enough for one operand
+	if _, err := WGMMA.Plan(familytest.Hopper, r, WGMMA.Starts(familytest.Hopper, r.Problem)[0]); !errors.Is(err, plan.ErrUnsuited) {
+		t.Errorf("wgmma: %v, want it to decline", err)
+	}
+	p, err := MMA.Plan(familytest.Hopper, r, MMA.Starts(familytest.Hopper, r.Problem)[0])
+	if err != nil || !slices.Equal(kernelsOf(p), []string{"gemm"}) || p.Scratch > r.Scratch {
+		t.Errorf("mma: kernels %v with %d bytes of scratch (%v), want it to read the operands in place", kernelsOf(p), p.Scratch, err)
+	}
+}
+
+func TestSplitTF32IsUsedOnlyWhereItIsFaster(t *testing.T) {
+	p, device := request(t, "f32 2048x2048x2048").Problem, familytest.Ampere
+	p.Math = kernels.SplitTF32
+	for _, device.FastTF32 = range []bool{false, true} {
+		if got := MMA.Fit(device, p) == family.Best; got != device.FastTF32 {
+			t.Errorf("with FastTF32 %t, the tensor cores serve: %t", device.FastTF32, got)
+		}
+	}
+}
+
+func TestVariantsOfTheFirstReleaseStillRun(t *testing.T) {
+	for f, stored := range map[*family.Family]map[string]int{
+		WGMMA: {"TileM": 128, "TileN": 256, "TileK": 64, "Schedule": 0, "Wave": 1, "Band": 8, "Stages": 4, "Pending": 1},
+		Tiled: {"TileM": 128, "TileN": 128, "TileK": 16, "Schedule": 1, "Wave": 2, "Band": 8, "ItemM": 8, "ItemN": 8, "Stages": 2, "Unroll": 16, "Registers": 128},
+	} {
+		if err := f.Check(familytest.Hopper, request(t, "f16 512x512x512").Problem, f.Upgrade(stored)); err != nil {
+			t.Error(err)
+		}
+	}
+}

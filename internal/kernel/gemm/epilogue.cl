@@ -1,0 +1,152 @@
+
+// ---- Epilogue: C = activate(alpha·acc + bias + beta·C) ----
+//
+// An output is a tile of C. Positions count from its origin, and rows × cols of C lie beyond that.
+// C is not read if beta is 0. Otherwise a batch's loads all precede its stores, so that they overlap.
+typedef struct {
+  __global elem* data;
+  long ld;
+  position origin;
+  int rows, cols;
+  num alpha, beta;
+  bool aligned;
+  {{- if .Epilogue.Bias}}
+  const __global elem* bias;
+  long bias_inc;
+  {{- end}}
+} output;
+
+enum { BATCH = FRAGMENTS < 8 ? FRAGMENTS : 8 };
+
+INLINE bool inside(const output* c, position p) {
+  return p.row < c->rows && p.col < c->cols && TOUCHED(c->origin.row + p.row, c->origin.col + p.col);
+}
+
+INLINE __global elem* address(const output* c, position p) { return c->data + (p.row * c->ld + p.col); }
+
+// scale multiplies a fragment by alpha{{if .Epilogue.Bias}} and adds its bias{{end}}. The store functions do the rest.
+INLINE void scale(fragment* f, const output* c, position first) {
+  UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) {
+    f->at[e] = mul(c->alpha, f->at[e]);
+    {{- if .Epilogue.Bias}}
+    f->at[e] += LOAD(c->bias + {{if .Epilogue.BiasPerRow}}min(first.row, c->rows - 1){{else}}min(first.col + e, c->cols - 1){{end}} * c->bias_inc);
+    {{- end}}
+  }
+}
+
+// store_elements updates C one element at a time: `count` of them, from `first` in steps of `step`.
+INLINE void store_elements(const output* c, num* sums, int count, position first, position step) {
+  const long stride = step.row * c->ld + step.col;
+  if (!IS_ZERO(c->beta)) {
+    const __global elem* from = address(c, first);
+    UNROLL for (int i = 0; i < count; i++, from += stride)
+      if (inside(c, moved(first, step, i))) sums[i] = add_scaled(c->beta, LOAD(from), sums[i]);
+  }
+  __global elem* to = address(c, first);
+  UNROLL for (int i = 0; i < count; i++, to += stride)
+    if (inside(c, moved(first, step, i))) STORE(activate(sums[i]), to);
+}
+
+// takes_fragments reports whether the tile's first `cols` columns can be stored in whole fragments.
+INLINE bool takes_fragments(const output* c, int cols) {
+  return c->aligned && cols <= c->cols && ALL_TOUCHED(c->origin.row, c->origin.col, TILE_M, TILE_N);
+}
+
+INLINE fragment load_fragment(const __global elem* from) {
+  fragment f;
+  {{- if .Arith.Half}}
+  f.all = vload{{.Fragment.VectorCodec}}(0, from);
+  {{- else}}
+  f.all = *(const __global fragment_vector*)from;
+  {{- end}}
+  return f;
+}
+{{if and .Staging.Cols .Arith.Half}}
+// A lane's fragment of halves is 4 bytes, so a row's four lanes would write half a memory sector.
+// Neighbouring lanes trade a fragment first: the even one then stores 8 bytes of the first block
+// of 8 columns, and the odd one 8 bytes of the second.
+INLINE void store_fragments(const fragment* f, __global elem* const* to, const bool* wanted, uint holder) {
+  const bool odd = holder % 2;
+  UNROLL for (int i = 0; i < BATCH; i += 2) {
+    uint first, second;
+    asm("cvt.rn.{{.Arith.Type.PTX}}x2.f32 %0, %1, %2;" : "=r"(first) : "f"(f[i].at[1]), "f"(f[i].at[0]));
+    asm("cvt.rn.{{.Arith.Type.PTX}}x2.f32 %0, %1, %2;" : "=r"(second) : "f"(f[i + 1].at[1]), "f"(f[i + 1].at[0]));
+    uint traded = odd ? first : second;
+    asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, 0xffffffff;" : "+r"(traded));
+    asm volatile("{.reg .pred p; setp.ne.s32 p, %3, 0; @p st.global.v2.b32 [%0], {%1, %2};}"
+                 :: "l"(to[i] + (odd ? 8 - 2 : 0)), "r"(odd ? traded : first), "r"(odd ? second : traded), "r"((int)wanted[i]) : "memory");
+  }
+}
+{{- else}}
+INLINE void store_fragments(const fragment* f, __global elem* const* to, const bool* wanted, uint holder) {
+  UNROLL for (int i = 0; i < BATCH; i++)
+    if (wanted[i]) {{if .Arith.Half}}vstore{{.Fragment.VectorCodec}}(f[i].all, 0, to[i]){{else}}*(__global fragment_vector*)to[i] = f[i].all{{end}};
+}
+{{- end}}
+
+// store_aligned updates C straight from a work-item's fragments, whose columns all lie inside it.
+INLINE void store_aligned(fragment* acc, const output* c, uint holder) {
+  const position first = fragment_position(holder, 0);
+  __global elem* const first_address = address(c, first);
+  UNROLL for (int batch = 0; batch < FRAGMENTS; batch += BATCH) {
+    fragment* const f = acc + batch;
+    __global elem* to[BATCH];
+    bool wanted[BATCH];
+    UNROLL for (int i = 0; i < BATCH; i++) {
+      // All holders' fragments lie at the same distances from their first.
+      const position distance = fragment_position(0, batch + i);
+      to[i] = first_address + distance.row * c->ld + distance.col, wanted[i] = distance.row < c->rows - first.row;
+    }
+    if (!IS_ZERO(c->beta)) {
+      fragment old[BATCH];
+      // Loads without a condition all start at once. For a row outside C, any fragment inside will do.
+      const __global elem* const spare = first.row < c->rows ? first_address : c->data;
+      UNROLL for (int i = 0; i < BATCH; i++) old[i] = load_fragment(wanted[i] ? to[i] : spare);
+      UNROLL for (int i = 0; i < BATCH; i++)
+        UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f[i].at[e] = add_scaled(c->beta, old[i].at[e], f[i].at[e]);
+    }
+    {{- if .Epilogue.Activation}}
+    UNROLL for (int i = 0; i < BATCH; i++) UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f[i].at[e] = activate(f[i].at[e]);
+    {{- end}}
+    store_fragments(f, to, wanted, holder);
+  }
+}
+{{if .Staging.Cols}}
+// Single elements of fragments would fill few bytes of each memory transaction. So at an edge, or if C is
+// not aligned, a warp passes 8 rows of STAGED_COLS at a time through local memory, and stores along rows.
+enum { STAGED_COLS = {{.Staging.Cols}}, STAGED_PITCH = {{.Staging.Pitch}} };
+enum { LANES_ACROSS = STAGED_COLS < 32 ? STAGED_COLS : 32, LANES_DOWN = 32 / LANES_ACROSS };
+
+INLINE void store_staged(const fragment* acc, const output* c, __local num* staged, uint warp, uint lane) {
+  UNROLL for (int first = 0; first < FRAGMENTS; first += STAGED_COLS / 8) {
+    const position corner = fragment_position(warp * 32, first);
+    if (corner.row >= c->rows || corner.col >= c->cols) continue;
+    UNROLL for (int f = 0; f < STAGED_COLS / 8; f++)
+      *(__local fragment_vector*)(staged + lane / 4 * STAGED_PITCH + 8 * f + lane % 4 * 2) = acc[first + f].all;
+    warp_barrier();
+    _Pragma("nounroll") for (int pass = 0; pass < STAGED_COLS / LANES_ACROSS; pass++) {
+      const position own = {lane / LANES_ACROSS, lane % LANES_ACROSS + pass * LANES_ACROSS}, down = {LANES_DOWN, 0};
+      num column[8 / LANES_DOWN];
+      UNROLL for (int i = 0; i < 8 / LANES_DOWN; i++) column[i] = staged[(own.row + i * LANES_DOWN) * STAGED_PITCH + own.col];
+      store_elements(c, column, 8 / LANES_DOWN, moved(corner, own, 1), down);
+    }
+    warp_barrier();
+  }
+}
+
+INLINE void epilogue(fragment* acc, const output* c, __local char* shared) {
+  const uint thread = late_thread_id(), warp = thread / 32;
+  UNROLL for (int f = 0; f < FRAGMENTS; f++) scale(acc + f, c, fragment_position(thread, f));
+  if (takes_fragments(c, warp_corner(thread).col + WARP_N)) store_aligned(acc, c, thread);
+  else store_staged(acc, c, (__local num*)shared + warp * 8 * STAGED_PITCH, warp, thread % 32);
+}
+{{- else}}
+INLINE void epilogue(fragment* acc, const output* c, __local char* shared) {
+  const uint thread = late_thread_id();
+  if (thread >= HOLDERS || fragment_position(thread, 0).row >= c->rows) return;
+  UNROLL for (int f = 0; f < FRAGMENTS; f++) scale(acc + f, c, fragment_position(thread, f));
+  const position across = {0, 1};
+  if (takes_fragments(c, TILE_N)) store_aligned(acc, c, thread);
+  else UNROLL for (int f = 0; f < FRAGMENTS; f++) store_elements(c, acc[f].at, FRAGMENT_SIZE, fragment_position(thread, f), across);
+}
+{{- end}}

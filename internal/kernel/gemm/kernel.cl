@@ -1,0 +1,164 @@
+{{- /* kernel.cl joins a mainloop with the tile scheduler and the epilogue. A mainloop's
+template includes "prelude" first and "kernel" last; doc.go has the contract. */ -}}
+
+{{- define "prelude"}}
+{{- template "arith.cl" .Arith}}
+{{template "loads.cl" .A.Loads .Arith}}
+{{template "loads.cl" .B.Loads .Arith}}
+{{template "activation.cl" .Epilogue}}
+{{template "triangle.cl" .Triangle}}
+#define UNROLL _Pragma("unroll")
+#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
+enum {
+  TILE_M = {{.A.Extent}}, TILE_N = {{.B.Extent}}, TILE_K = {{.TileK}},
+  // The first HOLDERS work-items each hold FRAGMENTS fragments of the tile of C.
+  HOLDERS = {{.Holders}}, FRAGMENTS = {{.Fragments}}, FRAGMENT_SIZE = {{.Fragment.Width}}
+};
+
+// A fragment is a few adjacent elements of one row of the tile.
+typedef {{.Arith.Real}}{{.Fragment.Suffix}} {{if gt (mul .Fragment.Width .Fragment.Precision.Size) 16}}__attribute__((aligned(16))) {{end}}fragment_vector;
+typedef union { fragment_vector all; num at[FRAGMENT_SIZE]; } fragment;
+typedef union { vec all; num at[VW]; } elements;
+typedef struct { int row, col; } position;
+
+INLINE position moved(position from, position step, int steps) {
+  const position p = {from.row + steps * step.row, from.col + steps * step.col};
+  return p;
+}
+
+// An operand is the part of A or B that a tile reads. Its extent counts the rows of op(A), or
+// the columns of op(B), that are inside the matrix. If it is aligned, so is every stored row, to 16 bytes.
+typedef struct { const __global elem_a* data; long ld; int extent; bool aligned; } operand_a;
+typedef struct { const __global elem_b* data; long ld; int extent; bool aligned; } operand_b;
+
+INLINE uint thread_id(void) { return get_local_id(0); }
+
+// late_thread_id is for the code after the mainloop. A compiler that knew it for thread_id would
+// compute that code's addresses early, and hold them in registers that the mainloop needs.
+INLINE uint late_thread_id(void) {
+  uint id = thread_id();
+  {{- if .PTX}}
+  asm volatile("" : "+r"(id));
+  {{- end}}
+  return id;
+}
+
+// offset_a places element (row, k) of op(A), and offset_b element (k, col) of op(B).
+INLINE long offset_a(int row, int k, long ld) { return {{if .A.KMajor}}row * ld + k{{else}}k * ld + row{{end}}; }
+INLINE long offset_b(int col, int k, long ld) { return {{if .B.KMajor}}col * ld + k{{else}}k * ld + col{{end}}; }
+{{template "scheduler.cl" .}}
+{{- end}}
+
+{{- define "parameters" -}}
+int m, int n, int k, num alpha, num beta,
+    // Each matrix has an offset, a leading dimension and the stride of its batch.
+    const __global elem_a* a, long a_offset, long lda, long a_stride,
+    const __global elem_b* b, long b_offset, long ldb, long b_stride,
+    __global elem* c, long c_offset, long ldc, long c_stride,
+    {{- if .Epilogue.Bias}}
+    const __global elem* bias, long bias_offset, long bias_inc,
+    {{- end}}
+    // Bits 0, 1 and 2 are set if the rows of A, B and C are aligned for vectors.
+    uint aligned,
+    __global fragment_vector* partials, long partials_offset,
+    uint raster_group, uint whole_tiles, uint whole_groups,
+    uint first_split_group, uint split_tiles, uint tile_stride, uint iterations_per_group
+{{- end}}
+
+{{- define "schedule" -}}
+const schedule s = {CEIL_DIV(m, TILE_M), CEIL_DIV(n, TILE_N), CEIL_DIV(k, TILE_K), raster_group, whole_tiles, whole_groups,
+                      first_split_group, split_tiles, tile_stride, iterations_per_group};
+{{- end}}
+
+{{- define "output" -}}
+const output out = {c + (c_offset + at.matrix * c_stride + at.row * ldc + at.col), ldc, {at.row, at.col},
+                        m - at.row, n - at.col, alpha, beta, aligned & 4
+                        {{- if .Epilogue.Bias}}, bias + (bias_offset + at.{{if .Epilogue.BiasPerRow}}row{{else}}col{{end}} * bias_inc), bias_inc{{end}}};
+{{- end}}
+
+{{- define "kernel"}}
+{{template "epilogue.cl" .}}
+{{template "split_k.cl" .}}
+
+__kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template "parameters" .}}
+    {{- if .ReducesInLaunch}},
+    __global uint* counters, long counters_offset{{end}}
+    {{- if .Persistent}},
+    __global char* tensor_maps, long tensor_maps_offset, int batch{{end}}) {
+  __local uint4 local_vectors[{{.LocalBytes}} / 16] __attribute__((aligned(128)));
+  __local char* const shared = (__local char*)local_vectors;
+  {{- if .ReducesInLaunch}}
+  __local uint arrival;
+  {{- end}}
+  {{template "schedule"}}
+  a += a_offset, b += b_offset, partials += partials_offset;
+  work w = first_work(&s);
+  {{- if .Persistent}}
+  pipeline ring = start_pipeline(shared);
+  __global char* const maps = tensor_maps + tensor_maps_offset + get_group_id(0) * 2 * TENSOR_MAP_BYTES;
+  // Two idle warps describe A and B at once. A batch that repeats one matrix is described as that matrix alone.
+  if (thread_id() / 32 == 1) describe_a(maps, &ring, a, m, k, lda, a_stride ? batch : 1, a_stride);
+  if (thread_id() / 32 == 2) describe_b(maps + TENSOR_MAP_BYTES, &ring, b, n, k, ldb, b_stride ? batch : 1, b_stride);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (thread_id() >= HOLDERS) {
+    if (thread_id() == HOLDERS) produce(&ring, &s, w, maps, a_stride != 0, b_stride != 0);
+    return;
+  }
+  {{- end}}
+  {{if .Loops}}do {{end}}{
+    const tile_place at = place_tile(&s, w.tile);
+    {{- if and .PTX (or .Triangle.Upper .Triangle.Lower)}}
+    if (!ANY_TOUCHED(at.row, at.col, TILE_M, TILE_N)) {{if .Loops}}continue{{else}}return{{end}};
+    {{- end}}
+    fragment acc[FRAGMENTS];
+    {{- if .Persistent}}
+    mainloop(acc, &ring, w.iterations);
+    {{- else}}
+    const int k0 = w.first_iteration * TILE_K;
+    const operand_a tile_a = {a + (at.matrix * a_stride + offset_a(at.row, k0, lda)), lda, min(m - at.row, (int)TILE_M), aligned & 1};
+    const operand_b tile_b = {b + (at.matrix * b_stride + offset_b(at.col, k0, ldb)), ldb, min(n - at.col, (int)TILE_N), aligned & 2};
+    // PoCL miscompiles a return before a barrier, so a portable kernel skips a tile by summing no k.
+    mainloop(acc, shared, tile_a, tile_b, ANY_TOUCHED(at.row, at.col, TILE_M, TILE_N) ? min(k - k0, (int)w.iterations * TILE_K) : 0);
+    {{- end}}
+    {{template "output" .}}
+    {{- if .ReducesInLaunch}}
+    if (w.tile < s.whole_tiles || reduce_parts(acc, parts_of(&s, w.tile), split_group(&s), out.rows, partials, counters + counters_offset, &arrival))
+      epilogue(acc, &out, shared);
+    {{- else}}
+    if (w.tile < s.whole_tiles) epilogue(acc, &out, shared);
+    else store_part(acc, partials, slot_of(parts_of(&s, w.tile), split_group(&s)), out.rows);
+    {{- end}}
+    {{- if and .Loops (not .Persistent)}}
+    barrier(CLK_LOCAL_MEM_FENCE);
+    {{- end}}
+  }{{if .Loops}} while (next_work(&s, &w));{{end}}
+}
+{{- if not .ReducesInLaunch}}
+
+// reduce_split_k is the second launch, which adds up the parts of the split tiles in a fixed
+// order and updates C. `lanes` work-items share the parts of each fragment.
+__kernel void reduce_split_k({{template "parameters" .}}, uint lanes) {
+  __local fragment_vector lane_sums[{{.MaxReduceGroup}}];
+  {{template "schedule"}}
+  const uint across = get_local_size(0) / lanes, lane = thread_id() / across, groups_per_tile = FRAGMENTS * HOLDERS / across;
+  const uint tile = whole_tiles + (uint)get_group_id(0) / groups_per_tile;
+  const uint index = (uint)get_group_id(0) % groups_per_tile * across + thread_id() % across;
+  const tile_place at = place_tile(&s, tile);
+  const tile_parts parts = parts_of(&s, tile);
+  const position first = fragment_position(index % HOLDERS, index / HOLDERS);
+  fragment sum;
+  sum.all = 0;
+  if (first.row < m - at.row)
+    _Pragma("unroll 4") for (uint part = lane; part < parts.count; part += lanes)
+      sum.all += partials[partials_offset + (long)(parts.first_slot + part) * (FRAGMENTS * HOLDERS) + index];
+  lane_sums[thread_id()] = sum.all;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (lane > 0) return;
+  for (uint other = 1; other < lanes; other++) sum.all += lane_sums[thread_id() + other * across];
+  {{template "output" .}}
+  scale(&sum, &out, first);
+  const position along_row = {0, 1};
+  store_elements(&out, sum.at, FRAGMENT_SIZE, first, along_row);
+}
+{{- end}}
+{{- end}}

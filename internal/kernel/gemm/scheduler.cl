@@ -1,0 +1,70 @@
+
+// ---- Tile scheduler: which tiles of C, and which part of K, a work-group computes ----
+//
+// An iteration is one step of TILE_K along K. The first whole_tiles tiles are data-parallel: one
+// work-group runs all their iterations. The split_tiles after them are laid end to end,
+// tile_stride iterations apart, and each split group takes iterations_per_group of that line.
+//
+//   split tiles   |   tile 0   |   tile 1   |   tile 2   |
+//   split-K       | g0  | g1   | g2  | g3   | g4  | g5   |    no group crosses a border
+//   stream-K      |   g0    |    g1    |    g2   |  g3   |
+typedef struct {
+  uint tiles_m, tiles_n, iterations, raster_group;
+  // Group g < whole_groups takes the whole tiles g, g + whole_groups, and so on.
+  uint whole_tiles, whole_groups;
+  uint first_split_group, split_tiles, tile_stride, iterations_per_group;
+} schedule;
+
+// Work is a range of one tile's iterations.
+typedef struct { uint tile, first_iteration, iterations; } work;
+
+INLINE uint split_group(const schedule* s) { return (uint)get_group_id(0) - s->first_split_group; }
+
+// split_work is this group's work from a point on the line of split tiles. Past its share, it has no iterations.
+INLINE work split_work(const schedule* s, uint from) {
+  const uint end = min((split_group(s) + 1) * s->iterations_per_group, s->split_tiles * s->tile_stride);
+  const uint first = from % s->tile_stride;
+  const work w = {s->whole_tiles + from / s->tile_stride, first, from < end ? min(end - from, s->iterations - first) : 0};
+  return w;
+}
+
+INLINE work first_work(const schedule* s) {
+  const work whole = {get_group_id(0), 0, s->iterations};
+  return whole.tile < s->whole_groups ? whole : split_work(s, split_group(s) * s->iterations_per_group);
+}
+
+// next_work moves on to this group's next work, and reports whether there is any.
+INLINE bool next_work(const schedule* s, work* w) {
+  if (w->tile >= s->whole_tiles) *w = split_work(s, (w->tile - s->whole_tiles + 1) * s->tile_stride);
+  else if (w->tile + s->whole_groups < s->whole_tiles) w->tile += s->whole_groups;
+  else if (get_group_id(0) >= s->first_split_group) *w = split_work(s, split_group(s) * s->iterations_per_group);
+  else return false;
+  return w->iterations > 0;
+}
+
+// A split tile has one part from each of `count` consecutive split groups, kept in consecutive slots.
+typedef struct { uint first_group, count, first_slot; } tile_parts;
+
+INLINE tile_parts parts_of(const schedule* s, uint tile) {
+  const uint split = tile - s->whole_tiles, begin = split * s->tile_stride, first = begin / s->iterations_per_group;
+  const tile_parts p = {first, (begin + s->iterations - 1) / s->iterations_per_group - first + 1, first + split};
+  return p;
+}
+
+INLINE uint slot_of(tile_parts parts, uint group) { return parts.first_slot + group - parts.first_group; }
+
+typedef struct { int matrix, row, col; } tile_place;
+
+// place_tile numbers tiles down the columns of each raster group of tile rows, so that tiles
+// that run together share their operands in the L2 cache. With a raster group of 2:
+//
+//   0 2 4
+//   1 3 5
+//   6 7 8
+INLINE tile_place place_tile(const schedule* s, uint tile) {
+  const uint per_matrix = s->tiles_m * s->tiles_n, in_matrix = tile % per_matrix;
+  const uint first_row = in_matrix / (s->raster_group * s->tiles_n) * s->raster_group;
+  const uint rows = min(s->raster_group, s->tiles_m - first_row), in_group = in_matrix - first_row * s->tiles_n;
+  const tile_place at = {tile / per_matrix, (first_row + in_group % rows) * TILE_M, in_group / rows * TILE_N};
+  return at;
+}

@@ -1,0 +1,81 @@
+package gemm
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/familytest"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+type work struct{ tile, firstIteration, iterations int }
+
+// workOf follows first_work and next_work of scheduler.cl.
+func workOf(s schedule, iterations, group int) (pieces []work) {
+	for tile := group; group < s.wholeGroups && tile < s.wholeTiles; tile += s.wholeGroups {
+		pieces = append(pieces, work{tile, 0, iterations})
+	}
+	if group < s.firstSplitGroup {
+		return pieces
+	}
+	from := (group - s.firstSplitGroup) * s.iterationsPerGroup
+	for end := min(from+s.iterationsPerGroup, s.splitTiles*s.tileStride); from < end; from = family.RoundUp(from+1, s.tileStride) {
+		first := from % s.tileStride
+		pieces = append(pieces, work{s.wholeTiles + from/s.tileStride, first, min(end-from, iterations-first)})
+	}
+	return pieces
+}
+
+func TestSchedulesCoverEveryIterationOnce(t *testing.T) {
+	random, split := rand.New(rand.NewPCG(2, 2)), 0
+	for range 1000 {
+		d := design{tile: tile{M: 64, N: 32, K: 8 << random.IntN(3)}, persistent: random.IntN(2) == 0}
+		d.Schedule, d.GroupsPerCU = random.IntN(3), 1+random.IntN(8)
+		target := family.Target{Device: familytest.Hopper}
+		target.Device.ComputeUnits = []int{1, 132, 1000}[random.IntN(3)]
+		target.Shape = kernels.MNK(1+random.IntN(2000), 1+random.IntN(2000), 1+random.IntN(5000))
+		for _, s := range d.candidates(target) {
+			split += min(s.splitTiles, 1)
+			checkSchedule(t, d, target, s)
+		}
+	}
+	if split < 500 {
+		t.Errorf("only %d schedules split a tile", split)
+	}
+}
+
+func checkSchedule(t *testing.T, d design, target family.Target, s schedule) {
+	t.Helper()
+	fail := func(why string) { t.Fatalf("%+v for %v: %+v %s", d, target.Shape, s, why) }
+	if s.slots() > plan.Counters || d.persistent && s.groups() > d.wave(target) {
+		fail("needs more counters or tensor maps than there are")
+	}
+	done, parts, slots := make([]int, d.tiles(target)), map[int]int{}, map[int]bool{}
+	for group := range s.groups() {
+		pieces := workOf(s, d.iterations(target), group)
+		if len(pieces) == 0 || len(pieces) > 1 && !d.persistent && d.Schedule != streamK {
+			fail("leaves a group idle, or gives one that does not loop more work")
+		}
+		for _, w := range pieces {
+			if w.iterations < 1 || w.firstIteration != done[w.tile] {
+				fail("skips or repeats an iteration")
+			}
+			done[w.tile] += w.iterations
+			if w.tile < s.wholeTiles {
+				continue
+			}
+			slot := group - s.firstSplitGroup + w.tile - s.wholeTiles
+			if parts[w.tile]++; slots[slot] || slot >= s.slots() || parts[w.tile] > s.partsPerTile() {
+				fail("has no slot for a part")
+			}
+			slots[slot] = true
+		}
+	}
+	for _, summed := range done {
+		if summed != d.iterations(target) {
+			fail("leaves a tile unfinished")
+		}
+	}
+}

@@ -1,0 +1,124 @@
+{{- define "tma operand"}}
+
+INLINE void describe_{{.Name}}(__global char* map, const pipeline* ring, const __global elem_{{.Name}}* data, int extent, int k, long ld, int batch, long stride) {
+  write_tensor_map(map, ring->maps{{if eq .Name "b"}} + TENSOR_MAP_BYTES{{end}}, data, {{if .KMajor}}k, extent{{else}}extent, k{{end}}, ld, batch, stride, {{.Rows}});
+}
+
+INLINE void load_{{.Name}}(uint to, const __global char* map, int first, int k0, int matrix, uint full) {
+  {{- if .KMajor}}
+  load_box(to, map, k0, first, matrix, full);
+  {{- else}}
+  UNROLL for (int i = 0; i < {{.Extent}}; i += BOX_COLS) load_box(to + i * TILE_K * 2, map, first + i, k0, matrix, full);
+  {{- end}}
+}
+{{- end}}
+
+// The copy pipeline is a ring of STAGES stages. One thread of the producer warp fills them by TMA, and
+// the consumer warps empty them. Each stage has two mbarriers: `full` counts the bytes that TMA has
+// written, and `empty` the warps that have read them.
+//
+// TMA copies boxes of 64 columns as they are stored, and makes what lies outside the matrix 0. A box's
+// rows take 128 bytes, whose 16-byte chunks are swizzled as wgmma expects:
+//
+//   address bits   9 8 7   6 5 4   3 2 1 0
+//                  row % 8  chunk   byte          chunk ^= row % 8
+enum { STAGES = {{.Stages}}, BYTES_A = TILE_M * TILE_K * 2, STAGE_BYTES = (TILE_M + TILE_N) * TILE_K * 2 };
+enum { BOX_COLS = 64, SWIZZLE_ALIGNMENT = 1024, TENSOR_MAP_BYTES = 128 };
+
+// A pipeline is one thread's place in the ring. `phase` flips with each lap. The rest are addresses in local memory.
+typedef struct { uint stages, maps, full, empty, stage, phase; } pipeline;
+
+// start_pipeline must be followed by a barrier.
+INLINE pipeline start_pipeline(__local char* shared) {
+  pipeline ring;
+  // The epilogue's staging area comes first.
+  ring.stages = (shared_address(shared) + {{.Staging.Bytes}} + SWIZZLE_ALIGNMENT - 1) & ~(SWIZZLE_ALIGNMENT - 1);
+  ring.maps = ring.stages + STAGES * STAGE_BYTES;
+  ring.full = ring.maps + 2 * TENSOR_MAP_BYTES, ring.empty = ring.full + 8 * STAGES;
+  ring.stage = 0, ring.phase = 0;
+  if (thread_id() < STAGES) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" :: "r"(ring.full + 8 * thread_id()) : "memory");
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" :: "r"(ring.empty + 8 * thread_id()), "n"(HOLDERS / 32) : "memory");
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  }
+  return ring;
+}
+
+INLINE void advance(pipeline* ring) {
+  if (++ring->stage == STAGES) ring->stage = 0, ring->phase ^= 1;
+}
+
+INLINE void await_phase(uint mbarrier, uint phase) {
+  uint done;
+  do {
+    asm volatile("{.reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p;}"
+                 : "=r"(done) : "r"(mbarrier), "r"(phase) : "memory");
+  } while (!done);
+}
+
+// release_stage hands a stage back to the producer, on behalf of one warp.
+INLINE void release_stage(const pipeline* ring, uint stage) {
+  if (thread_id() % 32 == 0) asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" :: "r"(ring->empty + 8 * stage) : "memory");
+}
+
+// write_tensor_map describes a batch of matrices to TMA. OpenCL has no host call for that, so a whole warp
+// drafts the map in local memory, and then publishes it in global memory.
+INLINE void write_tensor_map(__global char* map, uint draft, const __global void* data, int cols, int rows, long ld,
+                             int batch, long stride, int box_rows) {
+  asm volatile("st.shared.b32 [%0], 0;" :: "r"(draft + thread_id() % 32 * 4) : "memory");
+  warp_barrier();
+  if (thread_id() % 32 == 0)
+    asm volatile(
+      "//sm_90a tensormap.replace.tile.global_address.shared::cta.b1024.b64 [%0], %1;\n"
+      "//sm_90a tensormap.replace.tile.rank.shared::cta.b1024.b32 [%0], 2;\n" // one less than the dimensions
+      "//sm_90a tensormap.replace.tile.global_dim.shared::cta.b1024.b32 [%0], 0, %2;\n"
+      "//sm_90a tensormap.replace.tile.global_dim.shared::cta.b1024.b32 [%0], 1, %3;\n"
+      "//sm_90a tensormap.replace.tile.global_dim.shared::cta.b1024.b32 [%0], 2, %4;\n"
+      "//sm_90a tensormap.replace.tile.global_stride.shared::cta.b1024.b64 [%0], 0, %5;\n"
+      "//sm_90a tensormap.replace.tile.global_stride.shared::cta.b1024.b64 [%0], 1, %6;\n"
+      "//sm_90a tensormap.replace.tile.box_dim.shared::cta.b1024.b32 [%0], 0, %7;\n"
+      "//sm_90a tensormap.replace.tile.box_dim.shared::cta.b1024.b32 [%0], 1, %8;\n"
+      "//sm_90a tensormap.replace.tile.box_dim.shared::cta.b1024.b32 [%0], 2, %9;\n"
+      "//sm_90a tensormap.replace.tile.element_stride.shared::cta.b1024.b32 [%0], 0, %9;\n"
+      "//sm_90a tensormap.replace.tile.element_stride.shared::cta.b1024.b32 [%0], 1, %9;\n"
+      "//sm_90a tensormap.replace.tile.element_stride.shared::cta.b1024.b32 [%0], 2, %9;\n"
+      "//sm_90a tensormap.replace.tile.elemtype.shared::cta.b1024.b32 [%0], 6;\n"     // 16-bit floats
+      "//sm_90a tensormap.replace.tile.swizzle_mode.shared::cta.b1024.b32 [%0], 3;\n" // 128 bytes
+      "//sm_90a tensormap.replace.tile.interleave_layout.shared::cta.b1024.b32 [%0], 0;\n"
+      "//sm_90a tensormap.replace.tile.fill_mode.shared::cta.b1024.b32 [%0], 0;"
+      :: "r"(draft), "l"(data), "r"(cols), "r"(rows), "r"(batch), "l"(2 * ld), "l"(2 * stride),
+         "r"((int)BOX_COLS), "r"(box_rows), "r"(1) : "memory");
+  warp_barrier();
+  asm volatile("//sm_90a tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128;"
+               :: "l"(map), "r"(draft) : "memory");
+}
+
+INLINE void load_box(uint to, const __global char* map, int col, int row, int matrix, uint full) {
+  asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3, %4}], [%5];"
+               :: "r"(to), "l"(map), "r"(col), "r"(row), "r"(matrix), "r"(full) : "memory");
+}
+{{- template "tma operand" .A}}
+{{- template "tma operand" .B}}
+
+// produce follows the same schedule as the consumers, up to STAGES iterations ahead of them. So the
+// next tile's operands arrive during the epilogue.
+INLINE void produce(pipeline* ring, const schedule* s, work w, const __global char* maps, bool batched_a, bool batched_b) {
+  // TMA may have cached the maps that an earlier launch left at these addresses.
+  asm volatile("//sm_90a fence.proxy.tensormap::generic.acquire.gpu [%0], 128;\n"
+               "//sm_90a fence.proxy.tensormap::generic.acquire.gpu [%1], 128;\n"
+               "cp.async.bulk.commit_group;\n"
+               "cp.async.bulk.wait_group.read 0;" :: "l"(maps), "l"(maps + TENSOR_MAP_BYTES) : "memory");
+  do {
+    const tile_place at = place_tile(s, w.tile);
+    if (!ANY_TOUCHED(at.row, at.col, TILE_M, TILE_N)) continue;
+    _Pragma("nounroll") for (uint i = w.first_iteration; i < w.first_iteration + w.iterations; i++) {
+      const uint full = ring->full + 8 * ring->stage, stage = ring->stages + ring->stage * STAGE_BYTES;
+      // On the first lap this asks for the phase before the first, which counts as complete.
+      await_phase(ring->empty + 8 * ring->stage, ring->phase ^ 1);
+      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "n"(STAGE_BYTES) : "memory");
+      load_a(stage, maps, at.row, i * TILE_K, batched_a ? at.matrix : 0, full);
+      load_b(stage + BYTES_A, maps + TENSOR_MAP_BYTES, at.col, i * TILE_K, batched_b ? at.matrix : 0, full);
+      advance(ring);
+    }
+  } while (next_work(s, &w));
+}
