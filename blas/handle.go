@@ -14,6 +14,7 @@ import (
 	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/internal/runtime/trace"
 	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/profiles"
 )
 
@@ -44,6 +45,8 @@ type session struct {
 	waits   []*cl.Event
 	args    []cl.Arg
 	choices map[*engine.Prepared]Choice
+	// configs holds one copy of each variant's Config, for all choices.
+	configs map[string]params.Config
 	// spare holds the buffers that reductions return their results through.
 	spare []*storage
 }
@@ -127,7 +130,7 @@ func newHandle(queue *cl.Queue, s *settings) (*Handle, error) {
 	}
 	h := &Handle{session: &session{
 		engine: e, context: e.Queue().Context().Handle(), tuning: s.tuning, background: s.background,
-		choices: map[*engine.Prepared]Choice{},
+		choices: map[*engine.Prepared]Choice{}, configs: map[string]params.Config{},
 	}}
 	if h.profiles, err = s.loadProfiles(e); err == nil {
 		err = h.openTrace(s)

@@ -123,6 +123,7 @@ func (p *Profile) readEntries() error {
 		}
 	}
 	p.Put(entries...)
+	p.readSelectors()
 	return nil
 }
 

@@ -36,6 +36,8 @@ type Set struct {
 	Profiles []Found
 	// Warnings names the files that were passed over, wholly or in part, each with the reason.
 	Warnings []error
+
+	lazy *lazyIndex
 }
 
 // Discover gathers the profiles that can serve a device: those of the given
@@ -55,7 +57,7 @@ func All(given ...Source) (*Set, error) { return gather(nil, given) }
 func Only(device kernels.Identity, given ...Source) (*Set, error) { return gatherGiven(&device, given) }
 
 func gatherGiven(device *kernels.Identity, given []Source) (*Set, error) {
-	s := &Set{}
+	s := &Set{lazy: &lazyIndex{}}
 	for _, source := range given {
 		if failures := s.add(FromProgram, source, device); len(failures) > 0 {
 			return nil, errors.Join(failures...)

@@ -37,6 +37,9 @@ func (p *Profile) encode() ([]byte, error) {
 			fmt.Fprintf(&b, "%s: %s,\n", quoted, compact(p.fields[name]))
 		}
 	}
+	if err := p.encodeSelectors(&b); err != nil {
+		return nil, err
+	}
 	lines, err := p.entryLines()
 	if err != nil {
 		return nil, err

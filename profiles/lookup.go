@@ -1,8 +1,8 @@
 package profiles
 
 import (
-	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -27,24 +27,27 @@ type Match struct {
 	// Distance is the length of the vector of log₂ ratios between the entry's sizes
 	// and batch count and the call's. It is 0 for an exact shape.
 	Distance float64 `json:"distance"`
+	// Selected is set if a [Selector] picked the variant. Entry then has the call's shape
+	// and a predicted time, and Distance is that to the nearest shape that was sampled.
+	Selected bool `json:"selected,omitempty"`
 	// Stale, if set, says what has changed since the entry was tuned. It is still used.
 	Stale string `json:"stale,omitempty"`
 	// Skipped, if set, says why the entry cannot serve the call.
 	Skipped string `json:"skipped,omitempty"`
 }
 
-// Lookup ranks the entries that differ from the problem at most in shape and batch
-// count: exact ones in source order, then the others by distance. The first that
-// is not skipped serves the call, unless the call's strides or scratch limit rule
-// it out. If none does, the default serves.
+// Lookup ranks all that could serve a problem, in this order:
+//
+//  1. entries for exactly the problem, in source order;
+//  2. by distance, entries of shapes within 0.5, and those within [Radius] that come
+//     from an earlier source than the selector;
+//  3. the picks of the first selector for the routine, precision and form;
+//  4. the other entries that differ at most in shape and batch count, by distance.
+//
+// The first that is not skipped serves the call, unless the call's strides or scratch
+// limit rule it out. If none does, the default serves.
 func (s *Set) Lookup(device kernels.Device, p kernels.Problem) []Match {
-	matches := s.rank(device.Identity, Key{Problem: p})
-	for i := range matches {
-		if m := &matches[i]; m.Skipped == "" {
-			m.check(device, p)
-		}
-	}
-	return matches
+	return slices.Collect(s.checked(device, p))
 }
 
 // Usable is [Set.Lookup] without the skipped entries.
@@ -52,21 +55,72 @@ func (s *Set) Usable(device kernels.Device, p kernels.Problem) []Match {
 	return slices.DeleteFunc(s.Lookup(device, p), func(m Match) bool { return m.Skipped != "" })
 }
 
-// Variants lists the variants of [Set.Usable].
+// Preferred gives the first few of [Set.Usable], which are those that a call tries. It
+// takes microseconds, however many entries there are.
+func (s *Set) Preferred(device kernels.Device, p kernels.Problem) (preferred []Match) {
+	const wanted, mostSkipped = 3, 12
+	skipped := 0
+	for m := range s.checked(device, p) {
+		if m.Skipped == "" {
+			preferred = append(preferred, m)
+		} else {
+			skipped++
+		}
+		if len(preferred) == wanted || skipped == mostSkipped || m.Distance > Radius && !m.Selected {
+			break
+		}
+	}
+	return preferred
+}
+
+// Variants lists the variants of [Set.Preferred].
 func (s *Set) Variants(device kernels.Device, p kernels.Problem) []kernels.Variant {
 	var variants []kernels.Variant
-	for _, m := range s.Usable(device, p) {
+	for _, m := range s.Preferred(device, p) {
 		variants = append(variants, m.Entry.Variant)
 	}
 	return variants
 }
 
+// checked yields the matches of [Set.Lookup].
+func (s *Set) checked(device kernels.Device, p kernels.Problem) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		key := Key{Problem: p}
+		c := s.classOf(key)
+		if c == nil {
+			return
+		}
+		picksDue := c.selector != nil && p.Validate() == nil
+		yieldPicks := func() bool {
+			picksDue = false
+			return !slices.ContainsFunc(c.pick(s.Profiles[c.found], device, p), func(m Match) bool { return !yield(m) })
+		}
+		for at, afterSelector := range c.ranked(s, key) {
+			if afterSelector && picksDue && !yieldPicks() {
+				return
+			}
+			m := s.matchAt(at, device.Identity, key)
+			if m.Skipped == "" {
+				m.check(device, p)
+			}
+			if !yield(m) {
+				return
+			}
+		}
+		if picksDue {
+			yieldPicks()
+		}
+	}
+}
+
 // LookupKernel returns the best entry for a user's kernel whose configuration is
 // in space.
 func (s *Set) LookupKernel(device kernels.Identity, key Key, space params.Space) (Match, bool) {
-	for _, m := range s.rank(device, key) {
-		if m.Skipped == "" && space.Check(m.Entry.Variant.Config) == nil {
-			return m, true
+	if c := s.classOf(key); c != nil {
+		for at := range c.ranked(s, key) {
+			if m := s.matchAt(at, device, key); m.Skipped == "" && space.Check(m.Entry.Variant.Config) == nil {
+				return m, true
+			}
 		}
 	}
 	return Match{}, false
@@ -94,39 +148,13 @@ func (f Found) match(device kernels.Identity, e Entry) Match {
 	return m
 }
 
-func (s *Set) rank(device kernels.Identity, key Key) []Match {
-	var matches []Match
-	for _, f := range s.Profiles {
-		for i := range f.Entries {
-			e := &f.Entries[i]
-			if !sameButForSize(e.Key, key) {
-				continue
-			}
-			m := f.match(device, *e)
-			if m.Distance = nearness.Distance(e.Problem, key.Problem); m.Distance > Radius {
-				m.Skipped = fmt.Sprintf("its shape is farther than %g from the call's", Radius)
-			}
-			matches = append(matches, m)
-		}
+func (s *Set) matchAt(at entryAt, device kernels.Identity, key Key) Match {
+	f := s.Profiles[at.found]
+	m := f.match(device, f.Entries[at.entry])
+	if m.Distance = nearness.Distance(m.Entry.Problem, key.Problem); m.Distance > Radius {
+		m.Skipped = fmt.Sprintf("its shape is farther than %g from the call's", Radius)
 	}
-	inexact := func(m Match) int {
-		if m.Entry.Key == key {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(matches, func(a, b Match) int {
-		return cmp.Or(cmp.Compare(inexact(a), inexact(b)), cmp.Compare(a.Distance, b.Distance))
-	})
-	return matches
-}
-
-func sameButForSize(a, b Key) bool {
-	if a.Shape.Rank() != b.Shape.Rank() {
-		return false
-	}
-	a.Shape, a.Batch, a.Skew = b.Shape, b.Batch, b.Skew
-	return a == b
+	return m
 }
 
 func (m *Match) addStale(format string, args ...any) {
@@ -157,7 +185,7 @@ func (m *Match) complete(device kernels.Device, p kernels.Problem) error {
 			v.Config = config
 		}
 	}
-	if err := family.Check(device, p, v.Config); err != nil || m.Entry.Problem == p {
+	if err := family.Check(device, p, v.Config); err != nil || m.Selected || m.Distance <= nearness.Close {
 		return err
 	}
 	// A variant that won at another shape may waste the device at this one.

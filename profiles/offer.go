@@ -63,6 +63,9 @@ func (v Verdict) String() string {
 // winners: their stored times are out of date. An entry that another process has
 // stored meanwhile is still judged by the other rules.
 //
+// Of two selectors for one problem, that with the present kernel sources stays, or else
+// the one with the larger gain. They get no verdict.
+//
 // To change a file, call Offer within [Edit].
 func (p *Profile) Offer(other *Profile, superseded ...Entry) []Verdict {
 	index := p.index()
@@ -80,6 +83,7 @@ func (p *Profile) Offer(other *Profile, superseded ...Entry) []Verdict {
 			p.Entries[i] = offered
 		}
 	}
+	p.offerSelectors(other.Selectors, betterSelector)
 	p.keepUnknown(other)
 	return verdicts
 }

@@ -56,10 +56,12 @@ type Entry struct {
 type Profile struct {
 	Device  kernels.Identity
 	Entries []Entry
+	// Selectors has at most one for each routine, precision and form.
+	Selectors []Selector
 
 	// What this version cannot read is kept, to be written back.
-	fields     map[string]json.RawMessage
-	unreadable []json.RawMessage
+	fields                          map[string]json.RawMessage
+	unreadable, unreadableSelectors []json.RawMessage
 }
 
 // Serves reports whether the profile is for a device of the same platform and name.
@@ -103,6 +105,7 @@ func (p *Profile) Put(entries ...Entry) {
 // Merge puts all of other's entries into p, also those that this version cannot read.
 func (p *Profile) Merge(other *Profile) {
 	p.Put(other.Entries...)
+	p.PutSelectors(other.Selectors...)
 	p.keepUnknown(other)
 }
 
@@ -114,16 +117,21 @@ func (p *Profile) keepUnknown(other *Profile) {
 	maps.Copy(fields, p.fields)
 	p.fields = fields
 
+	p.unreadable = appendNew(p.unreadable, other.unreadable)
+	p.unreadableSelectors = appendNew(p.unreadableSelectors, other.unreadableSelectors)
+}
+
+func appendNew(held, offered []json.RawMessage) []json.RawMessage {
 	seen := map[string]bool{}
-	for _, raw := range p.unreadable {
+	for _, raw := range held {
 		seen[compact(raw)] = true
 	}
-	for _, raw := range other.unreadable {
+	for _, raw := range offered {
 		if text := compact(raw); !seen[text] {
-			seen[text] = true
-			p.unreadable = append(p.unreadable, raw)
+			seen[text], held = true, append(held, raw)
 		}
 	}
+	return held
 }
 
 // Unreadable counts the stored entries that this version cannot read. They are

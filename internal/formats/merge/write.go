@@ -89,7 +89,7 @@ func isJournal(text []byte) bool {
 func (in *Input) saveProfile(identity kernels.Identity, out string) (Device, error) {
 	changes, runs := in.winners(identity)
 	d := Device{Identity: identity, Runs: runs, Entries: len(changes.Entries)}
-	if d.Entries+changes.Unreadable() == 0 {
+	if d.Entries+len(changes.Selectors)+changes.Unreadable() == 0 {
 		return d, nil
 	}
 	path, err := profiles.UserPath(identity)

@@ -26,3 +26,26 @@ func Class(p kernels.Problem) kernels.Problem {
 	p.Shape, p.Batch, p.Skew = kernels.Shape{}, 0, 0
 	return p
 }
+
+// Point holds the base 2 logarithms of a problem's sizes and batch count. Comparing
+// many points is much quicker than calling [Distance].
+type Point [4]float64
+
+// PointOf places a problem.
+func PointOf(p kernels.Problem) (at Point) {
+	for i, size := range [...]int{p.Shape.M(), p.Shape.N(), p.Shape.K(), p.Batch} {
+		at[i] = math.Log2(float64(max(size, 1)))
+	}
+	return at
+}
+
+// SquaredDistance is the square of [Distance], but for rounding.
+func (a Point) SquaredDistance(b Point) float64 {
+	m, n, k, batch := a[0]-b[0], a[1]-b[1], a[2]-b[2], a[3]-b[3]
+	return m*m + n*n + k*k + batch*batch
+}
+
+// Close is the distance up to which two shapes count as one: sizes within some 40%.
+// The tuner joins such shapes of a workload, and the entry of one serves the other
+// before any selector does.
+const Close = 0.5

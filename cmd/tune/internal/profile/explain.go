@@ -51,6 +51,9 @@ func (e *Explanation) why() string {
 		return "no profile has an entry for this routine, precision and form"
 	case e.Match == nil:
 		return "every entry for this routine, precision and form is skipped"
+	case e.Match.Selected:
+		return fmt.Sprintf("no entry is for this shape, and the selector expects this variant to be its fastest, at %s; the nearest shape that it timed is at a distance of %.2f",
+			table.Seconds(e.Match.Entry.Seconds), e.Match.Distance)
 	case e.Match.Entry.Problem == e.Problem:
 		return "it is the first usable entry for exactly this call"
 	}
@@ -63,13 +66,20 @@ func (e Explanation) Write(w io.Writer) error {
 	if m := e.Match; m == nil {
 		rows = append(rows, []string{"from", "the default"})
 	} else {
-		rows = append(rows, []string{"from", fmt.Sprintf("%s in %s (%s)%s", m.Entry.Problem, m.Path, m.Origin, remarks(m.Stale, ""))})
+		rows = append(rows, []string{"from", fmt.Sprintf("%s in %s (%s)%s", source(*m), m.Path, m.Origin, remarks(m.Stale, ""))})
 	}
 	rows = append(rows, []string{"why", e.Why})
 	for _, m := range e.Others {
 		rows = append(rows, []string{
-			"passed", fmt.Sprintf("%s in %s, at %.2f%s", m.Entry.Problem, m.Path, m.Distance, remarks(m.Stale, m.Skipped)),
+			"passed", fmt.Sprintf("%s in %s, at %.2f%s", source(m), m.Path, m.Distance, remarks(m.Stale, m.Skipped)),
 		})
 	}
 	return table.Write(w, rows)
+}
+
+func source(m profiles.Match) string {
+	if m.Selected {
+		return "a pick of the selector"
+	}
+	return m.Entry.Problem.String()
 }

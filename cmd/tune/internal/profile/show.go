@@ -3,6 +3,7 @@ package profile
 import (
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/kernels"
@@ -15,6 +16,8 @@ type Contents struct {
 	Path    string           `json:"path"`
 	Device  kernels.Identity `json:"device"`
 	Entries []Entry          `json:"entries"`
+	// Selectors leaves out their models.
+	Selectors []profiles.Selector `json:"selectors,omitempty"`
 	// Checked says whether an installed device could judge the entries.
 	Checked bool `json:"checked"`
 	// Unreadable counts the entries that this version cannot read.
@@ -64,6 +67,10 @@ func contentsOf(f profiles.Found, d *Device) Contents {
 		}
 		c.Entries = append(c.Entries, Entry{e, m.Stale, m.Skipped})
 	}
+	for _, s := range f.Selectors {
+		s.Model = nil
+		c.Selectors = append(c.Selectors, s)
+	}
 	return c
 }
 
@@ -84,6 +91,16 @@ func (c Contents) Write(w io.Writer) error {
 		}
 		rows = append(rows, []string{
 			e.String(), table.Seconds(e.Seconds), speed(e.Entry), gain, e.Variant.String() + remarks(e.Stale, e.Skipped),
+		})
+	}
+	fmt.Fprintln(w)
+	if err := table.Write(w, rows); err != nil || len(c.Selectors) == 0 {
+		return err
+	}
+	rows = [][]string{{"other shapes of", "gain", "programs", "variants", "sampled shapes"}}
+	for _, s := range c.Selectors {
+		rows = append(rows, []string{
+			s.Problem.String(), fmt.Sprintf("%.2f×", s.Gain), strconv.Itoa(s.Programs), strconv.Itoa(len(s.Variants)), strconv.Itoa(s.Shapes),
 		})
 	}
 	fmt.Fprintln(w)

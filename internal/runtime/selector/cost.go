@@ -1,0 +1,64 @@
+package selector
+
+import (
+	"github.com/blastune/blastune/kernels"
+)
+
+// dims restates a problem as a batch of m×n outputs that each sum k terms.
+type dims struct{ m, n, k, batch int }
+
+func dimsOf(p kernels.Problem) dims {
+	m, n, k, batch := max(p.Shape.M(), 1), max(p.Shape.N(), 1), max(p.Shape.K(), 1), max(p.Batch, 1)
+	switch {
+	case p.Shape.Rank() == 3:
+		return dims{m: m, n: n, k: k, batch: batch}
+	case p.Shape.Rank() == 2 && !p.Form.Has(kernels.TransA):
+		return dims{m: m, n: 1, k: n, batch: batch}
+	}
+	return dims{m: n, n: 1, k: m, batch: batch}
+}
+
+// Tiling is how a variant seems to divide its outputs.
+type Tiling struct {
+	// M×N outputs make a tile, and the device works on Wave tiles at once.
+	M    int `json:"m"`
+	N    int `json:"n"`
+	Wave int `json:"wave"`
+}
+
+// numTerms is the number of quantities in which a cost is linear.
+const numTerms = 9
+
+func (t Tiling) terms(d dims) [numTerms]float64 {
+	ceilDiv := func(a, b int) int { return (a + b - 1) / b }
+	count := ceilDiv(d.m, t.M) * ceilDiv(d.n, t.N) * d.batch
+	tiles, waves := float64(count), float64(ceilDiv(count, t.Wave))
+	m, n, k, batch := float64(d.m), float64(d.n), float64(d.k), float64(d.batch)
+	return [numTerms]float64{
+		1,         // the launches
+		waves * k, // the mainloop, if each tile has one work-group
+		tiles * k, // the mainloop, if K is split to fill the device
+		waves,     // prologues and epilogues
+		tiles,
+		k,             // the latency of a lone tile
+		batch * m * k, // reading or packing the inputs
+		batch * n * k,
+		batch * m * n, // writing the output
+	}
+}
+
+// Cost is a model of a variant's time.
+type Cost struct {
+	Tiling Tiling `json:"tiling"`
+	// Weights holds the seconds for each unit of each term.
+	Weights [numTerms]float32 `json:"weights"`
+	// Least is the shortest time that the variant took.
+	Least float32 `json:"least"`
+}
+
+func (c *Cost) seconds(d dims) (sum float64) {
+	for i, term := range c.Tiling.terms(d) {
+		sum += term * float64(c.Weights[i])
+	}
+	return max(sum, float64(c.Least))
+}

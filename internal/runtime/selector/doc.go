@@ -1,0 +1,8 @@
+// Package selector predicts which of a few variants is fastest at a shape that was
+// never timed. The tuner fits a [Model] to a sweep, and a profile stores it.
+//
+// Each variant has a cost model in terms of tiles, waves and depth, which follows the
+// steps that tile sizes cause. What that gets wrong at the sampled shapes is stored too,
+// and the errors at the nearest samples correct a prediction. No parameter is known by
+// name: the tile sizes are fitted like the coefficients.
+package selector

@@ -1,0 +1,143 @@
+package selector
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/blastune/blastune/kernels"
+)
+
+// Column holds the times of one choice: a variant with one set of programs.
+type Column struct {
+	Variant int
+	// Seconds has an element for each problem, which is 0 where the choice was not timed.
+	Seconds []float64
+}
+
+// Fit makes a model of times that were taken at problems of one class. Columns
+// without any time are left out.
+func Fit(d kernels.Device, problems []kernels.Problem, columns []Column) *Model {
+	m := &Model{Format: format}
+	for _, p := range problems {
+		m.Samples, m.places = append(m.Samples, Sample{Shape: p.Shape, Batch: p.Batch}), append(m.places, placeOf(p))
+	}
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return slices.Max(c.Seconds) <= 0 })
+	m.Choices = make([]Choice, len(columns))
+	var fitting sync.WaitGroup
+	for i, column := range columns {
+		fitting.Go(func() { m.Choices[i] = fitChoice(max(d.ComputeUnits, 1), problems, column) })
+	}
+	fitting.Wait()
+	return m
+}
+
+// observation is one timing.
+type observation struct {
+	dims
+	seconds float64
+}
+
+func fitChoice(units int, problems []kernels.Problem, column Column) Choice {
+	c := Choice{Variant: column.Variant, Errors: make([]byte, len(problems))}
+	var timed []observation
+	for i, seconds := range column.Seconds {
+		if seconds > 0 {
+			c.Example, timed = i, append(timed, observation{dimsOf(problems[i]), seconds})
+		}
+	}
+	c.Cost = fitCost(units, timed)
+	for i, seconds := range column.Seconds {
+		if seconds > 0 {
+			e := math.Round(100 * math.Log(seconds/c.Cost.seconds(dimsOf(problems[i]))))
+			c.Errors[i] = byte(min(max(noError+e, 1), 255))
+		}
+	}
+	return c
+}
+
+// The values among which a tiling is sought.
+var (
+	tileSizes    = []int{1, 2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256}
+	tilesPerUnit = []int{1, 2, 3, 4, 6, 8}
+)
+
+// fitCost seeks the tiling on a coarse grid, and then by coordinate descent.
+func fitCost(units int, timed []observation) Cost {
+	// Times at the floor that launches set say nothing of the work, and would bend the line.
+	const nearFloor = 1.12
+	floor := slices.MinFunc(timed, func(a, b observation) int { return cmp.Compare(a.seconds, b.seconds) }).seconds
+	if above := slices.DeleteFunc(slices.Clone(timed), func(o observation) bool { return o.seconds < nearFloor*floor }); len(above) > 2*numTerms {
+		timed = above
+	}
+	best, least := Cost{}, math.Inf(1)
+	for m := 4; m <= 256; m *= 4 {
+		for n := 4; n <= 256; n *= 4 {
+			if c, loss := fitWeights(Tiling{M: m, N: n, Wave: units}, timed); loss < least {
+				best, least = c, loss
+			}
+		}
+	}
+	try := func(values []int, set func(*Tiling, int)) (improved bool) {
+		for _, v := range values {
+			t := best.Tiling
+			set(&t, v)
+			if c, loss := fitWeights(t, timed); loss < least {
+				best, least, improved = c, loss, true
+			}
+		}
+		return improved
+	}
+	const mostRounds = 3
+	for range mostRounds {
+		m := try(tileSizes, func(t *Tiling, v int) { t.M = v })
+		n := try(tileSizes, func(t *Tiling, v int) { t.N = v })
+		if wave := try(tilesPerUnit, func(t *Tiling, v int) { t.Wave = v * units }); !m && !n && !wave {
+			break
+		}
+	}
+	best.Least = float32(floor)
+	return best
+}
+
+// fitWeights minimises the squares of the relative errors, with no weight below 0.
+func fitWeights(t Tiling, timed []observation) (c Cost, loss float64) {
+	var equations normalEquations
+	for _, o := range timed {
+		row := t.terms(o.dims)
+		for i := range row {
+			row[i] /= o.seconds
+		}
+		equations.add(row)
+	}
+	c.Tiling, loss = t, float64(len(timed))
+	for i, weight := range equations.solveNonNegative() {
+		c.Weights[i], loss = float32(weight), loss-weight*equations.right[i]
+	}
+	return c, loss
+}
+
+// HeldOut gives, for each problem, the time of the choice that a model picks there
+// when it was fitted without that problem. The time is 0 if no choice was timed there.
+func HeldOut(d kernels.Device, problems []kernels.Problem, columns []Column) []float64 {
+	const folds = 4
+	picked := make([]float64, len(problems))
+	for fold := range folds {
+		training := make([]Column, len(columns))
+		for n, c := range columns {
+			training[n] = Column{Variant: n, Seconds: slices.Clone(c.Seconds)}
+			for i := fold; i < len(problems); i += folds {
+				training[n].Seconds[i] = 0
+			}
+		}
+		m := Fit(d, problems, training)
+		for i := fold; i < len(problems); i += folds {
+			ranked, _ := m.Predict(problems[i])
+			if n := slices.IndexFunc(ranked, func(p Prediction) bool { return columns[p.Variant].Seconds[i] > 0 }); n >= 0 {
+				picked[i] = columns[ranked[n].Variant].Seconds[i]
+			}
+		}
+	}
+	return picked
+}

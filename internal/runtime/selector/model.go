@@ -1,0 +1,152 @@
+package selector
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/nearness"
+	"github.com/blastune/blastune/kernels"
+)
+
+// format rises when a stored model would be misread.
+const format = 1
+
+// Model predicts the times of a class's variants.
+type Model struct {
+	Format  int      `json:"format"`
+	Samples []Sample `json:"samples"`
+	Choices []Choice `json:"choices"`
+
+	// places holds a place for each sample.
+	places []place
+}
+
+// Sample is a shape that was timed.
+type Sample struct {
+	Shape kernels.Shape `json:"shape"`
+	Batch int           `json:"batch,omitempty"`
+}
+
+// In gives the problem of a class at the sample's size.
+func (s Sample) In(class kernels.Problem) kernels.Problem {
+	class.Shape, class.Batch = s.Shape, s.Batch
+	return class
+}
+
+// Choice is a variant at those shapes where it generates the same programs. One that
+// generates others for unaligned rows, say, is two choices.
+type Choice struct {
+	// Variant is an index into the list that is stored with the model.
+	Variant int `json:"variant"`
+	// Example is the index of a sample at which it generates its programs.
+	Example int  `json:"example"`
+	Cost    Cost `json:"cost"`
+	// Errors has a byte for each sample: noError plus 100·ln(time/cost), or 0 if it was
+	// not timed there.
+	Errors []byte `json:"errors"`
+}
+
+const noError = 128
+
+// A place is a shape in the space in which samples are near or far.
+type place struct {
+	sizes nearness.Point
+	// alignment is log₂ of the number of bytes to which the rows of all inputs are aligned.
+	alignment int
+}
+
+func placeOf(p kernels.Problem) place {
+	align := plan.MaxAlign
+	for _, o := range p.Operands() {
+		if o.IsMatrix && o.Access == kernels.Read {
+			align = min(align, plan.AlignOf(o.Cols*o.Size))
+		}
+	}
+	return place{sizes: nearness.PointOf(p), alignment: bits.TrailingZeros(uint(align))}
+}
+
+// Decode reads a stored model for a class with so many variants. The text may come
+// from anywhere.
+func Decode(text []byte, class kernels.Problem, variants int) (*Model, error) {
+	m := &Model{}
+	if err := json.Unmarshal(text, m); err != nil {
+		return nil, err
+	}
+	if m.Format != format {
+		return nil, fmt.Errorf("its model has format %d, and this version reads %d", m.Format, format)
+	}
+	for _, c := range m.Choices {
+		t := c.Cost.Tiling
+		if c.Variant < 0 || c.Variant >= variants || c.Example < 0 || c.Example >= len(m.Samples) || len(c.Errors) != len(m.Samples) ||
+			min(t.M, t.N, t.Wave) < 1 || max(t.M, t.N, t.Wave) > 1<<30 || c.Cost.Least <= 0 {
+			return nil, errors.New("its model is damaged")
+		}
+	}
+	for _, s := range m.Samples {
+		if err := s.In(class).Validate(); err != nil {
+			return nil, err
+		}
+		m.places = append(m.places, placeOf(s.In(class)))
+	}
+	return m, nil
+}
+
+// Prediction is the expected time of a choice.
+type Prediction struct {
+	*Choice
+	Seconds float64
+	// rank is the logarithm of the time, with a penalty for the doubt about it.
+	rank float64
+}
+
+// Predict lists the choices, the most promising first. Distance is that to the nearest
+// sample, as in nearness.Distance.
+func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float64) {
+	const (
+		// otherAlignment is added to the squared distance of a sample that is aligned otherwise.
+		otherAlignment = 2.0
+		// trustInCost is the weight of an error of 0: that of a sample some 3 doublings away.
+		trustInCost = 1e-3
+		// A choice is taken as this much slower for each doubling to its nearest sample, and
+		// ranked last if no sample of it is aligned as p is.
+		doubtPerDoubling, unseenAlignment = 0.02, 100.0
+	)
+	at, d := placeOf(p), dimsOf(p)
+	squares, weights := make([]float64, len(m.places)), make([]float64, len(m.places))
+	distance = math.Inf(1)
+	for i, sample := range m.places {
+		squares[i] = at.sizes.SquaredDistance(sample.sizes)
+		if distance = min(distance, squares[i]); sample.alignment != at.alignment {
+			squares[i] += otherAlignment
+		}
+		softened := 1 + squares[i]
+		weights[i] = 1 / (softened * softened * softened)
+	}
+	ranked = make([]Prediction, len(m.Choices))
+	for n := range m.Choices {
+		c := &m.Choices[n]
+		sum, total, nearest, doubt := 0.0, trustInCost, math.MaxFloat32, unseenAlignment
+		for i, e := range c.Errors {
+			if e == 0 {
+				continue
+			}
+			sum, total = sum+weights[i]*float64(int(e)-noError), total+weights[i]
+			if squares[i] < nearest {
+				nearest = squares[i]
+			}
+			if m.places[i].alignment == at.alignment {
+				doubt = 0
+			}
+		}
+		seconds := c.Cost.seconds(d) * math.Exp(sum/total/100)
+		ranked[n] = Prediction{Choice: c, Seconds: seconds, rank: math.Log(seconds) + doubt + doubtPerDoubling*math.Sqrt(nearest)}
+	}
+	slices.SortStableFunc(ranked, func(a, b Prediction) int { return cmp.Compare(a.rank, b.rank) })
+	return ranked, math.Sqrt(distance)
+}

@@ -1,0 +1,141 @@
+package profiles
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/blastune/blastune/internal/runtime/nearness"
+	"github.com/blastune/blastune/internal/runtime/selector"
+)
+
+// index sorts a set's entries and selectors by class, so that a lookup reads only a
+// compact array of the sizes that matter.
+type index struct {
+	// sizes has an element for each profile, by which a set that was changed is known.
+	sizes   []profileSize
+	classes map[classKey]*class
+}
+
+type profileSize struct {
+	*Profile
+	entries, selectors int
+}
+
+// classKey is an entry's key without its sizes.
+type classKey struct {
+	Key
+	rank int
+}
+
+func classKeyOf(k Key) classKey {
+	rank := k.Shape.Rank()
+	k.Problem = nearness.Class(k.Problem)
+	return classKey{k, rank}
+}
+
+type class struct {
+	// entries and points run in parallel, in lookup order.
+	entries []entryAt
+	points  []nearness.Point
+	// selector is the first profile's that has one, and found the index of that profile.
+	selector *Selector
+	found    int
+	model    func() (*selector.Model, error)
+}
+
+type entryAt struct{ found, entry int }
+
+// lazyIndex lets all copies of a gathered set share their index.
+type lazyIndex struct {
+	mu    sync.Mutex
+	index *index
+}
+
+func (s *Set) classOf(key Key) *class {
+	lazy := cmp.Or(s.lazy, &lazyIndex{})
+	lazy.mu.Lock()
+	defer lazy.mu.Unlock()
+	if lazy.index == nil || !slices.EqualFunc(lazy.index.sizes, s.Profiles, func(size profileSize, f Found) bool { return size == sizeOf(f) }) {
+		lazy.index = s.buildIndex()
+	}
+	return lazy.index.classes[classKeyOf(key)]
+}
+
+func sizeOf(f Found) profileSize { return profileSize{f.Profile, len(f.Entries), len(f.Selectors)} }
+
+func (s *Set) buildIndex() *index {
+	x := &index{classes: map[classKey]*class{}}
+	at := func(key classKey) *class {
+		if x.classes[key] == nil {
+			x.classes[key] = &class{}
+		}
+		return x.classes[key]
+	}
+	for n, f := range s.Profiles {
+		x.sizes = append(x.sizes, sizeOf(f))
+		for i := range f.Entries {
+			c := at(classKeyOf(f.Entries[i].Key))
+			c.entries, c.points = append(c.entries, entryAt{n, i}), append(c.points, nearness.PointOf(f.Entries[i].Problem))
+		}
+		for i := range f.Selectors {
+			held := &f.Selectors[i]
+			if c := at(classKey{Key{Problem: held.Problem}, held.Problem.Op.Rank()}); c.selector == nil {
+				c.selector, c.found = held, n
+				c.model = sync.OnceValues(func() (*selector.Model, error) {
+					return selector.Decode(held.Model, held.Problem, len(held.Variants))
+				})
+			}
+		}
+	}
+	return x
+}
+
+// afterSelector is added to the score of an entry that the selector precedes. It exceeds
+// every squared distance.
+const afterSelector = 1e6
+
+// ranked yields the class's entries in lookup order, each with whether the selector
+// precedes it. Most callers want only the first few, so it sorts only if asked for more.
+func (c *class) ranked(s *Set, key Key) iter.Seq2[entryAt, bool] {
+	at, scores := nearness.PointOf(key.Problem), make([]float64, len(c.points))
+	for i := range c.points {
+		score, e := at.SquaredDistance(c.points[i]), c.entries[i]
+		switch {
+		case score == 0 && s.Profiles[e.found].Entries[e.entry].Key == key:
+			score = -1
+		case c.selector != nil && score > nearness.Close*nearness.Close && (e.found >= c.found || score > Radius*Radius):
+			score += afterSelector
+		}
+		scores[i] = score
+	}
+	return func(yield func(entryAt, bool) bool) {
+		const scans, taken = 16, math.MaxFloat64
+		for range min(scans, len(scores)) {
+			least := 0
+			for i, score := range scores {
+				if score < scores[least] {
+					least = i
+				}
+			}
+			if !yield(c.entries[least], scores[least] >= afterSelector) {
+				return
+			}
+			scores[least] = taken
+		}
+		var rest []int
+		for i, score := range scores {
+			if score != taken {
+				rest = append(rest, i)
+			}
+		}
+		slices.SortStableFunc(rest, func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
+		for _, i := range rest {
+			if !yield(c.entries[i], scores[i] >= afterSelector) {
+				return
+			}
+		}
+	}
+}
