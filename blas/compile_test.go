@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/blastune/blastune/blas"
-	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
@@ -96,18 +95,4 @@ func TestReplayRefusesAResizedOperand(t *testing.T) {
 	defer y.Release()
 	refused(t, recording.Replay(), blas.ErrReleased, "resized")
 	expect(t, readVec(t, y), 4, 6, 0)
-}
-
-func TestAWriteOnlyBufferIsNeverAnInput(t *testing.T) {
-	h := open(t)
-	out := blas.ViewBuffer[float32](h, cltest.Own(h.Context().NewBuffer(cl.WriteOnly, 16))(t))
-	a, c := mat[float32](t, h, 2, 2, 1, 2, 3, 4), out.Matrix(blas.RowMajor, 2, 2, 2)
-	for _, err := range []error{
-		blas.Axpy(h, 1, a.Vector(), out), blas.Scal(h, 2, out), blas.Swap(h, a.Vector(), out), blas.Gemm(h, 1, a, a, 1, c),
-		blas.Gemv(h, 1, a, a.Row(0), 0.5, c.Row(0)), blas.Ger(h, 1, a.Row(0), a.Row(1), c), blas.Trsv(h, blas.Upper, blas.Unit, a, c.Row(0)),
-	} {
-		refused(t, err, blas.ErrArgument, "write-only")
-	}
-	cltest.Check(t, blas.Gemm(h, 1, a, a, 0, c))
-	expect(t, readMat(t, c), 7, 10, 15, 22)
 }

@@ -22,14 +22,16 @@ func (h *Handle) submit(c *call, options []Option) error {
 	if err := c.checkOverlap(); err != nil {
 		return err
 	}
-	if err := c.checkWriteOnly(); err != nil {
-		return err
-	}
 	if o.math != kernels.Strict && o.math.AppliesTo(c.Op, c.Precision) {
 		c.Math = o.math
 	}
 	request := h.engine.Request(&c.Call)
 	request.Scratch = min(request.Scratch, o.scratch)
+	if request.WriteOnly {
+		if err := c.checkWriteOnly(); err != nil {
+			return err
+		}
+	}
 	var prepared *engine.Prepared
 	switch {
 	case h.recorder != nil:

@@ -33,6 +33,8 @@ type Request struct {
 	Layouts [MaxOperands]Layout
 	// ZeroAlpha is set when alpha is 0, which leaves inputs unread.
 	ZeroAlpha bool
+	// WriteOnly is set if kernels may not read the output's buffer. The engine sees to that.
+	WriteOnly bool
 	// Scratch is the number of bytes that the plan may reserve.
 	Scratch int
 }

@@ -30,6 +30,7 @@ func (e *Engine) Request(c *Call) plan.Request {
 	r := plan.Request{Problem: c.Problem, Scratch: e.scratch.limit, ZeroAlpha: c.Scalars[0] == 0 && c.Op.HasAlpha()}
 	for i := range c.Operands {
 		if o := &c.Operands[i]; o.Buffer != nil {
+			r.WriteOnly = r.WriteOnly || o.Buffer.Flags()&cl.WriteOnly != 0
 			r.Layouts[i] = plan.Layout{
 				Stride: o.Stride, BatchStride: o.BatchStride, Align: plan.AlignOf(int(o.Buffer.HostPointer()) + o.Offset*o.Size),
 			}

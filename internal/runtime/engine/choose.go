@@ -52,6 +52,9 @@ func (b builder) admit(r plan.Request) error {
 
 // choose builds the first variant that can serve a request: one of the chooser's, or else a default.
 func (b builder) choose(r plan.Request) (*builtPlan, error) {
+	if r.WriteOnly {
+		return b.chooseWriteOnly(r)
+	}
 	if p := b.planner.lookup(r); p != nil && (b.mode != skipIfMissing || b.startsAtOnce(p)) {
 		return p, nil
 	}
