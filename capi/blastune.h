@@ -102,7 +102,7 @@ blastune_status blastune_configure(cl_command_queue queue, blastune_path profile
 blastune_status blastune_compile(cl_command_queue queue, blastune_problems problems, size_t count);
 
 /* Waits for the queue, and gives up its reference, programs and scratch memory.
- * NULL stands for every queue. */
+ * NULL stands for every queue. No call on the queue may be in progress. */
 blastune_status blastune_release(cl_command_queue queue);
 
 /* For a program that makes queues as it goes and cannot call blastune_release. From now on,

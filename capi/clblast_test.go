@@ -34,7 +34,7 @@ func sumOf(pattern, text string) (sum int64) {
 
 // testCLBlast runs CLBlast's own test programs, from clblast-tests, with the drop-in preloaded.
 func (in installation) testCLBlast(t *testing.T) {
-	routines := "amax nrm2 omatcopy herk"
+	routines := "amax omatcopy hpr"
 	if inFull {
 		routines = `swap scal copy axpy dot dotu dotc nrm2 asum amax gemv gbmv hemv hbmv hpmv symv sbmv spmv trmv tbmv tpmv trsv
 			ger geru gerc her hpr her2 hpr2 syr spr syr2 spr2 gemm symm hemm syrk herk syr2k her2k trmm trsm

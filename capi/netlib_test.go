@@ -20,9 +20,9 @@ func (in installation) testNetlib(t *testing.T) {
 	}
 	folder := filepath.Dir(found[0])
 	cblas := in.build(t, "cc", "-Wall", "-Werror", "-shared", "-fPIC", "testdata/netlib.c")
-	testers := []string{"d2", "d3", "c2", "c3"}
+	testers := []string{"d2", "d3"}
 	if inFull {
-		testers = append(testers, "s2", "s3", "z2", "z3")
+		testers = append(testers, "s2", "s3", "c2", "c3", "z2", "z3")
 	}
 	for _, tester := range testers {
 		t.Run(tester, func(t *testing.T) {
@@ -52,12 +52,9 @@ func (in installation) testNetlib(t *testing.T) {
 	}
 }
 
-// shortened leaves two values in each of a tester's lists.
+// shortened leaves two values in each list of a tester of real numbers.
 func shortened(t *testing.T, input, level string) string {
 	lists := map[string]string{"N": "0 3", "ALPHA": "0.0 0.7", "BETA": "0.0 0.9"}
-	if strings.Contains(input, "(0.0,0.0)") {
-		lists["ALPHA"], lists["BETA"] = "(0.0,0.0) (0.7,-0.9)", "(0.0,0.0) (1.3,-1.1)"
-	}
 	if level == "2" {
 		lists["K"], lists["INCX AND INCY"] = "0 2", "1 -2"
 	}

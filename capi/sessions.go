@@ -113,6 +113,7 @@ func (t *sessionTable) replace(queue uintptr, h *blas.Handle) error {
 	previous := t.byQueue[queue]
 	next := &session{queue: queue, configured: true, handle: sync.OnceValues(func() (*blas.Handle, error) {
 		if previous != nil {
+			_, _ = previous.handle() // it may itself be waiting for the session before it
 			previous.drain()
 			fenceErr = fence(h.Queue())
 		}

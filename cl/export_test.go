@@ -1,5 +1,7 @@
 package cl
 
+import "unsafe"
+
 // ReleaseRaw gives up a reference that Retain returned, as a caller would with
 // the OpenCL function for that kind of object.
 func ReleaseRaw(like interface{ Release() error }, handle uintptr) error {
@@ -29,4 +31,9 @@ func NumberTypes(platforms ...[]DeviceType) (numbered []DeviceType) {
 		numbered = append(numbered, d.info.Type)
 	}
 	return numbered
+}
+
+// SetBufferUnseen changes a kernel's argument in the driver, and leaves this package's record of it.
+func SetBufferUnseen(k *Kernel, index int, b *Buffer) error {
+	return clSetKernelArg.call(k.handle, uintptr(index), unsafe.Sizeof(b.handle), uintptr(unsafe.Pointer(&b.handle)))
 }

@@ -21,6 +21,17 @@ func TestArgumentKinds(t *testing.T) {
 	expect(t, q, out, []float32{325, 325, 326, 326})
 }
 
+// A driver may resolve a cl_mem when it is set, and a borrowed one's address may since have gone to another buffer.
+func TestABorrowedBufferIsSetAtEveryLaunch(t *testing.T) {
+	q, k, x := fixture(t, 0)
+	y, stale := cltest.Buffer(t, q.Context(), make([]int32, 4)), cltest.Buffer(t, q.Context(), make([]int32, 4))
+	borrowed := q.Context().BorrowBuffer(y.Handle(), cl.BufferInfo{Size: y.Size()})
+	cltest.Check(t, q.Launch(k, four, affine(borrowed, x, 1, 0), nil, nil))
+	cltest.Check(t, cl.SetBufferUnseen(k, 0, stale))
+	cltest.Check(t, q.Launch(k, four, affine(borrowed, x, 2, 0), nil, nil))
+	expect(t, q, y, []int32{2, 4, 6, 8})
+}
+
 func TestOneEventChainsAnOutOfOrderQueue(t *testing.T) {
 	q, k, x := fixture(t, cl.OutOfOrder)
 	var last cl.Event
