@@ -41,7 +41,7 @@ func TestParseProblemNamesTheMistake(t *testing.T) {
 		"gemm 4x4x4 batch=many": "malformed batch count",
 		"gemm 4x4x4 split-f8":   "unknown math mode",
 		"gemm 4x4":              "does not suit gemm",
-		"hrot 4":               "has no precision",
+		"hrot 4":                "has no precision",
 	} {
 		if _, err := kernels.ParseProblem(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

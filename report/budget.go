@@ -17,29 +17,31 @@ func (b *builder) budget() *section {
 		"Verdict", "Trials", "Of the space", "Found at trial", "Found after", "Last trial after")
 	verdicts := map[study.Verdict]int{}
 	for _, c := range b.all {
-		course, ok := b.courses[c]
+		progress, ok := b.convergence[c]
 		if !ok {
 			continue
 		}
-		verdicts[course.Verdict]++
+		verdicts[progress.Verdict]++
 		covered := nothing
-		if course.Size > 0 {
-			covered = percent(min(float64(len(c.Variants))/course.Size, 1))
+		if progress.Size > 0 {
+			covered = percent(min(float64(len(c.Variants))/progress.Size, 1))
 		}
-		b.addCase(g, c, cell{Text: string(course.Verdict), Tone: verdictTones[course.Verdict]},
-			count(course.Trials), covered, count(course.Found.Trial), wallTime(course.Found.Elapsed), wallTime(course.Elapsed))
+		b.addCase(g, c, cell{Text: string(progress.Verdict), Tone: verdictTones[progress.Verdict]},
+			count(progress.Trials), covered, count(progress.Found.Trial), wallTime(progress.Found.Elapsed), wallTime(progress.Elapsed))
 	}
 	switch open := verdicts[study.Improving] + verdicts[study.TooFew]; {
-	case len(b.courses) == 0:
+	case len(b.convergence) == 0 && len(b.where(isUnsearched)) > 0:
+		s.Answer = "No: it ended before any problem was searched."
+	case len(b.convergence) == 0:
 		s.Answer = "There is no search to follow: no trial has a time."
 	case open == 0:
 		s.Answer = "Probably yes: every search tried all variants, or gained nothing in its last quarter."
-	case len(b.courses) == 1 && verdicts[study.Improving] == 1:
+	case len(b.convergence) == 1 && verdicts[study.Improving] == 1:
 		s.Answer = "Perhaps not: the search still improved in its last quarter."
-	case len(b.courses) == 1:
+	case len(b.convergence) == 1:
 		s.Answer = fmt.Sprintf("It is too early to tell: the search had fewer than %d trials.", study.EnoughTrials)
 	default:
-		s.Answer = fmt.Sprintf("A larger budget may gain more on %d of %s.", open, plural(len(b.courses), "problem"))
+		s.Answer = fmt.Sprintf("A larger budget may gain more on %d of %s.", open, plural(len(b.convergence), "problem"))
 		if n := verdicts[study.Improving]; n > 0 {
 			s.Answer += fmt.Sprintf(" %d still improved in the last quarter of the search.", n)
 		}
@@ -55,30 +57,30 @@ func (b *builder) budget() *section {
 	return s
 }
 
-// clock gives the axis of a search, and a moment's place on it: wall time, or
-// the count of trials if the tuner kept no clock.
-func clock(elapsed float64) (chart.Axis, func(study.Moment) float64) {
+// searchAxis gives the axis of a search, and a sample's place on it: wall time, or
+// the count of trials if the tuner recorded no wall time.
+func searchAxis(elapsed float64) (chart.Axis, func(study.Sample) float64) {
 	name, unit := "s", time.Second
 	switch {
 	case elapsed == 0:
-		return chart.Axis{Label: "trials"}, func(m study.Moment) float64 { return float64(m.Trial) }
+		return chart.Axis{Label: "trials"}, func(m study.Sample) float64 { return float64(m.Trial) }
 	case elapsed > 3*time.Hour.Seconds():
 		name, unit = "h", time.Hour
 	case elapsed > 10*time.Minute.Seconds():
 		name, unit = "min", time.Minute
 	}
-	return chart.Axis{Label: "time since the run began (" + name + ")"}, func(m study.Moment) float64 { return m.Elapsed / unit.Seconds() }
+	return chart.Axis{Label: "time since the run began (" + name + ")"}, func(m study.Sample) float64 { return m.Elapsed / unit.Seconds() }
 }
 
-// records gives the best time so far, held to the end of the search.
-func records(course study.Course) []study.Moment {
-	last := study.Moment{Trial: course.Trials, Elapsed: course.Elapsed, Seconds: course.Records[len(course.Records)-1].Seconds}
-	return append(slices.Clone(course.Records), last)
+// bestSoFar gives the best time so far, held to the end of the search.
+func bestSoFar(progress study.Convergence) []study.Sample {
+	last := study.Sample{Trial: progress.Trials, Elapsed: progress.Elapsed, Seconds: progress.Improvements[len(progress.Improvements)-1].Seconds}
+	return append(slices.Clone(progress.Improvements), last)
 }
 
 // progressFigures shows a device's searches, as many to a figure as colours allow.
 func (b *builder) progressFigures(d *study.Device) (figures []figure) {
-	cases := b.where(func(c *study.Case) bool { return c.Device == d && b.courses[c].Trials > 0 })
+	cases := b.where(func(c *study.Case) bool { return c.Device == d && b.convergence[c].Trials > 0 })
 	if len(cases) == 0 {
 		return nil
 	}
@@ -90,17 +92,17 @@ func (b *builder) progressFigures(d *study.Device) (figures []figure) {
 	for part := range slices.Chunk(cases, (len(cases)+parts-1)/parts) {
 		elapsed, clocked := 0.0, true
 		for _, c := range part {
-			elapsed, clocked = max(elapsed, b.courses[c].Elapsed), clocked && b.courses[c].Elapsed > 0
+			elapsed, clocked = max(elapsed, b.convergence[c].Elapsed), clocked && b.convergence[c].Elapsed > 0
 		}
 		if !clocked {
 			elapsed = 0
 		}
-		x, place := clock(elapsed)
+		x, place := searchAxis(elapsed)
 		var series []chart.Series
 		for i, c := range part {
-			s, moments := chart.Series{Name: c.Name, Ink: i, Style: chart.Steps}, records(b.courses[c])
-			for _, m := range moments {
-				s.Points = append(s.Points, chart.Point{X: place(m), Y: 100 * moments[len(moments)-1].Seconds / m.Seconds})
+			s, samples := chart.Series{Name: c.Name, Ink: i, Style: chart.Steps}, bestSoFar(b.convergence[c])
+			for _, m := range samples {
+				s.Points = append(s.Points, chart.Point{X: place(m), Y: 100 * samples[len(samples)-1].Seconds / m.Seconds})
 			}
 			series = append(series, s)
 		}
@@ -113,16 +115,16 @@ func (b *builder) progressFigures(d *study.Device) (figures []figure) {
 var timeAxis = chart.Axis{Label: "time of a call", Log: true, Format: chart.Metric("s")}
 
 // searchChart shows every trial of one search.
-func searchChart(course study.Course) *chart.Chart {
-	x, place := clock(course.Elapsed)
-	points := func(moments []study.Moment) []chart.Point {
-		list := make([]chart.Point, len(moments))
-		for i, m := range moments {
+func searchChart(progress study.Convergence) *chart.Chart {
+	x, place := searchAxis(progress.Elapsed)
+	points := func(samples []study.Sample) []chart.Point {
+		list := make([]chart.Point, len(samples))
+		for i, m := range samples {
 			list[i] = chart.Point{X: place(m), Y: m.Seconds}
 		}
 		return list
 	}
 	return chart.XY(x, timeAxis,
-		chart.Series{Name: "a trial", Ink: chart.Grey, Style: chart.Cloud, Points: points(course.Timed)},
-		chart.Series{Name: "best so far", Style: chart.Steps, Points: points(records(course))})
+		chart.Series{Name: "a trial", Ink: chart.Grey, Style: chart.Cloud, Points: points(progress.Timed)},
+		chart.Series{Name: "best so far", Style: chart.Steps, Points: points(bestSoFar(progress))})
 }

@@ -45,7 +45,7 @@ func (r *Report) WriteCSV(w io.Writer, t Table) error {
 	_ = out.Write(strings.Split("device,driver,problem,op,precision,shape,"+heads, ","))
 	for _, c := range r.cases() {
 		p := c.Problem
-		first := []string{inert(c.Device.Name), inert(c.Device.Driver), inert(c.Name), inert(string(p.Op)), inert(string(p.Precision)), inert(p.Shape.String())}
+		first := []string{csvText(c.Device.Name), csvText(c.Device.Driver), csvText(c.Name), csvText(string(p.Op)), csvText(string(p.Precision)), csvText(p.Shape.String())}
 		rows(c, func(cells ...string) { _ = out.Write(append(first, cells...)) })
 	}
 	out.Flush()
@@ -66,7 +66,7 @@ func problemRows(c *study.Case, row func(...string)) {
 	}
 	row(string(c.Basis), decimal(c.Baseline.Time.Median), decimal(t.Median), decimal(t.Low), decimal(t.High),
 		decimal(c.Gain.Ratio), decimal(c.Gain.Low), decimal(c.Gain.High), tied(c.Gain, c.Gain.Tie()),
-		decimal(flops/1e9), decimal(bytes/1e9), inert(v.Family), inert(c.Search.Describer()(v)), inert(c.Failure), cacheOf(c))
+		decimal(flops/1e9), decimal(bytes/1e9), csvText(v.Family), csvText(c.Search.Describer()(v)), csvText(c.Failure), cacheOf(c))
 }
 
 // cacheOf is empty for another tuner's result, which does not say.
@@ -81,17 +81,17 @@ func trialRows(c *study.Case, row func(...string)) {
 	for _, s := range c.Searches {
 		describe := s.Describer()
 		for i, t := range s.Trials {
-			row(inert(s.Run.ID), strconv.Itoa(i+1), inert(string(t.Status)), decimal(t.Time.Median), decimal(t.Time.Low), decimal(t.Time.High),
+			row(csvText(s.Run.ID), strconv.Itoa(i+1), csvText(string(t.Status)), decimal(t.Time.Median), decimal(t.Time.Low), decimal(t.Time.High),
 				strconv.Itoa(len(t.Time.Samples)), decimal(t.Compile), decimal(t.Elapsed), strconv.Itoa(t.Queue),
-				inert(t.Variant.Family), inert(describe(t.Variant)), inert(t.Message))
+				csvText(t.Variant.Family), csvText(describe(t.Variant)), csvText(t.Message))
 		}
 	}
 }
 
 func peerRows(c *study.Case, row func(...string)) {
 	for _, p := range c.Peers {
-		row(inert(p.Impl), decimal(p.Seconds), decimal(p.Low), decimal(p.High), decimal(p.Ours.Seconds), decimal(p.Ours.Low), decimal(p.Ours.High),
-			decimal(p.Speedup.Ratio), decimal(p.Speedup.Low), decimal(p.Speedup.High), tied(speedup(p), p.Speedup.Tie), inert(p.Failure))
+		row(csvText(p.Impl), decimal(p.Seconds), decimal(p.Low), decimal(p.High), decimal(p.Ours.Seconds), decimal(p.Ours.Low), decimal(p.Ours.High),
+			decimal(p.Speedup.Ratio), decimal(p.Speedup.Low), decimal(p.Speedup.High), tied(speedup(p), p.Speedup.Tie), csvText(p.Failure))
 	}
 }
 
@@ -109,9 +109,9 @@ func tied(g results.Gain, tie bool) string {
 	return strconv.FormatBool(tie)
 }
 
-// inert keeps a spreadsheet from running text as a formula, also one that splits
+// csvText keeps a spreadsheet from running text as a formula, also one that splits
 // cells at semicolons.
-func inert(s string) string {
+func csvText(s string) string {
 	parts := strings.Split(table.Plain(s), ";")
 	for i, part := range parts {
 		if rest := strings.TrimLeft(part, ` "`); rest != "" && strings.ContainsRune("=+-@＝＋－＠", []rune(rest)[0]) {

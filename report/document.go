@@ -86,19 +86,19 @@ func (s *section) add(blocks ...block) {
 // builder makes a document.
 type builder struct {
 	*Report
-	all     []*study.Case
-	courses map[*study.Case]study.Course
+	all         []*study.Case
+	convergence map[*study.Case]study.Convergence
 	// detailed bounds the cases that get plots of their own.
 	detailed int
 }
 
 func (r *Report) document(detailed int) *document {
-	b := &builder{Report: r, all: r.cases(), courses: map[*study.Case]study.Course{}, detailed: detailed}
+	b := &builder{Report: r, all: r.cases(), convergence: map[*study.Case]study.Convergence{}, detailed: detailed}
 	// A workload's problems go by their share of its time. Others have none, and keep their order.
 	slices.SortStableFunc(b.all, func(x, y *study.Case) int { return cmp.Compare(workloadTime(y), workloadTime(x)) })
 	for _, c := range b.all {
-		if course, ok := c.Course(); ok {
-			b.courses[c] = course
+		if progress, ok := c.Convergence(); ok {
+			b.convergence[c] = progress
 		}
 	}
 	return &document{

@@ -16,7 +16,7 @@ import (
 func (b *builder) gain() *section {
 	s := &section{ID: "gain", Short: "Gain", Question: "What did I gain?", Answer: b.gainAnswer()}
 	changed, ties := b.where(hasChanged), b.where(isTie)
-	unsearched := b.where(func(c *study.Case) bool { return c.Basis == study.NotSearched })
+	unsearched := b.where(isUnsearched)
 	s.add(block{Table: b.workloadGrid()}, block{Figures: slices.Concat(b.gainFigures(), b.peerFigures())})
 	s.add(b.shapeBlocks()...)
 	s.add(block{Table: b.gainGrid("Default and tuned, from the final round", changed)},
@@ -39,6 +39,8 @@ func (b *builder) where(keep func(*study.Case) bool) []*study.Case {
 
 // hasFinalTime reports whether a winner was timed again, beside the default.
 func hasFinalTime(c *study.Case) bool { return c.Basis == study.FinalRound || c.Basis == study.Profile }
+
+func isUnsearched(c *study.Case) bool { return c.Basis == study.NotSearched }
 
 func isTie(c *study.Case) bool { return hasFinalTime(c) && (c.Kept() || known(c.Gain) && c.Gain.Tie()) }
 
@@ -81,7 +83,7 @@ func (b *builder) gainAnswer() string {
 	case compared > 0:
 		parts = append(parts, "No variant was significantly faster than the default.")
 	}
-	if n := len(b.where(func(c *study.Case) bool { return c.Basis == study.NotSearched })); n > 0 {
+	if n := len(b.where(isUnsearched)); n > 0 {
 		parts = append(parts, fmt.Sprintf("The search did not cover %s.", plural(n, "problem")))
 	}
 	overMedian, failed := b.gainOverMedian(), len(b.where(func(c *study.Case) bool { return c.Failure != "" }))

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -37,6 +38,8 @@ func (b *builder) limit() *section {
 	s.add(block{Figures: append(figures, b.sizeFigures()...)}, block{Table: g})
 	median, _ := stats.Median(shares) // no shares is a case below
 	switch {
+	case len(timedRoutines(b.all)) == 0 && b.hasRoutines():
+		s.Answer = "No BLAS routine has a winner to set against the limits."
 	case len(timedRoutines(b.all)) == 0:
 		s.Answer = "This needs a timed BLAS routine: the flops and bytes of other kernels are not known."
 	case len(shares) == 0:
@@ -83,7 +86,7 @@ func (set *seriesSet) add(name string, style chart.Style, p chart.Point) {
 
 func (b *builder) roofline(d *study.Device) []figure {
 	cases := slices.DeleteFunc(timedRoutines(d.Cases), func(c *study.Case) bool { return c.Problem.Flops() == 0 })
-	if len(cases) == 0 {
+	if len(cases) == 0 && (d.Limits.Bandwidth == 0 || !b.hasRoutines()) {
 		return nil
 	}
 	cases = cases[:min(len(cases), mostRows)]
@@ -93,14 +96,14 @@ func (b *builder) roofline(d *study.Device) []figure {
 			return fmt.Sprint("level ", c.Problem.Op.Level(), " ", c.Problem.Precision)
 		})
 	}
-	left, right := intensity(cases[0]), 0.0
+	left, right := math.Inf(1), 0.0
 	for _, c := range cases {
 		left, right = min(left, intensity(c)), max(right, intensity(c))
 	}
 	var roofs []chart.Series
 	subtitle, bandwidth := d.Label, d.Limits.Bandwidth/1e9
 	for i, precision := range []kernels.Precision{kernels.F32, kernels.F64} {
-		used := slices.ContainsFunc(cases, func(c *study.Case) bool { return (c.Problem.Precision.Real() == kernels.F64) == (i == 1) })
+		used := len(cases) == 0 || slices.ContainsFunc(cases, func(c *study.Case) bool { return (c.Problem.Precision.Real() == kernels.F64) == (i == 1) })
 		if peak := d.Limits.Rate(precision) / 1e9; used && peak > 0 && bandwidth > 0 {
 			ridge := peak / bandwidth
 			from := min(left/2, ridge/8)
@@ -110,6 +113,9 @@ func (b *builder) roofline(d *study.Device) []figure {
 			})
 			subtitle = fmt.Sprintf("%s; memory limit: %.0f GB/s", d.Label, bandwidth)
 		}
+	}
+	if len(roofs)+len(points) == 0 {
+		return nil
 	}
 	c := chart.XY(chart.Axis{Label: "arithmetic intensity (flops per byte)", Log: true}, chart.Axis{Label: "speed (GFLOP/s)", Log: true}, append(roofs, points...)...)
 	return []figure{newFigure(c, "Roofline", subtitle, "roofline"+b.suffix(d))}

@@ -120,7 +120,7 @@ func TestFewResultsGiveASensiblePage(t *testing.T) {
 	}{
 		"one trial":      {New(unfinished(1)), []string{"nothing to compare yet", "Best trial", "too few trials", "Spread of all variants", "has not finished"}},
 		"no valid trial": {New(invalid), []string{"no variant ran right", "no trial has a time", "no winner", "1 of 1 trial failed", "element 3 differs"}},
-		"no trial":       {New(unfinished(0)), []string{"1 problem not searched", "hold no trials"}},
+		"no trial":       {New(unfinished(0)), []string{"1 problem not searched", "before any problem was searched", "hold no trials"}},
 		"no run":         {New(), []string{"nothing to compare yet", "no winner"}},
 	} {
 		t.Run(name, func(t *testing.T) {

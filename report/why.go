@@ -64,7 +64,7 @@ func (b *builder) why() *section {
 
 // explain gives what is known of a case's winner, and one line that sums it up.
 func (b *builder) explain(c *study.Case, detailed bool) (blocks []block, hint string) {
-	a := c.Anatomy()
+	a := c.Sensitivity()
 	hint = fmt.Sprintf("%s, %s", clip(c.Tuned.Variant.Family, longestName), table.Seconds(c.Tuned.Time.Median))
 	ranked := a.Timed >= study.FewestToRank && len(a.Factors) > 0
 	if ranked && a.Factors[0].Importance > 0 {
@@ -89,15 +89,15 @@ func (b *builder) explain(c *study.Case, detailed bool) (blocks []block, hint st
 	if timed := c.Timed(); len(timed) > 0 {
 		add("spread", "Spread of all variants", plural(len(timed), "variant")+" with a time", spreadChart(c))
 	}
-	if course, ok := b.courses[c]; ok {
-		add("search", "Course of the search", plural(course.Trials, "trial"), searchChart(course))
+	if progress, ok := b.convergence[c]; ok {
+		add("search", "Progress of the search", plural(progress.Trials, "trial"), searchChart(progress))
 	}
 	part.add(block{Figures: figures}, block{Note: note}, source(c))
 	return part.Blocks, hint
 }
 
 // parameterCharts adds the importance and the heat maps, and says what it could not draw.
-func parameterCharts(c *study.Case, a study.Anatomy, add func(kind, title, detail string, drawn *chart.Chart)) (note string) {
+func parameterCharts(c *study.Case, a study.Sensitivity, add func(kind, title, detail string, drawn *chart.Chart)) (note string) {
 	const mostBars = 16
 	var bars []chart.Bar
 	for _, f := range a.Factors[:min(len(a.Factors), mostBars)] {
@@ -165,7 +165,7 @@ func baselineName(c *study.Case) string {
 }
 
 // winnerGrid keeps the final round's times apart from the search's, which were taken at
-// other moments and with fewer samples.
+// other samples and with fewer samples.
 func winnerGrid(c *study.Case, runnersUp bool) *grid {
 	g, describe := &grid{Heads: []string{"Variant", "Final time", "Search time", "Parameters"}}, c.Search.Describer()
 	listed := map[string]bool{}

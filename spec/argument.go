@@ -35,7 +35,7 @@ var (
 func parseType(name string) (scalar custom.Type, lanes int, err error) {
 	plain := strings.Replace(strings.ToLower(strings.TrimSpace(name)), "unsigned ", "u", 1)
 	if m := vectorType.FindStringSubmatch(cmp.Or(typeAliases[plain], plain)); m != nil {
-		// A vector of three takes the room of four.
+		// A vector of three takes the space of four.
 		lanes, _ = strconv.Atoi(strings.Replace(cmp.Or(m[2], "1"), "3", "4", 1))
 		if i := slices.IndexFunc(custom.Types, func(t custom.Type) bool { return t.Name == m[1] }); i >= 0 {
 			return custom.Types[i], lanes, nil
@@ -46,12 +46,12 @@ func parseType(name string) (scalar custom.Type, lanes int, err error) {
 
 func (k *Kernel) compileArguments() error {
 	if err := atMost(maxArguments, len(k.spec.Arguments)); err != nil {
-		return k.scope.blame("arguments", err)
+		return k.scope.errorAt("arguments", err)
 	}
 	var names []string
 	for _, a := range k.spec.Arguments {
 		if err := checkName(a.Name, names); err != nil {
-			return k.scope.blame(argumentPart(a.Name), err)
+			return k.scope.errorAt(argumentPart(a.Name), err)
 		}
 		names = append(names, a.Name)
 	}
@@ -73,7 +73,7 @@ func (s *scope) compileArgument(from Argument, names []string) (a argument, err 
 	a, part := argument{Argument: from}, argumentPart(from.Name)
 	a.scalar, a.lanes, err = parseType(a.Type)
 	if err = errors.Join(err, a.check()); err != nil {
-		return a, s.blame(part, err)
+		return a, s.errorAt(part, err)
 	}
 	a.amount, err = s.compile(part, a.Value+a.Count)
 	if err == nil && a.Fill.Each != "" {

@@ -37,7 +37,7 @@ func (k *Kernel) bufferArguments() []argument {
 	return slices.DeleteFunc(slices.Clone(k.arguments), func(a argument) bool { return !a.isBuffer() })
 }
 
-// fill says how a worker comes by a content.
+// fill says how a worker gets a buffer's content: by generating it, or from this process.
 func (p point) fill(d Data, each formula, b *custom.Buffer) (custom.Fill, error) {
 	switch {
 	case d.isZero():
@@ -45,7 +45,7 @@ func (p point) fill(d Data, each formula, b *custom.Buffer) (custom.Fill, error)
 	case d.Random != nil:
 		return custom.Fill{Kind: custom.Random, Low: d.Random.Low, High: d.Random.High, Seed: d.Random.Seed}, nil
 	case d.Bytes != nil && len(d.Bytes) != b.Size():
-		return custom.Fill{}, p.blame(argumentPart(b.Name), fmt.Errorf("it takes %d bytes at the sizes %v, and its data has %d", b.Size(), p.sizes, len(d.Bytes)))
+		return custom.Fill{}, p.errorAt(argumentPart(b.Name), fmt.Errorf("it takes %d bytes at the sizes %v, and its data has %d", b.Size(), p.sizes, len(d.Bytes)))
 	case d.isStored() || slices.ContainsFunc(each.Uses(), func(index int) bool { return index >= len(p.names) }):
 		return custom.Fill{Kind: custom.Given}, nil
 	}
@@ -56,10 +56,10 @@ func (p point) fill(d Data, each formula, b *custom.Buffer) (custom.Fill, error)
 	return custom.Fill{Kind: custom.Constant, Low: x}, p.explain(each, err)
 }
 
-// complete fills in the contents that the Spec leaves to us.
+// complete chooses a first content for a buffer whose argument gives none.
 func (k *Kernel) complete(b *custom.Buffer, a argument) {
 	if b.Fill.Kind == custom.Unset && b.Reads {
-		b.Fill = standardRandom(b.Type)
+		b.Fill = defaultRandom(b.Type)
 	}
 	if b.Fill.Kind == custom.Unset && a.Compare == Sum {
 		b.Fill = custom.Fill{Kind: custom.Constant} // a variant need not use every element
@@ -73,7 +73,7 @@ func (k *Kernel) complete(b *custom.Buffer, a argument) {
 	}
 }
 
-func standardRandom(t custom.Type) custom.Fill {
+func defaultRandom(t custom.Type) custom.Fill {
 	if t.Float {
 		return custom.Fill{Kind: custom.Random, Low: -1, High: 1}
 	}

@@ -11,20 +11,20 @@ import (
 	"github.com/blastune/blastune/params"
 )
 
-// testCase is a kernel's data at one shape, on the side of the session. It makes
-// the contents that a worker cannot, when one first asks.
+// testCase is a kernel's data at one shape, in the tuner's process. It computes the
+// contents that a worker cannot generate, when a worker first asks for them.
 type testCase struct {
 	custom.Case
 	kernel   *Kernel
 	shape    kernels.Shape
 	space    params.Space
-	standard params.Config
+	defaults params.Config
 
 	mu   sync.Mutex
 	made map[custom.Part][]byte
 }
 
-// run takes a configuration of c.space, whose launch is known to evaluate.
+// run describes a launch of the configuration. That must be in c.space, so that its expressions evaluate.
 func (c *testCase) run(config params.Config) custom.Run {
 	k := c.kernel
 	l, _ := k.launch(k.grid, k.scope.at(c.shape, config))
@@ -37,7 +37,7 @@ func (c *testCase) content(p custom.Part) ([]byte, error) {
 	return c.part(p.Buffer, p.Want)
 }
 
-// part needs the lock.
+// part gives a buffer's first content, or with want its expected one. The caller holds the lock.
 func (c *testCase) part(index int, want bool) (data []byte, err error) {
 	key := custom.Part{Buffer: index, Want: want}
 	if data := c.made[key]; data != nil {
@@ -54,7 +54,7 @@ func (c *testCase) part(index int, want bool) (data []byte, err error) {
 	switch {
 	case from.file != nil:
 		data, err = from.file.read(b.Size())
-		err = c.kernel.scope.blame(argumentPart(a.Name), err)
+		err = c.kernel.scope.errorAt(argumentPart(a.Name), err)
 	case from.Bytes != nil:
 		data = from.Bytes
 	case from.Each != "":
@@ -72,7 +72,7 @@ func (c *testCase) evaluate(each formula, b *custom.Buffer, want bool) ([]byte, 
 	var arguments []pyexpr.Value
 	for i, buffer := 0, 0; want && i < len(c.kernel.arguments); i++ {
 		a := &c.kernel.arguments[i]
-		arg, err := a.at(c.kernel.scope.at(c.shape, c.standard))
+		arg, err := a.at(c.kernel.scope.at(c.shape, c.defaults))
 		data := arg.Scalar
 		if a.isBuffer() {
 			data, err = c.part(buffer, false)

@@ -29,7 +29,7 @@ func (d Data) check(t custom.Type) error {
 	return errors.Join(t.Check(r.Low), t.Check(r.High-1))
 }
 
-// describe writes what tells one content from another.
+// describe writes d into a hash.
 func (d Data) describe(w io.Writer) {
 	fmt.Fprintf(w, "%q %v %d", d.Each, d.Random, len(d.Bytes))
 	_, _ = w.Write(d.Bytes) // a hash takes all

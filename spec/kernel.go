@@ -38,7 +38,7 @@ func (s *Spec) Compile() (*Kernel, error) {
 	}
 	var errGrid error
 	k.grid, errGrid = k.scope.compileGrid("", s.Global, s.Local)
-	if err := errors.Join(s.origin.flaws, k.compileDefines(), errGrid, k.compileArguments(), k.checkSource()); err != nil {
+	if err := errors.Join(s.origin.kernelErr, k.compileDefines(), errGrid, k.compileArguments(), k.checkSource()); err != nil {
 		return nil, err
 	}
 	if err := k.compileReference(); err != nil {
@@ -58,7 +58,7 @@ func (s *Spec) compileSpace() (k *Kernel, err error) {
 	}
 	k.shape = kernels.ShapeOf(sizes...)
 	if err := atMost(maxConstraints, len(s.Constraints)); err != nil {
-		return nil, k.scope.blame("constraints", err)
+		return nil, k.scope.errorAt("constraints", err)
 	}
 	for i, text := range s.Constraints {
 		f, err := k.scope.compile(constraintPart(i), text)
@@ -72,12 +72,12 @@ func (s *Spec) compileSpace() (k *Kernel, err error) {
 
 func (k *Kernel) compileDefines() error {
 	if err := atMost(maxParameters, len(k.spec.Defines)); err != nil {
-		return k.scope.blame("defines", err)
+		return k.scope.errorAt("defines", err)
 	}
 	k.defineNames = slices.Sorted(maps.Keys(k.spec.Defines))
 	for _, name := range k.defineNames {
 		f, err := k.scope.compile("defines", k.spec.Defines[name])
-		if err = errors.Join(err, k.scope.blame("defines", checkName(name, k.scope.names[1+k.scope.rank:]))); err != nil {
+		if err = errors.Join(err, k.scope.errorAt("defines", checkName(name, k.scope.names[1+k.scope.rank:]))); err != nil {
 			return err
 		}
 		k.defines = append(k.defines, f)
@@ -86,16 +86,16 @@ func (k *Kernel) compileDefines() error {
 }
 
 func (k *Kernel) checkSource() error {
-	if k.scope.flaws == nil && strings.TrimSpace(k.spec.Source) == "" {
-		return k.scope.blame("kernel", errors.New("it has no source"))
+	if k.scope.kernelErr == nil && strings.TrimSpace(k.spec.Source) == "" {
+		return k.scope.errorAt("kernel", errors.New("it has no source"))
 	}
-	return k.scope.blame("kernel", checkName(k.spec.Kernel, nil))
+	return k.scope.errorAt("kernel", checkName(k.spec.Kernel, nil))
 }
 
 func (k *Kernel) compileReference() (err error) {
 	r := &k.spec.Reference
 	if r.Kernel != "" && r.Host != nil {
-		return k.scope.blame("reference", errors.New("it has both a kernel and a host function: keep one"))
+		return k.scope.errorAt("reference", errors.New("it has both a kernel and a host function: keep one"))
 	}
 	if k.reference = k.grid; len(r.Global)+len(r.Local) > 0 {
 		if k.reference, err = k.scope.compileGrid("reference ", r.Global, r.Local); err != nil {
@@ -120,9 +120,9 @@ func (k *Kernel) compileReference() (err error) {
 	case k.spec.Unverified:
 		k.verified = k.verified && len(unchecked) == 0
 	case len(unchecked) > 0:
-		return k.scope.blame(argumentPart(unchecked[0]), fmt.Errorf("%w: %s; or accept unverified results with --unverified", ErrNoReference, remedy))
+		return k.scope.errorAt(argumentPart(unchecked[0]), fmt.Errorf("%w: %s; or accept unverified results with --unverified", ErrNoReference, remedy))
 	case !k.verified:
-		return k.scope.blame("arguments", fmt.Errorf(`%w: give an output the access "write" or "update"`, ErrNoReference))
+		return k.scope.errorAt("arguments", fmt.Errorf(`%w: give an output the access "write" or "update"`, ErrNoReference))
 	}
 	return nil
 }
@@ -131,7 +131,7 @@ func (k *Kernel) compileReference() (err error) {
 func (k *Kernel) At(shape kernels.Shape) (*Kernel, error) {
 	other := *k
 	other.shape, other.subjects = shape, custom.SourceOf(other.subject)
-	if err := errors.Join(k.checkShape("sizes", shape), k.scope.blame("checks", atMost(maxChecks, len(k.spec.Checks)))); err != nil {
+	if err := errors.Join(k.checkShape("sizes", shape), k.scope.errorAt("checks", atMost(maxChecks, len(k.spec.Checks)))); err != nil {
 		return nil, err
 	}
 	for _, check := range k.spec.Checks {
@@ -139,7 +139,7 @@ func (k *Kernel) At(shape kernels.Shape) (*Kernel, error) {
 			return nil, err
 		}
 	}
-	if _, err := other.standard(kernels.Device{}); err != nil {
+	if _, err := other.defaultConfig(kernels.Device{}); err != nil {
 		return nil, err
 	}
 	return &other, nil
@@ -148,9 +148,9 @@ func (k *Kernel) At(shape kernels.Shape) (*Kernel, error) {
 func (k *Kernel) checkShape(part string, shape kernels.Shape) error {
 	switch names := k.scope.names[1 : 1+k.scope.rank]; {
 	case shape.Rank() != len(names):
-		return k.scope.blame(part, fmt.Errorf("the shape %q does not match the declared sizes (%s)", shape, cmp.Or(strings.Join(names, "x"), "none")))
+		return k.scope.errorAt(part, fmt.Errorf("the shape %q does not match the declared sizes (%s)", shape, cmp.Or(strings.Join(names, "x"), "none")))
 	case shape.Rank() > 0 && slices.Min(shape.Sizes()) < 1:
-		return k.scope.blame(part, fmt.Errorf("the shape %s has a size below 1", shape))
+		return k.scope.errorAt(part, fmt.Errorf("the shape %s has a size below 1", shape))
 	}
 	_, err := k.buffers(shape)
 	return err
@@ -171,8 +171,8 @@ func (k *Kernel) family() string {
 	return k.spec.Kernel + profiles.UnverifiedSuffix
 }
 
-// sourceHash covers all that decides what a configuration means, so a winner
-// outlives a wider list of values or a new reference.
+// sourceHash hashes only what decides the code that a configuration runs. A winner
+// therefore stays valid when a list of values grows or the reference changes.
 func (k *Kernel) sourceHash() string {
 	s, hash := &k.spec, sha256.New()
 	fmt.Fprintf(hash, "%q %q %q %q %q", s.Source, s.Options, s.Defines, s.Global, s.Local)
@@ -188,13 +188,13 @@ func (k *Kernel) sourceHash() string {
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
-// version covers all that bears on a trial, but for the shape.
+// version hashes everything but the shape that affects a trial's result or time.
 func (k *Kernel) version() int {
 	s, hash := &k.spec, sha256.New()
 	r := s.Reference
 	fmt.Fprintf(hash, "%s %v %q %v %q %q %q %q %t", k.sourceHash(), k.verified, s.Constraints, s.Checks, r.Kernel, r.Source, r.Global, r.Local, r.Host != nil)
 	for _, p := range k.scope.parameters {
-		fmt.Fprint(hash, p.Values, p.standard)
+		fmt.Fprint(hash, p.Values, p.defaultValue)
 	}
 	for _, a := range k.arguments {
 		fmt.Fprintf(hash, "%q %q %q %v", a.Access, a.Value, a.Count, a.Tolerance)

@@ -16,9 +16,9 @@ type grid struct{ global, local []formula }
 func (s *scope) compileGrid(prefix string, global, local []Expr) (g grid, err error) {
 	switch {
 	case len(global) < 1 || len(global) > 3:
-		return g, s.blame(prefix+"global", fmt.Errorf("it has %d dimensions: give 1 to 3", len(global)))
+		return g, s.errorAt(prefix+"global", fmt.Errorf("it has %d dimensions: give 1 to 3", len(global)))
 	case len(local) > 0 && len(local) != len(global):
-		return g, s.blame(prefix+"local", fmt.Errorf("it has %d dimensions and global has %d", len(local), len(global)))
+		return g, s.errorAt(prefix+"local", fmt.Errorf("it has %d dimensions and global has %d", len(local), len(global)))
 	}
 	if g.local, err = s.compileAll(prefix+"local", local); err == nil {
 		g.global, err = s.compileAll(prefix+"global", global)
@@ -96,7 +96,7 @@ func (l launch) fits(d kernels.Device) error {
 	return err
 }
 
-// of completes the launch.
+// of gives the launch for a kernel and its source.
 func (l launch) of(kernel, source string, options []string) custom.Launch {
 	var text strings.Builder
 	for _, m := range l.macros {

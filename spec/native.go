@@ -129,7 +129,7 @@ func readData(n node, typeName string) (d Data) {
 			return Data{Each: n.expr()}
 		}
 		scalar, _, _ := parseType(typeName) // Compile reports a bad type
-		standard := standardRandom(scalar)
+		standard := defaultRandom(scalar)
 		return Data{Random: &Random{Low: standard.Low, High: standard.High}}
 	}
 	o := n.object()

@@ -7,18 +7,19 @@ import (
 	"github.com/blastune/blastune/internal/text/table"
 )
 
-// origin tells where the parts of a loaded Spec stand, for messages.
+// origin holds the file and lines of a loaded Spec's parts, for error messages.
 type origin struct {
 	file string
 	// lines is keyed by a part's name, such as "constraint 2".
 	lines map[string]int
-	// flaws were found in the kernel's part of a T1 file, whose space may still be of use.
-	flaws error
-	t1    bool
+	// kernelErr is an error in a T1 file's KernelSpecification. It is reported late, so that
+	// the file's space can still be counted.
+	kernelErr error
+	t1        bool
 }
 
-// blame puts the place and the name of a part before an error, unless that is nil.
-func (o origin) blame(part string, err error) error {
+// errorAt prefixes an error with the file, line and name of a part. It keeps nil.
+func (o origin) errorAt(part string, err error) error {
 	switch line := o.lines[part]; {
 	case err == nil:
 		return nil

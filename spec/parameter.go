@@ -17,8 +17,8 @@ import (
 // configuration holds an index into values.
 type parameter struct {
 	params.Param
-	values   []pyexpr.Value
-	standard int
+	values       []pyexpr.Value
+	defaultValue int
 }
 
 func (p *parameter) value(v int) pyexpr.Value {
@@ -53,13 +53,13 @@ func (p *parameter) find(macro string) (int, error) {
 
 func (s *Spec) scope() (*scope, error) {
 	sc := &scope{origin: s.origin, names: []string{"ProblemSize"}, rank: len(s.Sizes)}
-	err := errors.Join(sc.blame("sizes", atMost(maxSizes, len(s.Sizes))), sc.blame("parameters", atMost(maxParameters, len(s.Parameters))))
+	err := errors.Join(sc.errorAt("sizes", atMost(maxSizes, len(s.Sizes))), sc.errorAt("parameters", atMost(maxParameters, len(s.Parameters))))
 	if err != nil {
 		return nil, err
 	}
 	for _, size := range s.Sizes {
 		if err := checkName(size.Name, sc.names); err != nil {
-			return nil, sc.blame("sizes", fmt.Errorf("%s: %w", size.Name, err))
+			return nil, sc.errorAt("sizes", fmt.Errorf("%s: %w", size.Name, err))
 		}
 		sc.names = append(sc.names, size.Name)
 	}
@@ -68,7 +68,7 @@ func (s *Spec) scope() (*scope, error) {
 	for _, p := range slices.SortedStableFunc(slices.Values(s.Parameters), byName) {
 		compiled, err := s.compileParameter(p)
 		if err = cmp.Or(checkName(p.Name, sc.names), err); err != nil {
-			return nil, sc.blame(parameterPart(p.Name), err)
+			return nil, sc.errorAt(parameterPart(p.Name), err)
 		}
 		sc.names, sc.parameters = append(sc.names, p.Name), append(sc.parameters, compiled)
 	}
@@ -93,7 +93,7 @@ func (s *Spec) compileParameter(p Parameter) (parameter, error) {
 		macro, _ := item.Macro()
 		v, err := compiled.find(macro)
 		if err == nil {
-			compiled.standard = v
+			compiled.defaultValue = v
 		} else if !s.origin.t1 {
 			return parameter{}, fmt.Errorf("the default %w", err)
 		}
@@ -133,7 +133,7 @@ func newParameter(name string, values []pyexpr.Value) (parameter, error) {
 		seen[macro], p.Values, p.Labels, p.values = true, append(p.Values, len(p.Values)), append(p.Labels, macro), append(p.values, v)
 	}
 	if len(integers) == len(p.Values) {
-		p.standard, p.Values, p.Labels = integers[0], slices.Sorted(slices.Values(integers)), nil
+		p.defaultValue, p.Values, p.Labels = integers[0], slices.Sorted(slices.Values(integers)), nil
 	}
 	return p, nil
 }

@@ -77,7 +77,7 @@ func (s *scope) explain(f formula, err error) error {
 	if err == nil {
 		return nil
 	}
-	return s.blame(f.part, fmt.Errorf("%.120q: %w", strings.TrimSpace(string(f.text)), err))
+	return s.errorAt(f.part, fmt.Errorf("%.120q: %w", strings.TrimSpace(string(f.text)), err))
 }
 
 // A point gives the names of a scope their values. Without a configuration, a
@@ -113,7 +113,7 @@ func (p point) eval(f formula) (pyexpr.Value, error) {
 	return v, p.explain(f, err)
 }
 
-// errRange marks a number that is out of range for what it counts.
+// errRange marks a size or count that is not positive, or too large.
 var errRange = errors.New("out of range")
 
 // count evaluates a positive whole number.
@@ -130,7 +130,7 @@ func (p point) count(f formula) (int, error) {
 	return n, p.explain(f, err)
 }
 
-// excludes reports whether an error only rules out one configuration, as against
+// excludes reports whether an error only rules out one configuration, as opposed to
 // showing a mistake in the Spec.
 func excludes(err error) bool {
 	return errors.Is(err, pyexpr.ErrDivision) || errors.Is(err, pyexpr.ErrFraction) || errors.Is(err, errRange)

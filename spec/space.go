@@ -14,8 +14,8 @@ import (
 	"github.com/blastune/blastune/search"
 )
 
-// declaredSpace holds the Spec's own constraints. One that cannot be evaluated
-// does not hold, and failed hears why.
+// declaredSpace holds the Spec's own constraints. One that cannot be evaluated counts as
+// broken, and its error is passed to failed.
 func (k *Kernel) declaredSpace(shape kernels.Shape, failed func(error)) (s params.Space) {
 	for _, p := range k.scope.parameters {
 		s.Params = append(s.Params, p.Param)
@@ -36,7 +36,8 @@ func (k *Kernel) declaredSpace(shape kernels.Shape, failed func(error)) (s param
 	return s
 }
 
-// space adds that a variant can be launched, on the device unless that is zero.
+// space adds the constraint that a variant can be launched. With a zero device, it skips
+// the device's limits.
 func (k *Kernel) space(d kernels.Device, shape kernels.Shape, failed func(error)) params.Space {
 	s := k.declaredSpace(shape, failed)
 	s.Constraints = append(s.Constraints, params.Constraint{
@@ -61,55 +62,55 @@ const (
 	listable = 1 << 20
 )
 
-var errElusive = fmt.Errorf("no configuration that meets them was found in %v: give defaults that do", longestSearch)
+var errNoneFound = fmt.Errorf("no configuration that meets them was found in %v: give defaults that do", longestSearch)
 
-// standard is the default configuration: the parameters' defaults if they meet
+// defaultConfig gives the default configuration: the parameters' defaults if they meet
 // the constraints, or else one that does, and always the same.
-func (k *Kernel) standard(d kernels.Device) (params.Config, error) {
-	var mistake, exclusion error
+func (k *Kernel) defaultConfig(d kernels.Device) (params.Config, error) {
+	var specErr, exclusion error
 	s := k.space(d, k.shape, func(err error) {
 		if excludes(err) {
 			exclusion = cmp.Or(exclusion, err)
 		} else {
-			mistake = cmp.Or(mistake, err)
+			specErr = cmp.Or(specErr, err)
 		}
 	})
-	// After a mistake, any configuration will do to end the search.
+	// After an error in the Spec, every configuration passes, which ends the search.
 	start := time.Now()
 	for i, c := range s.Constraints {
 		s.Constraints[i].Holds = func(config params.Config) bool {
-			if mistake == nil && time.Since(start) > longestSearch {
-				mistake = k.scope.blame("constraints", errElusive)
+			if specErr == nil && time.Since(start) > longestSearch {
+				specErr = k.scope.errorAt("constraints", errNoneFound)
 			}
-			return mistake != nil || c.Holds(config)
+			return specErr != nil || c.Holds(config)
 		}
 	}
 	defaults := params.Config{}
 	for _, p := range k.scope.parameters {
-		defaults[p.Name] = p.standard
+		defaults[p.Name] = p.defaultValue
 	}
 	starts := []params.Config{defaults}
 	if sparse := probe(s) == 0 && s.Size() > listable; sparse && !s.Allows(defaults) {
-		starts = someOf(corners(s), 1)
+		starts = sampleConfigs(corners(s), 1)
 	}
-	found := someOf(s, 1, starts...)
+	found := sampleConfigs(s, 1, starts...)
 	switch {
-	case mistake != nil:
-		return nil, mistake
+	case specErr != nil:
+		return nil, specErr
 	case len(found) == 0 && s.Size() > listable:
 		err := fmt.Errorf("no configuration that meets them all was found at the shape %q, though the %.3g combinations are too many to try each: give a \"default\" that does",
 			k.shape, s.Size())
-		return nil, errors.Join(k.scope.blame("constraints", err), exclusion)
+		return nil, errors.Join(k.scope.errorAt("constraints", err), exclusion)
 	case len(found) == 0:
 		err := fmt.Errorf("no configuration meets them all at the shape %q; the default %w", k.shape, s.Check(defaults))
-		return nil, errors.Join(k.scope.blame("constraints", err), exclusion)
+		return nil, errors.Join(k.scope.errorAt("constraints", err), exclusion)
 	}
 	return found[0], nil
 }
 
-// someOf gives up to n configurations of the space, always the same ones: first those
+// sampleConfigs gives up to n configurations of the space, always the same ones: first those
 // of the starts that it allows, then random ones.
-func someOf(s params.Space, n int, starts ...params.Config) []params.Config {
+func sampleConfigs(s params.Space, n int, starts ...params.Config) []params.Config {
 	strategy, err := search.New("random", s, search.Options{Start: starts})
 	if err != nil {
 		return nil // only for a malformed space, which Compile refuses

@@ -17,13 +17,13 @@ type subjects = custom.Source
 
 // subject readies the kernel for package tuner.
 func (k *Kernel) subject(d kernels.Device) (*custom.Subject, error) {
-	standard, err := k.standard(d)
+	defaults, err := k.defaultConfig(d)
 	if err != nil {
 		return nil, err
 	}
 	var cases []*testCase
 	for i, shape := range slices.Concat([]kernels.Shape{k.shape, k.shape}, k.spec.Checks) {
-		c, err := k.newCase(d, shape, standard, i)
+		c, err := k.newCase(d, shape, defaults, i)
 		if err != nil {
 			return nil, err
 		}
@@ -31,7 +31,7 @@ func (k *Kernel) subject(d kernels.Device) (*custom.Subject, error) {
 	}
 	return &custom.Subject{
 		Problem: k.Problem(), SourceHash: k.sourceHash(), Space: cases[0].space, Verified: k.verified,
-		Default: kernels.Variant{Family: k.family(), Version: k.version(), Config: standard},
+		Default: kernels.Variant{Family: k.family(), Version: k.version(), Config: defaults},
 		Lookup:  func(set *profiles.Set) (profiles.Match, bool) { return k.lookup(d, set) },
 		Job: func(config params.Config) *custom.Job {
 			job := &custom.Job{Timed: cases[0].run(config), Second: cases[1].run(config)}
@@ -46,8 +46,8 @@ func (k *Kernel) subject(d kernels.Device) (*custom.Subject, error) {
 }
 
 // newCase makes the kernel's index-th case. Each has other random data.
-func (k *Kernel) newCase(d kernels.Device, shape kernels.Shape, standard params.Config, index int) (c *testCase, err error) {
-	c = &testCase{kernel: k, shape: shape, space: k.space(d, shape, func(error) {}), standard: standard}
+func (k *Kernel) newCase(d kernels.Device, shape kernels.Shape, defaults params.Config, index int) (c *testCase, err error) {
+	c = &testCase{kernel: k, shape: shape, space: k.space(d, shape, func(error) {}), defaults: defaults}
 	c.ID, c.Name, c.Content = fmt.Sprint(k.Problem(), k.version(), index), shape.String(), c.content
 	if c.Buffers, err = k.buffers(shape); err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (k *Kernel) newCase(d kernels.Device, shape kernels.Shape, standard params.
 	fixed := slices.ContainsFunc(k.arguments, func(a argument) bool { return a.Expect.isStored() })
 	for i := range c.Buffers {
 		if b := &c.Buffers[i]; b.Size() > d.MaxBuffer || c.Size() > d.GlobalMemory {
-			return nil, k.scope.blame(argumentPart(b.Name), fmt.Errorf("it takes %d MiB, of %d MiB for all buffers, which is %w: use a smaller shape",
+			return nil, k.scope.errorAt(argumentPart(b.Name), fmt.Errorf("it takes %d MiB, of %d MiB for all buffers, which is %w: use a smaller shape",
 				b.Size()>>20, c.Size()>>20, kernels.ErrUnsupported))
 		} else if !fixed {
 			b.Fill.Seed += uint64(index) << 32
@@ -72,18 +72,18 @@ func (k *Kernel) newCase(d kernels.Device, shape kernels.Shape, standard params.
 // with another if the default does not suit the case's shape.
 func (c *testCase) addReference(d kernels.Device) error {
 	k, r := c.kernel, c.kernel.spec.Reference
-	if !c.space.Allows(c.standard) {
+	if !c.space.Allows(c.defaults) {
 		other := *k
 		other.shape = c.shape
 		var err error
-		if c.standard, err = other.standard(d); err != nil {
+		if c.defaults, err = other.defaultConfig(d); err != nil {
 			return err
 		}
 	}
 	if r.Kernel == "" {
 		return nil
 	}
-	l, err := k.launch(k.reference, k.scope.at(c.shape, c.standard))
+	l, err := k.launch(k.reference, k.scope.at(c.shape, c.defaults))
 	c.Reference = new(l.of(r.Kernel, cmp.Or(r.Source, k.spec.Source), k.spec.Options))
 	if err != nil || r.Kernel == k.spec.Kernel && r.Source == "" {
 		return err // a kernel that is its own reference is trusted only with its defaults
@@ -97,8 +97,8 @@ func (c *testCase) addReference(d kernels.Device) error {
 func (c *testCase) addFallbacks() {
 	const tries = 8
 	k := c.kernel
-	for _, config := range someOf(c.space, 1+tries, c.standard) {
-		if maps.Equal(config, c.standard) {
+	for _, config := range sampleConfigs(c.space, 1+tries, c.defaults) {
+		if maps.Equal(config, c.defaults) {
 			continue
 		}
 		if l, err := k.launch(k.reference, k.scope.at(c.shape, config)); err == nil {

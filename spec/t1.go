@@ -28,7 +28,7 @@ func readT1(top *object) *Spec {
 	}
 	if top.err == nil {
 		s.readT1Kernel(kernel)
-		s.origin.flaws, top.err = top.err, nil
+		s.origin.kernelErr, top.err = top.err, nil
 	}
 	return s
 }

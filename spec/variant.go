@@ -46,16 +46,16 @@ func (k *Kernel) Best(device *cl.Device, sources ...profiles.Source) (Variant, e
 		v.Tuned, v.Verified = true, m.Entry.Verified()
 		return v, err
 	}
-	standard, err := k.standard(d)
+	defaults, err := k.defaultConfig(d)
 	if err != nil {
 		return Variant{}, err
 	}
-	return k.variant(standard)
+	return k.variant(defaults)
 }
 
 // Variant gives the default, with the parameters that c holds changed.
 func (k *Kernel) Variant(c params.Config) (Variant, error) {
-	config, err := k.standard(kernels.Device{})
+	config, err := k.defaultConfig(kernels.Device{})
 	if err != nil {
 		return Variant{}, err
 	}

@@ -59,7 +59,7 @@ func (f *exportFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.out == "" {
 		return f.write(cmd, cmd.OutOrStdout(), paths)
 	}
-	if err := study.Spare(f.out, paths); err != nil {
+	if err := study.CheckOutput(f.out, paths); err != nil {
 		return usage(err)
 	}
 	var content bytes.Buffer

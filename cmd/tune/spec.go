@@ -45,11 +45,11 @@ func specCheckCommand() *cobra.Command {
 				return err
 			}
 			s.Unverified = s.Unverified || unverified
-			census, err := specview.Count(s)
+			stats, err := specview.Count(s)
 			if err != nil {
 				return err
 			}
-			if err := show(cmd, asJSON, census); err != nil {
+			if err := show(cmd, asJSON, stats); err != nil {
 				return err
 			}
 			_, err = s.Compile()

@@ -27,20 +27,20 @@ const (
 	lateShare = 0.75
 )
 
-// Moment is a timed trial in the course of a search.
-type Moment struct {
+// Sample is a timed trial of a search.
+type Sample struct {
 	// Trial counts from 1.
 	Trial            int
 	Elapsed, Seconds float64
 }
 
-// Course is how a search went.
-type Course struct {
-	// Timed holds the trials with a time, and Records those that beat all before them.
-	Timed, Records []Moment
+// Convergence describes how quickly a search found its best variant.
+type Convergence struct {
+	// Timed holds the trials with a time, and Improvements those that beat all before them.
+	Timed, Improvements []Sample
 	// Found is the first that came [Near] the best.
-	Found Moment
-	// Trials and Elapsed count to the last trial. Elapsed is 0 if the tuner kept no clock.
+	Found Sample
+	// Trials and Elapsed count to the last trial. Elapsed is 0 if the tuner recorded no wall time.
 	Trials  int
 	Elapsed float64
 	// Size estimates the number of valid variants, or is 0.
@@ -48,45 +48,45 @@ type Course struct {
 	Verdict Verdict
 }
 
-// Course follows the case's search, less the variants that were later found faulty.
+// Convergence follows the case's search, less the variants that were later found faulty.
 // It reports false if no trial has a time.
-func (c *Case) Course() (Course, bool) {
+func (c *Case) Convergence() (Convergence, bool) {
 	if c.Search == nil || c.Basis == NotSearched {
-		return Course{}, false
+		return Convergence{}, false
 	}
-	course := Course{Trials: len(c.Search.Trials)}
+	convergence := Convergence{Trials: len(c.Search.Trials)}
 	for i, t := range c.Search.Trials {
-		if c.Search.clocked && Plausible(t.Elapsed) {
-			course.Elapsed = max(course.Elapsed, t.Elapsed)
+		if c.Search.hasWallTime && Plausible(t.Elapsed) {
+			convergence.Elapsed = max(convergence.Elapsed, t.Elapsed)
 		}
-		m := Moment{i + 1, course.Elapsed, Seconds(t)}
+		m := Sample{i + 1, convergence.Elapsed, Seconds(t)}
 		if m.Seconds == 0 || !c.valid[i] {
 			continue
 		}
-		if n := len(course.Records); n == 0 || m.Seconds < course.Records[n-1].Seconds {
-			course.Records = append(course.Records, m)
+		if n := len(convergence.Improvements); n == 0 || m.Seconds < convergence.Improvements[n-1].Seconds {
+			convergence.Improvements = append(convergence.Improvements, m)
 		}
-		course.Timed = append(course.Timed, m)
+		convergence.Timed = append(convergence.Timed, m)
 	}
-	if len(course.Records) == 0 {
-		return course, false
+	if len(convergence.Improvements) == 0 {
+		return convergence, false
 	}
-	best := course.Records[len(course.Records)-1].Seconds
-	course.Found = course.Records[slices.IndexFunc(course.Records, func(m Moment) bool { return m.Seconds <= best*(1+Near) })]
+	best := convergence.Improvements[len(convergence.Improvements)-1].Seconds
+	convergence.Found = convergence.Improvements[slices.IndexFunc(convergence.Improvements, func(m Sample) bool { return m.Seconds <= best*(1+Near) })]
 	for _, s := range c.Search.Spaces {
-		course.Size += validSize(s)
+		convergence.Size += validSize(s)
 	}
 	switch {
-	case course.Size > 0 && float64(len(c.Variants)) >= course.Size:
-		course.Verdict = Exhausted
-	case course.Trials < EnoughTrials:
-		course.Verdict = TooFew
-	case float64(course.Found.Trial) > lateShare*float64(course.Trials):
-		course.Verdict = Improving
+	case convergence.Size > 0 && float64(len(c.Variants)) >= convergence.Size:
+		convergence.Verdict = Exhausted
+	case convergence.Trials < EnoughTrials:
+		convergence.Verdict = TooFew
+	case float64(convergence.Found.Trial) > lateShare*float64(convergence.Trials):
+		convergence.Verdict = Improving
 	default:
-		course.Verdict = Levelled
+		convergence.Verdict = Levelled
 	}
-	return course, true
+	return convergence, true
 }
 
 func validSize(s *results.Space) float64 {

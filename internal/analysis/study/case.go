@@ -52,7 +52,7 @@ type Search struct {
 	Trials  []*results.Trial
 	Outcome *results.Outcome
 
-	clocked bool
+	hasWallTime bool
 }
 
 const mostPeers = 16
@@ -116,7 +116,7 @@ func (s *Search) progress() int {
 	return 0
 }
 
-func (c *Case) settle() {
+func (c *Case) chooseResult() {
 	for _, s := range c.Searches {
 		if c.Search == nil || s.progress() >= c.Search.progress() {
 			c.Search = s

@@ -28,8 +28,8 @@ type Factor struct {
 	levels []int32
 }
 
-// Anatomy relates the times of the winner's family to its parameters.
-type Anatomy struct {
+// Sensitivity relates the times of the winner's family to its parameters.
+type Sensitivity struct {
 	// Factors holds the parameters that vary, the most important first.
 	Factors []Factor
 	// Timed counts the variants with a time.
@@ -46,9 +46,9 @@ const FewestToRank = 8
 // mostFactors bounds the work for a file that declares any number of parameters.
 const mostFactors = 128
 
-// Anatomy studies the family of the tuned variant.
-func (c *Case) Anatomy() Anatomy {
-	a := Anatomy{owner: c}
+// Sensitivity analyses the family of the tuned variant.
+func (c *Case) Sensitivity() Sensitivity {
+	a := Sensitivity{owner: c}
 	for _, t := range c.Variants {
 		if t.Variant.Family == c.Tuned.Variant.Family {
 			if a.variants = append(a.variants, t); Seconds(t) > 0 {
@@ -75,7 +75,7 @@ func (c *Case) Anatomy() Anatomy {
 	return a
 }
 
-func (a Anatomy) factor(name string, value func(kernels.Variant) int) Factor {
+func (a Sensitivity) factor(name string, value func(kernels.Variant) int) Factor {
 	values, level := make([]int, len(a.variants)), map[int]int32{}
 	for i, t := range a.variants {
 		values[i] = value(t.Variant)
@@ -163,7 +163,7 @@ const AllFailed = -1
 
 // Grid crosses two factors. Of one with many values, neighbours share a cell,
 // which has the label of the first.
-func (a Anatomy) Grid(x, y Factor) Grid {
+func (a Sensitivity) Grid(x, y Factor) Grid {
 	const mostColumns, mostRows = 16, 12
 	if len(y.Labels) > mostRows && len(x.Labels) < len(y.Labels) {
 		x, y = y, x

@@ -45,7 +45,7 @@ func Load(paths ...string) (*Inputs, error) {
 		if err := in.addFolder(dir); err != nil {
 			return nil, err
 		}
-		return in, in.lack(fmt.Errorf(`there are no results in %s yet: "tune run" makes some, or name a file`, dir))
+		return in, in.errIfEmpty(fmt.Errorf(`there are no results in %s yet: "tune run" makes some, or name a file`, dir))
 	}
 	for _, path := range paths {
 		add := in.addFile
@@ -56,11 +56,11 @@ func Load(paths ...string) (*Inputs, error) {
 			return nil, err
 		}
 	}
-	return in, in.lack(fmt.Errorf("%s holds no journals or benchmarks: name a folder of results, or files", paths[0]))
+	return in, in.errIfEmpty(fmt.Errorf("%s holds no journals or benchmarks: name a folder of results, or files", paths[0]))
 }
 
-// lack returns err, with the notes, if nothing was read.
-func (in *Inputs) lack(err error) error {
+// errIfEmpty returns err, with the notes, if nothing was read.
+func (in *Inputs) errIfEmpty(err error) error {
 	if len(in.Runs)+len(in.Benches)+len(in.Profiles) > 0 {
 		return nil
 	}
@@ -166,8 +166,8 @@ func startOf(path string) []byte {
 	return start
 }
 
-// Spare is an error if writing to out would replace one of the inputs, or a device or a pipe.
-func Spare(out string, inputs []string) error {
+// CheckOutput is an error if writing to out would replace one of the inputs, or a device or a pipe.
+func CheckOutput(out string, inputs []string) error {
 	target, missing := os.Stat(out)
 	if missing == nil && !target.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a regular file: name one, or use standard output", out)

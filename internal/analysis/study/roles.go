@@ -23,7 +23,7 @@ var (
 
 // WorkGroup finds the size of the work-groups: the product of the parameters that
 // are named so, or else what the launch plans say. It reports false if that never varies.
-func (a Anatomy) WorkGroup() (Factor, bool) {
+func (a Sensitivity) WorkGroup() (Factor, bool) {
 	var names []string
 	for name := range a.owner.Tuned.Variant.Config {
 		if workGroupName.MatchString(name) {
@@ -49,7 +49,7 @@ func (a Anatomy) WorkGroup() (Factor, bool) {
 }
 
 // plannedGroup is the largest work-group of a variant's plan, or 0 if it has no plan.
-func (a Anatomy) plannedGroup(v kernels.Variant) (size int) {
+func (a Sensitivity) plannedGroup(v kernels.Variant) (size int) {
 	p, _ := listing.Plan(a.owner.Search.Run.Device, a.owner.Problem, v)
 	for _, step := range p.Steps {
 		if l, ok := step.(plan.Launch); ok {
@@ -60,7 +60,7 @@ func (a Anatomy) plannedGroup(v kernels.Variant) (size int) {
 }
 
 // Unrolling finds the parameter that unrolls the inner loop, or the nearest thing.
-func (a Anatomy) Unrolling() (Factor, bool) {
+func (a Sensitivity) Unrolling() (Factor, bool) {
 	for _, name := range unrollNames {
 		if i := slices.IndexFunc(a.Factors, func(f Factor) bool { return name.MatchString(f.Name) }); i >= 0 {
 			return a.Factors[i], true

@@ -35,7 +35,7 @@ type caseKey struct {
 	foreign *results.Run
 }
 
-type gathering struct {
+type deviceList struct {
 	devices []*Device
 	index   map[kernels.Identity]*Device
 }
@@ -49,7 +49,7 @@ func (in *Inputs) Devices(filter string) []*Device {
 
 // AllDevices is [Inputs.Devices], with the devices that have no such problem too.
 func (in *Inputs) AllDevices(filter string) []*Device {
-	g := gathering{index: map[kernels.Identity]*Device{}}
+	g := deviceList{index: map[kernels.Identity]*Device{}}
 	seen := map[string]bool{}
 	for _, run := range slices.SortedStableFunc(slices.Values(in.Runs), func(a, b *results.Run) int { return a.Started.Compare(b.Started) }) {
 		if key := fmt.Sprint(run.ID, len(run.Trials), run.Device.Identity); run.ID == "" || !seen[key] {
@@ -74,7 +74,7 @@ func (in *Inputs) AllDevices(filter string) []*Device {
 	return g.devices
 }
 
-func (g *gathering) device(described kernels.Device) *Device {
+func (g *deviceList) device(described kernels.Device) *Device {
 	d := g.index[described.Identity]
 	if d == nil {
 		d = &Device{Device: described, cases: map[caseKey]*Case{}}
@@ -83,7 +83,7 @@ func (g *gathering) device(described kernels.Device) *Device {
 	return d
 }
 
-func (g *gathering) label() {
+func (g *deviceList) label() {
 	names, labels := map[string]int{}, map[string]int{}
 	for _, d := range g.devices {
 		names[d.Name]++
@@ -123,14 +123,14 @@ func Elapsed(run *results.Run) float64 {
 func (d *Device) addRun(run *results.Run) {
 	d.Runs = append(d.Runs, run)
 	d.addLimits(benchmark.Limits(run.Limits))
-	parts, clocked := map[kernels.Problem]*Search{}, Elapsed(run) > 0
+	parts, hasWallTime := map[kernels.Problem]*Search{}, Elapsed(run) > 0
 	part := func(p kernels.Problem) *Search {
 		if parts[p] == nil {
 			key := caseKey{problem: p}
 			if Foreign(run) {
 				key.foreign = run
 			}
-			parts[p] = &Search{Run: run, clocked: clocked}
+			parts[p] = &Search{Run: run, hasWallTime: hasWallTime}
 			c := d.caseOf(key)
 			c.Searches = append(c.Searches, parts[p])
 		}
@@ -202,7 +202,7 @@ func (d *Device) finish(filter string) {
 		return hidden
 	})
 	for _, c := range d.Cases {
-		c.settle()
+		c.chooseResult()
 	}
 	if filter != "" {
 		d.dropUnrelated()

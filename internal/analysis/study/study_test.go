@@ -44,7 +44,7 @@ func only(t *testing.T, runs ...*results.Run) *Case {
 
 func TestImportanceAndHeatMap(t *testing.T) {
 	// The work-group costs a factor of 4 and unrolling one of 2: in logarithms, 4 to 1 of the variance.
-	a := only(t, search(1, slices.Repeat([]float64{1, 4, 2, 8}, 50)...)).Anatomy()
+	a := only(t, search(1, slices.Repeat([]float64{1, 4, 2, 8}, 50)...)).Sensitivity()
 	for i, want := range []Factor{{Name: "GROUP_X", Importance: 0.8}, {Name: "Unroll", Importance: 0.2}, {Name: "Idle"}} {
 		if got := a.Factors[i]; got.Name != want.Name || math.Abs(got.Importance-want.Importance) > 0.01 {
 			t.Errorf("factor %d is %s at %.3f, want %+v", i, got.Name, got.Importance, want)
@@ -59,7 +59,7 @@ func TestImportanceAndHeatMap(t *testing.T) {
 	if g := a.Grid(group, a.Factors[2]); len(g.X.Labels) != 13 || g.X.Labels[1] != "4" {
 		t.Errorf("50 values became %q", g.X.Labels)
 	}
-	a = only(t, search(1, 1, 0, 2)).Anatomy()
+	a = only(t, search(1, 1, 0, 2)).Sensitivity()
 	group, _ = a.WorkGroup()
 	unrolling, _ = a.Unrolling()
 	if got := slices.Concat(a.Grid(group, unrolling).Cells...); !slices.Equal(got, []float64{1, AllFailed, 2, 0}) {
@@ -75,8 +75,8 @@ func TestVerdicts(t *testing.T) {
 	for want, run := range map[Verdict]*results.Run{
 		Levelled: search(1, append(slices.Clone(flat), 1.99)...), Improving: search(1, append(flat, 1)...), TooFew: search(1, 2, 1), Exhausted: whole,
 	} {
-		if course, _ := only(t, run).Course(); course.Verdict != want {
-			t.Errorf("got %q, want %q", course.Verdict, want)
+		if convergence, _ := only(t, run).Convergence(); convergence.Verdict != want {
+			t.Errorf("got %q, want %q", convergence.Verdict, want)
 		}
 	}
 }
@@ -85,8 +85,8 @@ func TestAWrongVariantIsNeverTheBest(t *testing.T) {
 	overruled := search(1, 1, 5)
 	overruled.Trials = append(overruled.Trials, search(1, 0).Trials...)
 	for _, c := range []*Case{only(t, overruled), only(t, overruled, search(2, 1, 5))} {
-		if course, _ := c.Course(); c.Tuned.Time.Median != 5 || course.Found.Seconds != 5 {
-			t.Errorf("the best takes %v, and %v in the course", c.Tuned.Time.Median, course.Found.Seconds)
+		if convergence, _ := c.Convergence(); c.Tuned.Time.Median != 5 || convergence.Found.Seconds != 5 {
+			t.Errorf("the best takes %v, and %v in the convergence", c.Tuned.Time.Median, convergence.Found.Seconds)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func checkFile(f *os.File) error {
 	case info.Size() > maxBytes:
 		return errTooLarge
 	case info.Mode().IsRegular(): // a pipe can be read only once
-		return survey(f)
+		return prescan(f)
 	}
 	return nil
 }

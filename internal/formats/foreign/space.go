@@ -85,7 +85,7 @@ func split(run *results.Run) []Space {
 	var spaces []Space
 	for _, s := range run.Spaces {
 		k := key{s.Problem, s.Family, s.Version}
-		if distinct := overrule(s, trials[k]); len(distinct) > 0 {
+		if distinct := finalTrials(s, trials[k]); len(distinct) > 0 {
 			spaces = append(spaces, Space{s, run, distinct})
 		}
 		delete(trials, k)
@@ -93,8 +93,8 @@ func split(run *results.Run) []Space {
 	return spaces
 }
 
-// overrule keeps one trial for each configuration of s.
-func overrule(s results.Space, trials []results.Trial) []results.Trial {
+// finalTrials keeps one trial for each configuration of s.
+func finalTrials(s results.Space, trials []results.Trial) []results.Trial {
 	positions := positionsOf(s)
 	var kept []results.Trial
 	index := make(map[string]int, len(trials))

@@ -166,15 +166,15 @@ func (r row) form() (kernels.Form, error) {
 	if r[trans] != "" && r[transA]+r[transB] != "" {
 		return 0, errors.New("the row gives its transposition twice: keep trans, or transa and transb")
 	}
-	text := r[trans]
+	parts := []string{r[trans]}
 	for f := transA; f <= diag; f++ {
 		part, ok := formCells[f][strings.ToLower(decimals.ReplaceAllString(r[f], ""))]
 		if !ok {
 			return 0, fmt.Errorf("the %s %q is unknown: write %s", fieldNames[f][0], r[f], formChoices[f])
 		}
 		if r[trans] == "" || f > transB {
-			text += part
+			parts = append(parts, part)
 		}
 	}
-	return kernels.ParseForm(text)
+	return kernels.ParseForm(strings.Join(parts, ""))
 }

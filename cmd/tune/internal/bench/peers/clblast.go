@@ -42,7 +42,7 @@ func OpenCLBlast(path string, memory *OpenCL, tuned []Parameters) (Library, erro
 	if len(tuned) == 0 {
 		return c, nil
 	}
-	if c.library, err = l.twin(overrideSymbol); err != nil {
+	if c.library, err = l.loadCopy(overrideSymbol); err != nil {
 		return nil, err
 	}
 	var names []string

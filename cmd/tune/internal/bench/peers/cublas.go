@@ -137,7 +137,7 @@ func (c *cublas) Bind(call Call) (func() error, error) {
 	if err != nil {
 		return nil, err
 	}
-	words, scalars, err := c.spell(call.Problem, args)
+	words, scalars, err := c.marshal(call.Problem, args)
 	if err != nil {
 		return nil, err
 	}
@@ -179,8 +179,8 @@ func cublasName(p kernels.Problem, name string) string {
 	return "cublas" + capital(name, 0) + "_v2"
 }
 
-// spell gives the words of a call, and the scalars that some of them point to.
-func (c *cublas) spell(p kernels.Problem, args []argument) (words []uintptr, scalars []unsafe.Pointer, err error) {
+// marshal gives the machine words of a call, and the scalars that some of them point to.
+func (c *cublas) marshal(p kernels.Problem, args []argument) (words []uintptr, scalars []unsafe.Pointer, err error) {
 	words = []uintptr{c.session}
 	for _, a := range args {
 		switch a.kind {

@@ -48,14 +48,14 @@ func openCUDA(device *cl.Device) (*cuda, error) {
 }
 
 // match finds the CUDA device that an OpenCL device is. NVIDIA's OpenCL runs on
-// the CUDA driver, so both give the same names and list twins in the same order.
+// the CUDA driver, so both give the same names and list identical cards in the same order.
 func (c *cuda) match(device *cl.Device) (int32, error) {
 	want := strings.TrimSpace(device.Info().Name)
 	siblings := device.Platform().Devices()
-	twinsBefore := 0
+	namesakesBefore := 0
 	for _, d := range siblings[:max(slices.Index(siblings, device), 0)] {
 		if d.Info().Name == device.Info().Name {
-			twinsBefore++
+			namesakesBefore++
 		}
 	}
 	var count int32
@@ -68,7 +68,7 @@ func (c *cuda) match(device *cl.Device) (int32, error) {
 			return 0, err
 		}
 		if name == want || count == 1 && device.Info().ComputeMajor > 0 {
-			if twinsBefore--; twinsBefore < 0 {
+			if namesakesBefore--; namesakesBefore < 0 {
 				return id, nil
 			}
 		}

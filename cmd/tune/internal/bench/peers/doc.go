@@ -2,5 +2,5 @@
 // can be timed beside them. Nothing but the benchmark uses it.
 //
 // The three keep the names and the argument order of reference BLAS. So one table
-// describes each routine, and each library spells that description in its own way.
+// describes each routine, and each library converts that description to its own calling convention.
 package peers

@@ -34,14 +34,14 @@ func load(paths ...string) (library, error) {
 }
 
 // find loads the library at path or, if that is empty, one of the usual names.
-// It must define the symbol proof.
-func find(path, proof string, usual ...string) (library, error) {
+// It must define the required symbol.
+func find(path, required string, usual ...string) (library, error) {
 	if path != "" {
 		usual = []string{path}
 	}
 	l, err := load(usual...)
-	if err == nil && !l.has(proof) {
-		err = fmt.Errorf("%s is another library: it lacks %s", l.path, proof)
+	if err == nil && !l.has(required) {
+		err = fmt.Errorf("%s is another library: it lacks %s", l.path, required)
 	}
 	return l, err
 }

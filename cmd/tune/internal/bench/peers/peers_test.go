@@ -180,7 +180,7 @@ func TestCLBlastIsTunedOnlyWhereItsKernelIs(t *testing.T) {
 		}
 	}
 	cltest.Check(t, check(l, kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(13, 11, 9), Form: kernels.TransB}))
-	if l.(*clblast).temporary == nil {
+	if c, ok := l.(*clblast); !ok || c.temporary == nil {
 		t.Error("the padded gemm got no work space")
 	}
 }

@@ -11,43 +11,43 @@ type routine struct {
 	// name gives its name for a problem, such as "sgemm".
 	name namer
 	// rows lists its arguments for row-major operands, without the layout.
-	rows []word
+	rows []param
 	// columns lists the column-major call that does the same work on the same
 	// memory, which holds each matrix's transpose. It is nil if that is rows.
-	columns []word
+	columns []param
 }
 
 var routines = map[kernels.Op]routine{
-	kernels.Axpy:   {name: plain, rows: []word{n, alpha, first, second}},
-	kernels.Axpby:  {name: plain, rows: []word{n, alpha, first, beta, second}},
-	kernels.Scal:   {name: plain, rows: []word{n, alpha, first}},
-	kernels.Rscal:  {name: mixed("scal", "cs", "zd"), rows: []word{n, realPart(alpha), first}},
-	kernels.Copy:   {name: plain, rows: []word{n, first, second}},
-	kernels.Swap:   {name: plain, rows: []word{n, first, second}},
-	kernels.Rot:    {name: mixed("rot", "cs", "zd"), rows: []word{n, first, second, realPart(alpha), realPart(beta)}},
-	kernels.Rotm:   {name: plain, rows: []word{n, first, second, rotation}},
-	kernels.Had:    {name: plain, rows: []word{n, alpha, first, second, beta, third}},
-	kernels.Dot:    {name: conjugating, rows: []word{n, first, second, result}},
-	kernels.Dsdot:  {name: fixed, rows: []word{n, first, second, result}},
-	kernels.Sdsdot: {name: fixed, rows: []word{n, alpha, first, second, result}},
-	kernels.Nrm2:   {name: mixed("nrm2", "sc", "dz"), rows: []word{n, first, result}},
-	kernels.Asum:   {name: mixed("asum", "sc", "dz"), rows: []word{n, first, result}},
-	kernels.Iamax:  {name: indexOfLargest, rows: []word{n, first, result}},
+	kernels.Axpy:   {name: plain, rows: []param{n, alpha, first, second}},
+	kernels.Axpby:  {name: plain, rows: []param{n, alpha, first, beta, second}},
+	kernels.Scal:   {name: plain, rows: []param{n, alpha, first}},
+	kernels.Rscal:  {name: mixed("scal", "cs", "zd"), rows: []param{n, realPart(alpha), first}},
+	kernels.Copy:   {name: plain, rows: []param{n, first, second}},
+	kernels.Swap:   {name: plain, rows: []param{n, first, second}},
+	kernels.Rot:    {name: mixed("rot", "cs", "zd"), rows: []param{n, first, second, realPart(alpha), realPart(beta)}},
+	kernels.Rotm:   {name: plain, rows: []param{n, first, second, rotation}},
+	kernels.Had:    {name: plain, rows: []param{n, alpha, first, second, beta, third}},
+	kernels.Dot:    {name: conjugating, rows: []param{n, first, second, result}},
+	kernels.Dsdot:  {name: fixed, rows: []param{n, first, second, result}},
+	kernels.Sdsdot: {name: fixed, rows: []param{n, alpha, first, second, result}},
+	kernels.Nrm2:   {name: mixed("nrm2", "sc", "dz"), rows: []param{n, first, result}},
+	kernels.Asum:   {name: mixed("asum", "sc", "dz"), rows: []param{n, first, result}},
+	kernels.Iamax:  {name: indexOfLargest, rows: []param{n, first, result}},
 
 	kernels.Gemv: {
 		name:    plain,
-		rows:    []word{transA, m, n, alpha, first, second, beta, third},
-		columns: []word{flipped(transA), n, m, alpha, first, second, beta, third},
+		rows:    []param{transA, m, n, alpha, first, second, beta, third},
+		columns: []param{flipped(transA), n, m, alpha, first, second, beta, third},
 	},
 	kernels.Gbmv: {
 		name:    plain,
-		rows:    []word{transA, m, n, below, above, alpha, first, second, beta, third},
-		columns: []word{flipped(transA), n, m, above, below, alpha, first, second, beta, third},
+		rows:    []param{transA, m, n, below, above, alpha, first, second, beta, third},
+		columns: []param{flipped(transA), n, m, above, below, alpha, first, second, beta, third},
 	},
 	kernels.Ger: {
 		name:    conjugating,
-		rows:    []word{lacking(kernels.ConjA), m, n, alpha, first, second, third},
-		columns: []word{lacking(kernels.ConjB), n, m, alpha, second, first, third},
+		rows:    []param{lacking(kernels.ConjA), m, n, alpha, first, second, third},
+		columns: []param{lacking(kernels.ConjB), n, m, alpha, second, first, third},
 	},
 	kernels.Symv: symmetric(n, alpha, first, second, beta, third),
 	kernels.Sbmv: symmetric(m, n, alpha, first, second, beta, third),
@@ -72,17 +72,17 @@ var routines = map[kernels.Op]routine{
 
 	kernels.Gemm: {
 		name:    plain,
-		rows:    []word{lacking(kernels.Upper | kernels.Lower), transA, transB, m, n, k, alpha, first, second, beta, third},
-		columns: []word{lacking(kernels.Upper | kernels.Lower), transB, transA, n, m, k, alpha, second, first, beta, third},
+		rows:    []param{lacking(kernels.Upper | kernels.Lower), transA, transB, m, n, k, alpha, first, second, beta, third},
+		columns: []param{lacking(kernels.Upper | kernels.Lower), transB, transA, n, m, k, alpha, second, first, beta, third},
 	},
-	kernels.Symm: sided([]word{only(0)}, alpha, first, second, beta, third),
-	kernels.Hemm: sided([]word{only(0)}, alpha, first, second, beta, third),
-	kernels.Trsm: sided([]word{transA, diagonal}, alpha, first, second),
+	kernels.Symm: sided([]param{only(0)}, alpha, first, second, beta, third),
+	kernels.Hemm: sided([]param{only(0)}, alpha, first, second, beta, third),
+	kernels.Trsm: sided([]param{transA, diagonal}, alpha, first, second),
 	kernels.Trmm: {
 		name: plain,
-		rows: sided([]word{transA, diagonal}, alpha, first, second).rows,
+		rows: sided([]param{transA, diagonal}, alpha, first, second).rows,
 		// cuBLAS names its output apart.
-		columns: sided([]word{transA, diagonal}, alpha, first, second, second).columns,
+		columns: sided([]param{transA, diagonal}, alpha, first, second, second).columns,
 	},
 	kernels.Syrk:  rankUpdate(kernels.TransA, trans, alpha, first, beta, second),
 	kernels.Herk:  rankUpdate(kernels.TransA|kernels.ConjA, conjTrans, realPart(alpha), first, realPart(beta), second),
@@ -95,43 +95,43 @@ var routines = map[kernels.Op]routine{
 	// Reference BLAS lacks it. cuBLAS's geam adds two matrices; the second is the output, times 0.
 	kernels.Transpose: {
 		name:    mixed("omatcopy", "c", "z"),
-		rows:    []word{flipped(transA), storedRows, storedColumns, constant(1), first, second},
-		columns: []word{flipped(transA), transB, m, n, constant(1), first, constant(0), second, second},
+		rows:    []param{flipped(transA), storedRows, storedColumns, constant(1), first, second},
+		columns: []param{flipped(transA), transB, m, n, constant(1), first, constant(0), second, second},
 	},
 }
 
-// sharing describes a routine whose layouts differ in their leading words only.
-func sharing(rows, columns []word, rest ...word) routine {
+// sharing describes a routine whose layouts differ in their leading parameters only.
+func sharing(rows, columns []param, rest ...param) routine {
 	return routine{plain, append(rows, rest...), append(columns, rest...)}
 }
 
-func symmetric(rest ...word) routine {
-	return sharing([]word{lacking(kernels.ConjA), triangle}, []word{lacking(kernels.ConjA), flipped(triangle)}, rest...)
+func symmetric(rest ...param) routine {
+	return sharing([]param{lacking(kernels.ConjA), triangle}, []param{lacking(kernels.ConjA), flipped(triangle)}, rest...)
 }
 
 // hermitian has only the conjugated form by columns: a Hermitian matrix's transpose is its conjugate.
-func hermitian(rest ...word) routine {
-	return sharing([]word{lacking(kernels.ConjA), triangle}, []word{having(kernels.ConjA), flipped(triangle)}, rest...)
+func hermitian(rest ...param) routine {
+	return sharing([]param{lacking(kernels.ConjA), triangle}, []param{having(kernels.ConjA), flipped(triangle)}, rest...)
 }
 
-func hermitianRank2(a word) routine {
+func hermitianRank2(a param) routine {
 	return routine{plain, hermitian(n, alpha, first, second, a).rows, hermitian(n, alpha, second, first, a).columns}
 }
 
-func triangular(rest ...word) routine {
-	return sharing([]word{triangle, transA, diagonal}, []word{flipped(triangle), flipped(transA), diagonal}, rest...)
+func triangular(rest ...param) routine {
+	return sharing([]param{triangle, transA, diagonal}, []param{flipped(triangle), flipped(transA), diagonal}, rest...)
 }
 
 // sided describes a product with a square matrix on one side.
-func sided(options []word, rest ...word) routine {
+func sided(options []param, rest ...param) routine {
 	return sharing(
-		slices.Concat([]word{side, triangle}, options, []word{m, n}),
-		slices.Concat([]word{flipped(side), flipped(triangle)}, options, []word{n, m}), rest...)
+		slices.Concat([]param{side, triangle}, options, []param{m, n}),
+		slices.Concat([]param{flipped(side), flipped(triangle)}, options, []param{n, m}), rest...)
 }
 
 // rankUpdate describes a routine with two forms: the plain one, and the one that code names.
-func rankUpdate(transposed kernels.Form, code int, rest ...word) routine {
+func rankUpdate(transposed kernels.Form, code int, rest ...param) routine {
 	return sharing(
-		[]word{only(0, transposed), triangle, option(kernels.TransA, code, noTrans), m, n},
-		[]word{only(0, transposed), flipped(triangle), option(kernels.TransA, noTrans, code), m, n}, rest...)
+		[]param{only(0, transposed), triangle, option(kernels.TransA, code, noTrans), m, n},
+		[]param{only(0, transposed), flipped(triangle), option(kernels.TransA, noTrans, code), m, n}, rest...)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/blastune/blastune/internal/fsutil/home"
 )
 
-// twin loads a copy of the library that shares no state with it.
-func (l library) twin(symbol string) (library, error) {
+// loadCopy loads a copy of the library that shares no state with it.
+func (l library) loadCopy(symbol string) (library, error) {
 	path, err := l.file(symbol)
 	if err != nil {
 		return library{}, err
@@ -39,9 +39,9 @@ func (l library) twin(symbol string) (library, error) {
 	if err = errors.Join(err, f.Close()); err != nil {
 		return library{}, fmt.Errorf("copying %s: %w", path, err)
 	}
-	twin, err := load(f.Name())
-	twin.path = l.path
-	return twin, err
+	copied, err := load(f.Name())
+	copied.path = l.path
+	return copied, err
 }
 
 // unshare turns an ELF image's unique symbols into ordinary ones. GCC marks the

@@ -9,12 +9,12 @@ import (
 
 var errManyTrials = fmt.Errorf("more trials than the limit of %d: split the file", maxTrials)
 
-// survey finds a file with too many trials or too much content, many times faster
+// prescan finds a file with too many trials or too much content, many times faster
 // than decoding would and in no memory. It leaves other faults to the decoder.
-func survey(f *os.File) error {
+func prescan(f *os.File) error {
 	content, err := textOf(f)
 	if err == nil {
-		_, err = io.Copy(&tally{}, content)
+		_, err = io.Copy(&objectCounter{}, content)
 	}
 	if errors.Is(err, errManyTrials) || errors.Is(err, errTooLarge) {
 		return err
@@ -23,13 +23,13 @@ func survey(f *os.File) error {
 	return err
 }
 
-// tally counts the objects in each of a JSON document's top-level values.
-type tally struct {
+// objectCounter counts the objects in each of a JSON document's top-level values.
+type objectCounter struct {
 	depth, objects  int
 	quoted, escaped bool
 }
 
-func (t *tally) Write(text []byte) (int, error) {
+func (t *objectCounter) Write(text []byte) (int, error) {
 	const trialDepth = 3
 	for _, c := range text {
 		switch {

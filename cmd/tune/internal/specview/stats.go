@@ -14,8 +14,8 @@ import (
 	"github.com/blastune/blastune/spec"
 )
 
-// Census says how many variants a specification has.
-type Census struct {
+// Stats says how many variants a specification has.
+type Stats struct {
 	Parameters   []params.Param `json:"parameters"`
 	Combinations float64        `json:"combinations"`
 	// Variants counts the combinations that meet the constraints.
@@ -32,13 +32,13 @@ type Constraint struct {
 }
 
 // Count looks at every combination of values up to a million, and samples more.
-func Count(s *spec.Spec) (Census, error) {
+func Count(s *spec.Spec) (Stats, error) {
 	const listed, sampled = 1 << 20, 1 << 17
 	space, err := s.Space()
 	if err != nil {
-		return Census{}, err
+		return Stats{}, err
 	}
-	c := Census{Parameters: space.Params, Combinations: space.Size(), Estimated: space.Size() > listed, Constraints: []Constraint{}}
+	c := Stats{Parameters: space.Params, Combinations: space.Size(), Estimated: space.Size() > listed, Constraints: []Constraint{}}
 	counts := constraints.Take(space, listed, sampled)
 	scale := func(count int) float64 { return math.Round(float64(count) * c.Combinations / float64(counts.Examined)) }
 	for _, r := range counts.Rejections {
@@ -49,7 +49,7 @@ func Count(s *spec.Spec) (Census, error) {
 }
 
 // Write prints the parameters, the constraints and the count.
-func (c Census) Write(w io.Writer) error {
+func (c Stats) Write(w io.Writer) error {
 	rows := [][]string{{"parameter", "values"}}
 	for _, p := range c.Parameters {
 		rows = append(rows, []string{p.Name, values(p)})
@@ -71,7 +71,7 @@ func (c Census) Write(w io.Writer) error {
 	return err
 }
 
-func (c Census) figure(count float64) string {
+func (c Stats) figure(count float64) string {
 	if c.Estimated {
 		return fmt.Sprintf("about %.2g", count)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// An argument is one parameter of a BLAS call, before a library spells it.
+// An argument is one parameter of a BLAS call, before it is converted to a library's types.
 type argument struct {
 	kind kind
 	// value is a size, an option, or an array's increment or leading dimension.
@@ -54,8 +54,8 @@ const (
 	right       = 142
 )
 
-// A word takes one argument from a call.
-type word func(Call) argument
+// A param derives one argument of a BLAS function from a call.
+type param func(Call) argument
 
 var (
 	m = sized(kernels.Shape.M)
@@ -77,7 +77,7 @@ var (
 	third  = operand(2)
 )
 
-func sized(size func(kernels.Shape) int) word {
+func sized(size func(kernels.Shape) int) param {
 	return func(c Call) argument { return argument{kind: sizeKind, value: size(c.Shape)} }
 }
 
@@ -95,7 +95,7 @@ func above(c Call) argument {
 }
 
 // option chooses a code by whether the form has a part.
-func option(part kernels.Form, with, without int) word {
+func option(part kernels.Form, with, without int) param {
 	return func(c Call) argument {
 		if c.Form.Has(part) {
 			return argument{kind: optionKind, value: with}
@@ -105,22 +105,22 @@ func option(part kernels.Form, with, without int) word {
 }
 
 // having and lacking limit a call to some forms.
-func having(part kernels.Form) word   { return ofKind(conditionKind, option(part, 1, 0)) }
-func lacking(parts kernels.Form) word { return ofKind(conditionKind, option(parts, 0, 1)) }
+func having(part kernels.Form) param   { return ofKind(conditionKind, option(part, 1, 0)) }
+func lacking(parts kernels.Form) param { return ofKind(conditionKind, option(parts, 0, 1)) }
 
 // letterForms holds the parts of a form that transpose and conjugate.
 const letterForms = kernels.TransA | kernels.ConjA | kernels.TransB | kernels.ConjB
 
 // only limits a call to some combinations of letterForms.
-func only(forms ...kernels.Form) word {
+func only(forms ...kernels.Form) param {
 	return func(c Call) argument {
 		return argument{kind: conditionKind, value: 1 + slices.Index(forms, c.Form&letterForms)}
 	}
 }
 
-func packed(array word) word { return ofKind(packedKind, array) }
+func packed(array param) param { return ofKind(packedKind, array) }
 
-func ofKind(k kind, w word) word {
+func ofKind(k kind, w param) param {
 	return func(c Call) argument {
 		a := w(c)
 		a.kind = k
@@ -128,7 +128,7 @@ func ofKind(k kind, w word) word {
 	}
 }
 
-func transposition(transposed, conjugated kernels.Form) word {
+func transposition(transposed, conjugated kernels.Form) param {
 	return func(c Call) argument {
 		codes := map[kernels.Form]int{0: noTrans, transposed: trans, transposed | conjugated: conjTrans, conjugated: conjNoTrans}
 		return argument{kind: optionKind, value: codes[c.Form&(transposed|conjugated)]}
@@ -136,7 +136,7 @@ func transposition(transposed, conjugated kernels.Form) word {
 }
 
 // flipped gives an option's meaning for the transposed matrix.
-func flipped(w word) word {
+func flipped(w param) param {
 	opposites := map[int]int{
 		noTrans: trans, trans: noTrans, conjTrans: conjNoTrans, conjNoTrans: conjTrans,
 		upper: lower, lower: upper, left: right, right: left,
@@ -148,20 +148,20 @@ func flipped(w word) word {
 	}
 }
 
-func scalar(i int) word {
+func scalar(i int) param {
 	return func(c Call) argument {
 		return argument{kind: scalarKind, scalars: []complex128{c.Scalars[i]}, precision: c.Precision.Scalar()}
 	}
 }
 
-func constant(value complex128) word {
+func constant(value complex128) param {
 	return func(c Call) argument {
 		c.Scalars[0] = value
 		return alpha(c)
 	}
 }
 
-func realPart(scalar word) word {
+func realPart(scalar param) param {
 	return func(c Call) argument {
 		a := scalar(c)
 		a.precision = a.precision.Real()
@@ -176,7 +176,7 @@ func rotation(c Call) argument {
 }
 
 // operand passes a vector with its increment, or a matrix with its leading dimension.
-func operand(i int) word {
+func operand(i int) param {
 	return func(c Call) argument {
 		o := c.Operands()[i]
 		return argument{kind: arrayKind, buffer: c.Buffers[i], value: max(o.Cols, 1), elements: o.Rows * o.Cols, size: o.Size}
