@@ -111,10 +111,12 @@ INLINE state advance(state s, vec x, vec y, long step) {
   const vec size = magnitudes(x);
   return (state){size > s.best ? size : s.best, size > s.best ? ({{$int}}{{$a.Suffix}})(({{$int}})step) : s.step};
 }
+// Lanes that have had no element are left out. They would lose anyway, but Mesa 22.3 gets
+// the comparison of their negative bits wrong.
 INLINE total fold(state s, long first) {
   total t = EMPTY_TOTAL;
 {{- range $i := $a.Width}}{{$part := $a.Lane $i}}{{if $a.Complex}}{{$part = print $part ".x"}}{{end}}
-  t = join(t, (total)((long)as_{{$int}}(s.best{{$part}}), (long)s.step{{$part}} * (WORK_GROUP * VW) + first + {{$i}}));
+  if (s.best{{$part}} >= 0) t = join(t, (total)((long)as_{{$int}}(s.best{{$part}}), (long)s.step{{$part}} * (WORK_GROUP * VW) + first + {{$i}}));
 {{- end}}
   return t;
 }
