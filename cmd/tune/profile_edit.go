@@ -70,7 +70,7 @@ func profileRemoveCommand() *cobra.Command {
 		Short: "Remove entries from your profiles of a device",
 		Long: `Remove takes entries out of your profiles of a device, or out of the files that
 --profile names. A PROBLEM selects every entry that has the parts it gives: "gemm:f16"
-is all shapes and forms in f16. It may also name a kernel of your own.`,
+is all shapes and forms in f16, with their selectors. It may also name a kernel of your own.`,
 		Example:           "  tune profile remove gemm:f32:512x512x512:NT\n  tune profile remove gemv stencil --device 1\n  tune profile remove --all --profile old.json",
 		ValidArgsFunction: completeProblems,
 		RunE: func(cmd *cobra.Command, args []string) error {

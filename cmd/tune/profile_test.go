@@ -108,6 +108,13 @@ func TestProfileRemove(t *testing.T) {
 	if r := profileSays(t, exitDone, []string{"export", device}, `"1200"`); strings.Contains(r.stdout, `"1000"`) {
 		t.Errorf("the entry is still there: %s", r.stdout)
 	}
+	own, err := profile.Own(engine.Describe(cltest.Device(t)).Identity)
+	cltest.Check(t, err)
+	own.PutSelectors(profiles.Selector{Problem: kernels.Problem{Op: kernels.Dot, Precision: kernels.F32}})
+	path, err := profiles.UserPath(own.Device)
+	cltest.Check(t, errors.Join(err, profiles.Update(path, own)))
+	profileSays(t, exitFailed, []string{"remove", device, "dot:1000"}, "no entry matches")
+	profileSays(t, exitDone, []string{"remove", device, "dot", "--json"}, `"op": "dot"`, `"left": 1`)
 	profileSays(t, exitDone, []string{"remove", device, "--all"}, home)
 	profileSays(t, exitFailed, []string{"export", device}, "no profile")
 

@@ -23,6 +23,8 @@ type Device struct {
 	Profiles []*profiles.Profile
 	Limits   benchmark.Limits
 	Cases    []*Case
+	// Selectors holds the latest for each routine, precision and form.
+	Selectors []Selector
 	// Hidden lists the problems that the filter left out.
 	Hidden []kernels.Problem
 
@@ -44,7 +46,7 @@ type deviceList struct {
 // latest of the runs that got furthest with it. Only the problems that hold every word of filter,
 // in their name or their device's, are kept.
 func (in *Inputs) Devices(filter string) []*Device {
-	return slices.DeleteFunc(in.AllDevices(filter), func(d *Device) bool { return filter != "" && len(d.Cases) == 0 })
+	return slices.DeleteFunc(in.AllDevices(filter), func(d *Device) bool { return filter != "" && len(d.Cases)+len(d.Selectors) == 0 })
 }
 
 // AllDevices is [Inputs.Devices], with the devices that have no such problem too.
@@ -178,6 +180,9 @@ func (d *Device) addBench(b *benchmark.Run) {
 
 func (d *Device) addProfile(p *profiles.Profile) {
 	d.Profiles = append(d.Profiles, p)
+	for _, s := range p.Selectors {
+		d.addSelector(Selector{Problem: s.Problem, Gain: s.Gain, Shapes: s.Shapes, Programs: s.Programs, Cold: s.Cache == profiles.Cold})
+	}
 	for _, e := range p.Entries {
 		d.caseOf(caseKey{problem: e.Problem}).entry = &e
 	}
@@ -193,9 +198,14 @@ func (d *Device) finish(filter string) {
 		}
 	}
 	want := strings.Fields(strings.ToLower(strings.NewReplacer(":", " ", "=", " ").Replace(filter)))
+	hides := func(name string) bool {
+		have := strings.Fields(strings.ToLower(name + " " + d.Label))
+		return slices.ContainsFunc(want, func(word string) bool { return !slices.Contains(have, word) })
+	}
+	d.Selectors = slices.DeleteFunc(d.Selectors, func(s Selector) bool { return hides(s.Problem.String()) })
+	slices.SortStableFunc(d.Selectors, func(a, b Selector) int { return Order(a.Problem, b.Problem) })
 	d.Cases = slices.DeleteFunc(d.Cases, func(c *Case) bool {
-		have := strings.Fields(strings.ToLower(c.Name + " " + d.Label))
-		hidden := slices.ContainsFunc(want, func(word string) bool { return !slices.Contains(have, word) })
+		hidden := hides(c.Name)
 		if hidden {
 			d.Hidden = append(d.Hidden, c.Problem)
 		}

@@ -1,7 +1,7 @@
 package compare
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/blastune/blastune/internal/analysis/study"
 	"github.com/blastune/blastune/kernels"
@@ -10,8 +10,8 @@ import (
 )
 
 // addLost compares a winner of A that B's profiles lack with what would serve the call
-// in its place. B has no time for that, so it comes from A: from a trial of that very
-// variant if there is one, or else from the default, which any tuned variant should match.
+// in its place. B has not timed that. Its time comes from A's trial of that very variant,
+// or else from the prediction of B's selector, or else from A's default.
 func (c *Comparison) addLost(a *study.Case, b *study.Device) {
 	row := Row{Device: a.Device.Label, Problem: a.Problem, A: bare(a.Best()), Verdict: Lost, Changed: true, Instead: "the default"}
 	variant, time := a.Baseline.Variant, a.Baseline.Time
@@ -19,11 +19,17 @@ func (c *Comparison) addLost(a *study.Case, b *study.Device) {
 		variant, time = kernels.Variant{}, results.Timing{} // Its baseline is not the default.
 	}
 	if m, ok := replacement(a, b); ok {
-		variant, row.Instead = m.Entry.Variant, fmt.Sprintf("the variant of %s, taken to be as fast as the default", m.Entry.Shape)
-		for _, t := range a.Timed() {
-			if sameVariant(t.Variant, variant) {
-				time, row.Instead = t.Time, "the variant of "+m.Entry.Shape.String()
-			}
+		variant, row.Instead = m.Entry.Variant, "the variant of "+m.Entry.Shape.String()
+		if m.Selected {
+			row.Instead = "its selector's pick"
+		}
+		switch i := slices.IndexFunc(a.Timed(), func(t *results.Trial) bool { return sameVariant(t.Variant, variant) }); {
+		case i >= 0:
+			time = a.Timed()[i].Time
+		case m.Selected:
+			time, row.Instead = results.Timing{Median: m.Entry.Seconds}, row.Instead+", at its predicted time"
+		default:
+			row.Instead += ", taken to be as fast as the default"
 		}
 	}
 	switch {
@@ -33,6 +39,20 @@ func (c *Comparison) addLost(a *study.Case, b *study.Device) {
 		row.setTimes(a.Best(), time)
 	}
 	c.Rows = append(c.Rows, row)
+}
+
+// addLostSelectors adds a row for each selector of A that B's profiles lack. Its gain over
+// the defaults is then lost at all shapes without an entry.
+func (c *Comparison) addLostSelectors(a, b *study.Device) {
+	for _, s := range a.Selectors {
+		kept := slices.ContainsFunc(b.Selectors, func(other study.Selector) bool { return other.Problem == s.Problem })
+		if !kept && len(b.Profiles) > 0 && s.Gain > 0 {
+			c.Rows = append(c.Rows, Row{
+				Device: a.Label, Problem: s.Problem, Ratio: results.Gain{Ratio: s.Gain, Low: s.Gain, High: s.Gain},
+				Verdict: Untested, Changed: true, Instead: "the defaults, in place of a selector",
+			})
+		}
+	}
 }
 
 // replacement finds the entry of B's profiles that would serve a's problem.
@@ -45,7 +65,7 @@ func replacement(a *study.Case, b *study.Device) (profiles.Match, bool) {
 	// variant can be checked against the device's limits.
 	described := a.Device.MaxWorkGroup > 0
 	for _, m := range set.Lookup(a.Device.Device, a.Problem) {
-		if m.Skipped == "" || !described && m.Distance <= profiles.Radius {
+		if m.Skipped == "" || !described && (m.Distance <= profiles.Radius || m.Selected) && m.Entry.Variant.Family != "" {
 			return m, true
 		}
 	}

@@ -48,9 +48,10 @@ func ParsePattern(text string) (Pattern, error) {
 
 // Removed says what a profile has lost.
 type Removed struct {
-	Path     string            `json:"path"`
+	Path string `json:"path"`
+	// Problems has no shape for a selector.
 	Problems []kernels.Problem `json:"problems"`
-	// Left counts the remaining entries.
+	// Left counts the remaining entries and selectors.
 	Left int `json:"left"`
 }
 
@@ -105,21 +106,22 @@ func (r *Removed) deleteFile(p *profiles.Profile) error {
 	if err != nil {
 		return err
 	}
-	for _, e := range p.Entries {
-		r.Problems = append(r.Problems, e.Problem)
-	}
+	r.deleteEntries(p, []Pattern{func(kernels.Problem) bool { return true }})
 	return errors.Join(os.Remove(r.Path), lock.Close())
 }
 
+// deleteEntries also deletes selectors, which match only patterns without a shape.
 func (r *Removed) deleteEntries(p *profiles.Profile, patterns []Pattern) {
-	p.Entries = slices.DeleteFunc(p.Entries, func(e profiles.Entry) bool {
-		matches := slices.ContainsFunc(patterns, func(matches Pattern) bool { return matches(e.Problem) })
+	take := func(problem kernels.Problem) bool {
+		matches := slices.ContainsFunc(patterns, func(matches Pattern) bool { return matches(problem) })
 		if matches {
-			r.Problems = append(r.Problems, e.Problem)
+			r.Problems = append(r.Problems, problem)
 		}
 		return matches
-	})
-	r.Left = len(p.Entries)
+	}
+	p.Entries = slices.DeleteFunc(p.Entries, func(e profiles.Entry) bool { return take(e.Problem) })
+	p.Selectors = slices.DeleteFunc(p.Selectors, func(s profiles.Selector) bool { return take(s.Problem) })
+	r.Left = len(p.Entries) + len(p.Selectors)
 }
 
 // WriteRemovals prints removals as a table.
