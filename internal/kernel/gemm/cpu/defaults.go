@@ -9,20 +9,24 @@ import (
 )
 
 const (
-	// With up to fewRows rows, reading B takes longer than multiplying by it.
-	fewRows = 48
+	// An operand that is used by no more than fewUses rows or columns of the other takes
+	// longer to read than to multiply by. It is streamed in place, so that the two overlap.
+	fewUses = 64
 	// From largeEdge on, packing once for all work-groups repays its launch.
 	largeEdge = 768
-	// blockBytes is the size of a block of B: half of a usual L2 cache.
+	// blockBytes is the size of a block of B: a part of a usual L2 cache.
 	blockBytes = 256 << 10
 )
 
-// starts lists the better orientation's variants first.
+// starts lists the variants of the better orientation first.
 func starts(t family.Target) []gemmParams {
 	direct, transposed := startsFor(t, 0), startsFor(t, 1)
 	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
-	// A transposed product streams a K-major B in place, but stores C element by element.
-	if t.Form.Has(kernels.TransB) && 2*m <= n && m <= 2*fewRows && 4*m <= k {
+	// Only as A can a K-major operand stream in place, and only as B does one with few
+	// columns fill the vectors. Transposing costs a store of C element by element.
+	streamsB := t.Form.Has(kernels.TransB) && !isHalf(t.Precision.Input(1)) && m <= fewUses && 2*m <= n && 4*m <= k
+	streamsA := t.Form.Has(kernels.TransA) && 2*n <= family.WidestVector(t) && 2*n <= m && k >= 4*shortestTransposedK
+	if streamsA || streamsB {
 		return slices.Concat(transposed[:1], direct, transposed[1:])
 	}
 	return slices.Concat(direct, transposed[:1])
@@ -32,13 +36,16 @@ func starts(t family.Target) []gemmParams {
 func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	base := gemmParams{Transposed: transposed, Unroll: 4, PackB: packedLocal, Prefetch: 2, GroupsPerUnit: 1}
 	t := base.computed(original)
-	m, n := t.Shape.M(), t.Shape.N()
+	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
 	base.VectorWidth = family.WidestVector(t)
 	for base.VectorWidth > 1 && base.VectorWidth >= 2*n {
 		base.VectorWidth /= 2
 	}
-	if t.Form.Has(kernels.TransA) || isHalf(t.Precision.Input(0)) {
+	if t.Form.Has(kernels.TransA) && n > 2*fewUses || isHalf(t.Precision.Input(0)) {
 		base.PackA = packedLocal
+	}
+	if !t.Form.Has(kernels.TransB) && m <= fewUses && n > m && !isHalf(t.Precision) {
+		base.PackB, base.Prefetch = inPlace, 3
 	}
 	if t.Form.Has(kernels.Upper | kernels.Lower) {
 		base.GroupsPerUnit = 8 // equal shares of the square are unequal shares of the triangle
@@ -49,11 +56,10 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 			p.PackA = packedGlobal
 		}
 		whole := p
-		whole.PackA, whole.PackB = packedGlobal, packedGlobal
+		whole.PackA, whole.PackB, whole.Prefetch = packedGlobal, packedGlobal, 2
 		long := whole
-		long.BlockK, long.GroupsPerUnit = family.Shrink(512, t.Shape.K(), 16), 4
-		long.BlockN = family.Shrink(128, n, 32)
-		if min(m, n) >= largeEdge && t.Shape.K() >= largeEdge/2 {
+		long.BlockN, long.BlockK, long.GroupsPerUnit = family.Shrink(128, n, 32), family.Shrink(512, k, 16), 4
+		if min(m, n) >= largeEdge && k >= largeEdge/2 {
 			p, long = long, p
 		}
 		list = append(list, p, whole, long)
@@ -66,7 +72,7 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
 	tiles := [][2]int{{6, 2}, {4, 3}, {8, 1}}
 	if family.VectorRegisters(t.Device) == 32 {
-		tiles = [][2]int{{6, 4}, {8, 3}, {8, 2}, {8, 1}}
+		tiles = [][2]int{{6, 4}, {8, 3}, {5, 5}, {8, 2}, {8, 1}}
 	}
 	for _, tile := range tiles {
 		base.Rows, base.Vectors = tile[0]/family.RealsPer(t.Precision), tile[1]
@@ -86,22 +92,28 @@ func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
 func (p gemmParams) withBlocks(t family.Target) gemmParams {
 	const leastN, mostN, leastK, mostK = 32, 4096, 16, 4096
 	m, n, k, elements := t.Shape.M(), t.Shape.N(), t.Shape.K(), blockBytes/t.Precision.Scalar().Size()
+	streamsRows := p.PackB == inPlace || p.PackA == inPlace && t.Form.Has(kernels.TransA)
 	switch {
-	case m > fewRows:
-		p.BlockK = 256
-	case t.Form.Has(kernels.TransB):
+	case streamsRows:
+		// Each k is another stored row, and the prefetcher and the caches follow few of those.
+		// A longer block loads and stores C less often, which counts once C is wide.
+		p.BlockK = max(32, p.Transposed*shortestTransposedK)
+		if p.PackB != inPlace && n > fewUses/4 {
+			p.BlockK = 128
+		}
+	case m <= fewUses && t.Form.Has(kernels.TransB):
 		// Packing B is most of the work, and long stored rows stream best.
 		p.BlockK = 1024
 	default:
-		p.BlockK = 64
+		p.BlockK = 256
 	}
 	// What a short K or a narrow B leaves of the block goes to the other side.
 	p.BlockK = family.Shrink(p.BlockK, k, leastK)
 	p.BlockN = family.Shrink(min(elements/p.BlockK, mostN), n, leastN)
-	if m <= fewRows {
-		// Each core packs columns of its own.
+	if m <= fewUses {
+		// Each core reads columns of its own.
 		p.BlockN = family.Shrink(p.BlockN, n*max(t.Batch, 1)/t.Device.ComputeUnits, leastN)
-	} else if p.PackA == inPlace {
+	} else if p.PackA == inPlace && !streamsRows {
 		p.BlockK = family.Shrink(max(p.BlockK, min(elements/p.BlockN, mostK)), k, leastK)
 	}
 	for p.BlockK > leastK && !p.fitsLocally(t) {

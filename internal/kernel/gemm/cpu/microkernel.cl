@@ -27,13 +27,17 @@ INLINE void microkernel(const {{.A.Space}} {{.A.PanelType}}* a, long lda, const 
   }
 {{- end}}
   NO_UNROLL for (int left = kc / {{.Unroll}}; left > 0; left--, a += {{.Unroll}} * a_step, b += {{.Unroll}} * b_step) {
-{{- if ge .Prefetch 2}}
+{{- $acrossA := and (ge .Prefetch 2) .A.InPlace (not .A.KMajor)}}
+{{- if and (ge .Prefetch 2) (not $acrossA)}}
     PREFETCH(next_a, 2);
     next_a += next_step;
 {{- end}}
 {{- range $u := .Unroll}}
+{{- if $acrossA}}
+    PREFETCH(a + {{$u}} * a_step + 2 * CACHE_LINE, 2); // for the panels that follow
+{{- end}}
 {{- if eq $.Prefetch 3}}
-    UNROLL for (int j = 0; j < NR; j += CACHE_LINE) PREFETCH(b + ({{$u}} + 8) * b_step + j, 1);
+    UNROLL for (int j = 0; j < NR; j += CACHE_LINE) PREFETCH(b + {{if $.B.InPlace}}{{$u}} * b_step + 2 * NR{{else}}({{$u}} + 8) * b_step{{end}} + j, 1);
 {{- end}}
     {{template "outer-product" list $ $u}}
 {{- end}}

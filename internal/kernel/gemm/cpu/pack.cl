@@ -21,7 +21,7 @@ INLINE void store_packed_{{$x}}(vec v, {{.Space}} num* p) {
 }
 
 // pack_{{$x}} copies `count` {{if eq $x "a"}}rows of op(A){{else}}columns of op(B){{end}}, kc long, into panels of {{.Width}}, and fills up the
-// last panel with zeros. It reads the source in the order of its memory.
+// last panel. It reads the source in the order of its memory.
 INLINE void pack_{{$x}}({{.Space}} num* restrict to, const __global elem_{{$x}}* restrict from, long ld, int count, int kc) {
   const int width = {{.Width}};
 {{- if and .KMajor (eq $x "a")}}
@@ -38,37 +38,41 @@ INLINE void pack_{{$x}}({{.Space}} num* restrict to, const __global elem_{{$x}}*
   if (in_whole_panels < count)
     for (long e = 0; e < (long)width * kc; e++) to[(long)in_whole_panels * kc + e] = (num)(0);
 {{- if .KMajor}}
-  // Few rows of the source at a time, each for long, is what the hardware's prefetcher can follow.
-  long i = 0;
-{{- if .TransposesInRegisters}}
-  typedef {{$a.Real}}4 real4_t;
-  for (; i + 4 <= count; i += 4) {
-    const __global elem_b* in = from + i * ld;
+{{- $n := .TransposeBlock}}
+{{- if gt $n 1}}
+  // {{$n}}×{{$n}} blocks are transposed in registers, by splitting their elements into even and odd
+  // ones log₂ {{$n}} times. Columns past the last repeat it, and their sums are dropped.
+  typedef {{$a.Real}}{{$n}} block_row;
+  for (long i = 0; i < count; i += {{$n}}) {
     {{.Space}} num* out = to + i / width * width * kc + i % width;
-    long k = 0;
-    _Pragma("unroll 4") for (; k + 4 <= kc; k += 4) {
-{{- range $r := 4}}
-      const real4_t r{{$r}} = {{if $a.Half}}vload_{{$a.Type.Codec}}4{{else}}vload4{{end}}(0, in + {{$r}} * ld + k);
+{{- range $r := $n}}
+    const __global elem_b* in{{$r}} = from + min(i + {{$r}}, count - 1L) * ld;
 {{- end}}
-      const real4_t even01 = (real4_t)(r0.even, r1.even), odd01 = (real4_t)(r0.odd, r1.odd);
-      const real4_t even23 = (real4_t)(r2.even, r3.even), odd23 = (real4_t)(r2.odd, r3.odd);
-      vstore4((real4_t)(even01.even, even23.even), 0, out + k * width);
-      vstore4((real4_t)(odd01.even, odd23.even), 0, out + (k + 1) * width);
-      vstore4((real4_t)(even01.odd, even23.odd), 0, out + (k + 2) * width);
-      vstore4((real4_t)(odd01.odd, odd23.odd), 0, out + (k + 3) * width);
+    long k = 0;
+    NO_UNROLL for (; k + {{$n}} <= kc; k += {{$n}}) {
+      block_row block[{{$n}}], split[{{$n}}];
+{{- range $r := $n}}
+      block[{{$r}}] = {{if $a.Half}}vload_{{$a.Type.Codec}}{{else}}vload{{end}}{{$n}}(0, in{{$r}} + k);
+{{- end}}
+      UNROLL for (int round = 1; round < {{$n}}; round *= 2) {
+        UNROLL for (int r = 0; r < {{$n}} / 2; r++) {
+          split[r] = (block_row)(block[2 * r].even, block[2 * r + 1].even);
+          split[{{$n}} / 2 + r] = (block_row)(block[2 * r].odd, block[2 * r + 1].odd);
+        }
+        UNROLL for (int r = 0; r < {{$n}}; r++) block[r] = split[r];
+      }
+      UNROLL for (int r = 0; r < {{$n}}; r++) {{if eq $n $a.Width}}store_packed_b(block[r], {{else}}vstore{{$n}}(block[r], 0, {{end}}out + (k + r) * width);
     }
     NO_UNROLL for (; k < kc; k++)
-      NO_UNROLL for (int r = 0; r < 4; r++) out[k * width + r] = load_num_b(in + r * ld + k);
+      NO_UNROLL for (int r = 0; r < min({{$n}}L, count - i); r++) out[k * width + r] = load_num_b(from + (i + r) * ld + k);
   }
-{{- end}}
-  // The others go a short run of K at a time, which keeps the lines of the panel in the L1 cache.
-  for (long end; i < count; i = end) {
-    end = min((i / width + 1) * width, (long)count);
-    {{.Space}} num* out = to + i / width * width * kc;
+{{- else}}
+  // A short run of K at a time keeps the lines of the panel in the L1 cache.
+  for (long first = 0; first < count; first += width)
     for (long k0 = 0; k0 < kc; k0 += 32)
-      for (long r = i; r < end; r++)
-        NO_UNROLL for (long k = k0; k < min(k0 + 32, (long)kc); k++) out[k * width + r % width] = load_num_b(from + r * ld + k);
-  }
+      for (long i = first; i < min(first + width, (long)count); i++)
+        NO_UNROLL for (long k = k0; k < min(k0 + 32, (long)kc); k++) to[first * kc + k * width + i - first] = load_num_b(from + i * ld + k);
+{{- end}}
 {{- else}}
   for (long k0 = 0; k0 < kc; k0 += 8) {
     const long end = min(k0 + 8, (long)kc);

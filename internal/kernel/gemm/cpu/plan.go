@@ -41,8 +41,17 @@ func (o operand) PanelType() string {
 	return "num"
 }
 
-// TransposesInRegisters reports whether packing can transpose 4×4 blocks as vectors.
-func (o operand) TransposesInRegisters() bool { return o.Width%4 == 0 && !o.Loads.Complex() }
+// TransposeBlock is the edge of the blocks that packing transposes in registers, or 1.
+func (o operand) TransposeBlock() int {
+	switch {
+	case o.Loads.Complex() || o.Width%4 != 0:
+		return 1
+	case o.Loads.Width*o.Loads.Precision.Scalar().Size() == family.CacheLine:
+		// Processors with such vectors shuffle two of them in one instruction.
+		return o.Loads.Width
+	}
+	return 4
+}
 
 // source is the data of gemm.cl.
 type source struct {

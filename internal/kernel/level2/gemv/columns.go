@@ -18,7 +18,7 @@ type columnsParams struct {
 
 // Columns adds the stored rows, each scaled by its element of x, on a GPU.
 var Columns = family.Define(family.Spec[columnsParams]{
-	Name: "gemv-columns", Version: 2, Op: kernels.Gemv, Supports: features,
+	Name: "gemv-columns", Version: 3, Op: kernels.Gemv, Supports: features,
 	Fit: func(t family.Target) family.Fit { return ifTransposed(t, family.ForGPUs(t)) },
 	Needs: []family.Rule[columnsParams]{
 		family.GroupRule(func(p columnsParams) (int, int) { return p.WorkGroup, p.WorkGroup * p.VectorWidth }),

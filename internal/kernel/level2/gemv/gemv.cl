@@ -8,6 +8,13 @@
 // slices, each leaves a row of partial sums for a second launch to add.
 // conj(A)·x is computed as conj(A·conj(x)).
 
+// A processor's own prefetcher stops at each page, and follows few rows at once.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH_AHEAD(p) __builtin_prefetch((__global const char*)(p) + 1024, 0, 3)
+#else
+#define PREFETCH_AHEAD(p)
+#endif
+
 // finish takes the sum for output i over this group's slice.
 INLINE void finish(result_vector out, __global num* slice_sums, bool sliced, int i, num sum) {
   if (sliced) slice_sums[i] = sum;

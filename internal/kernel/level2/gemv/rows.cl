@@ -33,6 +33,9 @@ __kernel GROUP_SIZE(WORK_GROUP) void gemv({{template "gemv-params" .}}) {
 {{- end}}
 {{- range $u := .Unroll}}{{range $r := $.Rows}}
       v{{$r}} = vmadd(a{{$r}}_{{$u}}, x{{$u}}, v{{$r}});
+{{- if eq $.WorkGroup 1}}
+      PREFETCH_AHEAD(a{{$r}} + j + {{$u}} * STEP);
+{{- end}}
 {{- end}}{{end}}
     }
     for (; j <= to - VW; j += STEP) {

@@ -19,7 +19,7 @@ type rowsParams struct {
 
 // Rows takes the dot product of each stored row with x.
 var Rows = family.Define(family.Spec[rowsParams]{
-	Name: "gemv-rows", Version: 2, Op: kernels.Gemv, Supports: features,
+	Name: "gemv-rows", Version: 3, Op: kernels.Gemv, Supports: features,
 	Fit: func(t family.Target) family.Fit {
 		if t.Form.Has(kernels.TransA) {
 			return family.Unable

@@ -20,6 +20,7 @@ __kernel GROUP_SIZE(1) void gemv({{template "gemv-params" .}}) {
       vec sum = sums.vectors[k];
 {{- range $r := .Rows}}
       sum = vmadd(load_vec_a(a{{$r}} + k * VW), SPLAT(x{{$r}}), sum);
+      PREFETCH_AHEAD(a{{$r}} + k * VW);
 {{- end}}
       sums.vectors[k] = sum;
     }

@@ -18,7 +18,7 @@ type sweepParams struct {
 
 // Sweep adds the stored rows, each scaled by its element of x, on a CPU.
 var Sweep = family.Define(family.Spec[sweepParams]{
-	Name: "gemv-sweep", Version: 2, Op: kernels.Gemv, Supports: features,
+	Name: "gemv-sweep", Version: 3, Op: kernels.Gemv, Supports: features,
 	Fit: func(t family.Target) family.Fit { return ifTransposed(t, family.ForCPUs(t)) },
 	Needs: []family.Rule[sweepParams]{
 		family.VectorRule(func(p sweepParams) int { return p.VectorWidth }),
