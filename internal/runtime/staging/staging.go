@@ -16,8 +16,8 @@ type Settings struct {
 	SlotSize int
 	// Threshold is the size from which a transfer is staged, and that of the smallest chunk.
 	Threshold int
-	// Threads bounds the goroutines that copy a chunk, and BytesPerThread is the least for each.
-	Threads, BytesPerThread int
+	// Threads bounds the goroutines that copy a chunk, and each takes PieceSize bytes at a time.
+	Threads, PieceSize int
 }
 
 // slots is the number of chunks under way at once.
@@ -30,6 +30,7 @@ type Pool struct {
 	device   *cl.Device
 
 	mu     sync.Mutex
+	copier copier
 	buffer *cl.Buffer
 	memory []byte
 	// unavailable is set after Close, and if the driver refuses to pin memory.
@@ -43,12 +44,14 @@ func For(device *cl.Device) *Pool {
 	}
 	const mostThreads = 8 // more do not raise the memory's throughput
 	return New(device, Settings{
-		SlotSize: 8 << 20, Threshold: 1 << 20, Threads: min(runtime.GOMAXPROCS(0), mostThreads), BytesPerThread: 256 << 10,
+		SlotSize: 8 << 20, Threshold: 1 << 20, Threads: min(runtime.GOMAXPROCS(0), mostThreads), PieceSize: 128 << 10,
 	})
 }
 
 // New gives a pool with the given settings.
-func New(device *cl.Device, s Settings) *Pool { return &Pool{settings: s, device: device} }
+func New(device *cl.Device, s Settings) *Pool {
+	return &Pool{settings: s, device: device, copier: copier{threads: s.Threads, pieceSize: s.PieceSize}}
+}
 
 // Write is [cl.Queue.WriteRect].
 func (p *Pool) Write(q *cl.Queue, b *cl.Buffer, r cl.Rect, src []byte) error {
@@ -63,7 +66,7 @@ func (p *Pool) Write(q *cl.Queue, b *cl.Buffer, r cl.Rect, src []byte) error {
 		if err = done.Wait(); err != nil {
 			break
 		}
-		p.copyRows(slot, c.RowBytes, src[c.host:], r.HostPitch, c.Rect)
+		p.copier.copy(rows{slot, c.RowBytes}, rows{src[c.host:], r.HostPitch}, c.Rows, c.RowBytes)
 		if err = cmp.Or(q.WriteRectAsync(b, c.Rect, slot, nil, done), q.Flush()); err != nil {
 			break
 		}
@@ -84,7 +87,7 @@ func (p *Pool) Read(q *cl.Queue, b *cl.Buffer, r cl.Rect, dst []byte) error {
 		c := pending[i%slots]
 		err := events[i%slots].Wait()
 		if pending[i%slots] = (chunk{}); err == nil {
-			p.copyRows(dst[c.host:], r.HostPitch, p.slot(i), c.RowBytes, c.Rect)
+			p.copier.copy(rows{dst[c.host:], r.HostPitch}, rows{p.slot(i), c.RowBytes}, c.Rows, c.RowBytes)
 		}
 		return err
 	}
@@ -211,13 +214,13 @@ func (p *Pool) chunks(r cl.Rect) iter.Seq2[int, chunk] {
 	if size > page {
 		size &^= page - 1
 	}
-	rows, width := max(size/r.RowBytes, 1), min(size, r.RowBytes)
+	height, width := max(size/r.RowBytes, 1), min(size, r.RowBytes)
 	return func(yield func(int, chunk) bool) {
 		i := 0
-		for row := 0; row < r.Rows; row += rows {
+		for row := 0; row < r.Rows; row += height {
 			for at := 0; at < r.RowBytes; at += width {
 				c := chunk{host: row*r.HostPitch + at, Rect: cl.Rect{
-					Offset: r.Offset + row*r.BufferPitch + at, RowBytes: min(width, r.RowBytes-at), Rows: min(rows, r.Rows-row),
+					Offset: r.Offset + row*r.BufferPitch + at, RowBytes: min(width, r.RowBytes-at), Rows: min(height, r.Rows-row),
 				}}
 				if c.Rows > 1 {
 					c.BufferPitch = r.BufferPitch
@@ -229,24 +232,4 @@ func (p *Pool) chunks(r cl.Rect) iter.Seq2[int, chunk] {
 			}
 		}
 	}
-}
-
-// copyRows copies a chunk's rows, on several threads.
-func (p *Pool) copyRows(dst []byte, dstPitch int, src []byte, srcPitch int, r cl.Rect) {
-	total := r.Rows * r.RowBytes
-	threads := max(min(p.settings.Threads, total/p.settings.BytesPerThread), 1)
-	part := func(i int) {
-		for from, to := total*i/threads, total*(i+1)/threads; from < to; {
-			row, at := from/r.RowBytes, from%r.RowBytes
-			n := min(r.RowBytes-at, to-from)
-			copy(dst[row*dstPitch+at:][:n], src[row*srcPitch+at:])
-			from += n
-		}
-	}
-	var others sync.WaitGroup
-	for i := 1; i < threads; i++ {
-		others.Go(func() { part(i) })
-	}
-	part(0)
-	others.Wait()
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/blastune/blastune/internal/cltest"
 )
 
-var tiny = Settings{SlotSize: 256, Threshold: 64, Threads: 3, BytesPerThread: 16}
+var tiny = Settings{SlotSize: 256, Threshold: 64, Threads: 3, PieceSize: 16}
 
 func randomBytes(random *rand.Rand, n int) []byte {
 	data := make([]byte, n)
