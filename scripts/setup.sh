@@ -5,9 +5,10 @@
 #   scripts/setup.sh --test    those, and all that the tests need
 #   scripts/setup.sh --pocl7   PoCL 7.1, from conda-forge; needs no root
 #   scripts/setup.sh --rusticl Mesa's rusticl, a GPU driver that needs no GPU; only the tests find it
+#   scripts/setup.sh --compilers  AMD's and Intel's GPU compilers, which need no GPU
 #   scripts/setup.sh --lint    golangci-lint, from conda-forge; needs no root
 #
-# What comes from conda-forge, and rusticl, go to $BLASTUNE_TOOLS (default ~/.cache/blastune-tools).
+# What comes from conda-forge, rusticl and ocloc go to $BLASTUNE_TOOLS (default ~/.cache/blastune-tools).
 . "$(dirname "$0")/lib.sh"
 
 driver_packages=(ocl-icd-libopencl1 pocl-opencl-icd)
@@ -58,20 +59,34 @@ conda_install() {
 	touch "$prefix/.installed"
 }
 
-# rusticl_install unpacks the driver, and installs only what it depends on. As a system
-# driver it would change the numbers of the machine's devices.
-rusticl_install() {
-	local prefix=$tools/rusticl needs
-	[ ! -e "$prefix/.installed" ] || return 0
+# unpack_driver PACKAGE FOLDER unpacks a driver, and installs only what it depends on. As a
+# system driver it would change the numbers of the machine's devices.
+unpack_driver() {
+	local needs
 	apt_install "${driver_packages[@]}"
-	apt-cache show mesa-opencl-icd >/dev/null 2>&1 || as_root apt-get -qq -o DPkg::Lock::Timeout=300 update
-	mapfile -t needs < <(apt-cache depends --important mesa-opencl-icd | sed -n 's/^ *Depends: \([^<]\)/\1/p')
+	apt-cache show "$1" >/dev/null 2>&1 || as_root apt-get -qq -o DPkg::Lock::Timeout=300 update
+	mapfile -t needs < <(apt-cache depends --important "$1" | sed -n 's/^ *Depends: \([^<]\)/\1/p' | sort -u)
 	apt_install "${needs[@]}"
-	say "unpacking mesa-opencl-icd in $prefix"
-	rm -rf "$prefix"
-	mkdir -p "$prefix"
-	(cd "$prefix" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download mesa-opencl-icd && dpkg-deb -x ./*.deb . && rm ./*.deb)
+	say "unpacking $1 in $2"
+	rm -rf "$2"
+	mkdir -p "$2"
+	(cd "$2" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$1" && dpkg-deb -x ./*.deb . && rm ./*.deb)
+}
+
+rusticl_install() {
+	local prefix=$tools/rusticl
+	[ ! -e "$prefix/.installed" ] || return 0
+	unpack_driver mesa-opencl-icd "$prefix"
 	find "$prefix/usr" -name libRusticlOpenCL.so.1 >"$prefix/rusticl.icd"
+	touch "$prefix/.installed"
+}
+
+# compilers_install gets clang with AMD's device libraries, and Intel's offline compiler.
+compilers_install() {
+	local prefix=$tools/ocloc
+	apt_install clang-15 rocm-device-libs
+	[ ! -e "$prefix/.installed" ] || return 0
+	unpack_driver intel-opencl-icd "$prefix"
 	touch "$prefix/.installed"
 }
 
@@ -84,6 +99,7 @@ for option; do
 		;;
 	--pocl7) conda_install pocl-7.1 pocl-cpu=7.1 ;;
 	--rusticl) rusticl_install ;;
+	--compilers) compilers_install ;;
 	--lint) conda_install "golangci-lint-$lint_version" "golangci-lint=$lint_version" ;;
 	-h | --help) usage 0 ;;
 	*) usage 2 >&2 ;;
