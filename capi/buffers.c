@@ -1,5 +1,7 @@
 #include "buffers.h"
 
+#include <stdatomic.h>
+
 /* OpenCL's constants, so that the library builds without OpenCL's headers. */
 enum {
   MEM_TYPE = 0x1100,
@@ -16,6 +18,33 @@ enum {
 
 typedef int32_t mem_query(cl_mem mem, uint32_t name, size_t size, void *value, size_t *size_returned);
 
+typedef int32_t callback_setter(cl_mem mem, void (*callback)(cl_mem, void *), void *data);
+
+/* A hash of a buffer's address picks its slot. A watched buffer keeps the slot for life, so it gets
+ * one callback at most; another that hashes there goes unwatched. */
+enum { WATCH_BITS = 12 };
+static struct watch {
+  _Atomic(cl_mem) mem;
+  _Atomic uint64_t destroyed; /* counts the slot's earlier buffers */
+} watches[1 << WATCH_BITS];
+
+static struct watch *watch_of(cl_mem mem) { return &watches[(uintptr_t)mem * 0x9e3779b97f4a7c15u >> (64 - WATCH_BITS)]; }
+
+/* OpenCL calls this before it deletes the buffer, so before another can get its address. */
+static void on_destroyed(cl_mem mem, void *slot) {
+  (void)mem;
+  struct watch *w = slot;
+  w->destroyed++;
+  w->mem = NULL;
+}
+
+__attribute__((visibility("hidden"))) void watch_buffer(uintptr_t set_callback, cl_mem mem) {
+  struct watch *w = watch_of(mem);
+  cl_mem vacant = NULL;
+  if (!atomic_compare_exchange_strong(&w->mem, &vacant, mem)) return;
+  if (((callback_setter *)set_callback)(mem, on_destroyed, w) != 0) on_destroyed(mem, w);
+}
+
 static struct buffer_info inspect(mem_query *get, cl_mem mem) {
   struct buffer_info b = {0};
   uint32_t type;
@@ -27,6 +56,8 @@ static struct buffer_info inspect(mem_query *get, cl_mem mem) {
   if (!b.status) b.status = get(mem, MEM_ASSOCIATED_MEMOBJECT, sizeof b.parent, &b.parent, NULL);
   if (!b.status && b.parent) b.status = get(mem, MEM_OFFSET, sizeof b.origin, &b.origin, NULL);
   if (!b.status && b.flags & MEM_USE_HOST_PTR) b.status = get(mem, MEM_HOST_PTR, sizeof b.host_pointer, &b.host_pointer, NULL);
+  struct watch *w = watch_of(mem);
+  if (w->mem == mem) b.serial = w->destroyed + 1;
   return b;
 }
 

@@ -20,8 +20,18 @@ import (
 // The library retains no buffer, which would keep its memory allocated. So the application may
 // release one between two calls, and the driver may give its address to another. Each call
 // therefore asks the driver about its buffers again, in one crossing from Go to C.
+//
+// Two buffers at one address may look the same, so a launch also has to pass each to the driver
+// again. A buffer that many calls use is spared that: a destructor callback tells it from its successors.
 
-var getMemObjectInfo = sync.OnceValues(func() (uintptr, error) { return cl.EntryPoint("clGetMemObjectInfo") })
+var (
+	getMemObjectInfo      = sync.OnceValues(func() (uintptr, error) { return cl.EntryPoint("clGetMemObjectInfo") })
+	setDestructorCallback = sync.OnceValues(func() (uintptr, error) { return cl.EntryPoint("clSetMemObjectDestructorCallback") })
+)
+
+// usesBeforeWatching keeps callbacks off temporary buffers, since a driver may make the release
+// of a buffer that has one wait for the device.
+const usesBeforeWatching = 32
 
 func (c *call) inspectBuffers() error {
 	query, err := getMemObjectInfo()
@@ -38,6 +48,17 @@ type wrapper struct {
 	info C.struct_buffer_info
 	// elements is a *blas.Vector of the whole buffer.
 	elements any
+	uses     atomic.Int64
+}
+
+// countUse has the buffer watched once it has been used often. Its info then changes.
+func (w *wrapper) countUse() {
+	if w.info.serial != 0 || w.uses.Add(1) != usesBeforeWatching {
+		return
+	}
+	if set, err := setDestructorCallback(); err == nil {
+		C.watch_buffer(C.uintptr_t(set), w.mem)
+	}
 }
 
 const wrapperBits = 10
@@ -60,6 +81,7 @@ func elementsOf[T blas.Element](c *call, place int) (*blas.Vector[T], error) {
 	slot := c.wrappers.slot(mem)
 	if w := slot.Load(); w != nil && w.mem == mem && w.info == *info {
 		if elements, ok := w.elements.(*blas.Vector[T]); ok {
+			w.countUse()
 			return elements, nil
 		}
 	}
@@ -71,12 +93,12 @@ func elementsOf[T blas.Element](c *call, place int) (*blas.Vector[T], error) {
 	}
 	elements := blas.ViewBuffer[T](c.h, c.h.Context().BorrowBuffer(uintptr(unsafe.Pointer(mem)), cl.BufferInfo{
 		Size: int(info.size), Flags: cl.MemFlags(info.flags), HostPointer: uintptr(info.host_pointer),
-		Parent: uintptr(info.parent), Origin: int(info.origin),
+		Parent: uintptr(info.parent), Origin: int(info.origin), Watched: info.serial != 0,
 	}))
 	if err := elements.Err(); err != nil {
 		return nil, err
 	}
-	slot.Store(&wrapper{mem, *info, &elements})
+	slot.Store(&wrapper{mem: mem, info: *info, elements: &elements})
 	return &elements, nil
 }
 

@@ -51,6 +51,8 @@ type Buffer struct {
 	host    uintptr
 	whole   uintptr // the parent of a sub-buffer
 	origin  int
+	// unstable is set if its handle may come to stand for another cl_mem; see BorrowBuffer.
+	unstable bool
 }
 
 // NewBuffer makes a buffer with undefined contents.

@@ -219,6 +219,20 @@ static void reused_addresses(void) {
   CHECK(reused);
 }
 
+/* The same for buffers that are used often enough to be watched, and differ in nothing but their values. */
+static void reused_addresses_of_watched_buffers(void) {
+  cl_mem seen[40];
+  int reused = 0;
+  for (int i = 0; i < 40; i++) {
+    cl_mem mem = seen[i] = BUFFER(float, i, 0);
+    for (int j = 0; j < i; j++) reused += seen[j] == mem;
+    for (int call = 0; call < 50; call++) OK(blastune_saxpy(1, 1, mem, 0, 1, mem, 1, 1, queue, NULL));
+    HOLDS(mem, float, i, 50 * i);
+    OK(clReleaseMemObject(mem));
+  }
+  CHECK(reused);
+}
+
 static void sub_buffers(void) {
   static float values[1024];
   cl_mem whole = buffer(values, sizeof values);
@@ -299,6 +313,7 @@ int main(int argc, char **argv) {
   refusals();
   host_memory();
   reused_addresses();
+  reused_addresses_of_watched_buffers();
   sub_buffers();
   threads();
   OK(blastune_release(NULL));
