@@ -13,6 +13,8 @@
 //	mma.cl     NVIDIA:         cp.async (mma_copy.cl) → local memory → registers → mma.sync
 //	wgmma.cl   Hopper:         TMA (tma.cl) → local memory → wgmma
 //
+// split_f16.go builds f32 gemm from three half products on the last of them.
+//
 // # The contract
 //
 // The scheduler promises that each iteration of each tile is in exactly one piece of work,

@@ -14,8 +14,12 @@ typedef struct {
   const __global elem* bias;
   long bias_inc;
   {{- end}}
+  {{- if .Scaled}}
+  const __global uint *row_maxima, *col_maxima;
+  {{- end}}
 } output;
-
+{{if .Scaled}}{{template "scaling"}}
+{{end}}
 enum { BATCH = FRAGMENTS < 8 ? FRAGMENTS : 8 };
 
 INLINE bool inside(const output* c, position p) {
@@ -27,6 +31,10 @@ INLINE __global elem* address(const output* c, position p) { return c->data + (p
 // scale multiplies a fragment by alpha{{if .Epilogue.Bias}} and adds its bias{{end}}. The store functions do the rest.
 INLINE void scale(fragment* f, const output* c, position first) {
   UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) {
+    {{- if .Scaled}}
+    const int exponent = scale_exponent(c->row_maxima[min(first.row, c->rows - 1)]) + scale_exponent(c->col_maxima[min(first.col + e, c->cols - 1)]);
+    f->at[e] = times_power_of_two(f->at[e], -exponent);
+    {{- end}}
     f->at[e] = mul(c->alpha, f->at[e]);
     {{- if .Epilogue.Bias}}
     f->at[e] += LOAD(c->bias + {{if .Epilogue.BiasPerRow}}min(first.row, c->rows - 1){{else}}min(first.col + e, c->cols - 1){{end}} * c->bias_inc);

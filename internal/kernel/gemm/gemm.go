@@ -39,19 +39,33 @@ type call struct {
 	plan.Request
 	steps    plan.Plan
 	operands [3]plan.Ref
+	bias     plan.Ref
+	beta     plan.Scalar
+	guard    guard
 }
 
 func callOf(r plan.Request) call {
-	return call{Request: r, operands: [3]plan.Ref{r.Operand(0), r.Operand(1), r.Operand(2)}}
+	c := call{Request: r, operands: [3]plan.Ref{r.Operand(0), r.Operand(1), r.Operand(2)}, beta: r.Scalar(1)}
+	if r.Form.Has(kernels.Bias) {
+		c.bias = r.Operand(family.BiasOperand)
+	}
+	return c
 }
 
-// args lists the sizes, the scalars, the matrices and any bias, with which every gemm kernel's parameters begin.
+func (c call) on(device kernels.Device) family.Target {
+	return family.Target{Device: device, Problem: c.Problem}
+}
+
+// args lists the sizes, the scalars, the matrices and any bias or guard, with which every gemm kernel's parameters begin.
 func (c call) args() []plan.Arg {
-	args := []plan.Arg{plan.Int(c.Shape.M()), plan.Int(c.Shape.N()), plan.Int(c.Shape.K()), c.Scalar(0), c.Scalar(1)}
+	args := []plan.Arg{plan.Int(c.Shape.M()), plan.Int(c.Shape.N()), plan.Int(c.Shape.K()), c.Scalar(0), c.beta}
 	for i, operand := range c.operands {
 		args = append(args, operand, plan.Long(c.Layouts[i].Stride), plan.Long(c.Layouts[i].BatchStride))
 	}
-	return append(args, family.BiasArgs(c.Request)...)
+	if c.Form.Has(kernels.Bias) {
+		args = append(args, c.bias, plan.Long(c.Layouts[family.BiasOperand].Stride))
+	}
+	return append(args, c.guard.args()...)
 }
 
 // aligned reports whether every row of the i-th matrix starts at a multiple of 16 bytes.
@@ -72,7 +86,7 @@ func (c call) scratchLeft() int { return c.Scratch - c.steps.Scratch }
 
 // launch adds the launches of a program that is built on kernel.cl.
 func (c call) launch(device kernels.Device, d design, program plan.Source, source kernelSource) plan.Plan {
-	t := family.Target{Device: device, Problem: c.Problem}
+	t := c.on(device)
 	var tensorMaps plan.Ref
 	if d.persistent {
 		tensorMaps = c.steps.Reserve(d.wave(t)*2*tensorMapBytes, 1)

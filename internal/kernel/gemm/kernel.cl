@@ -58,6 +58,13 @@ int m, int n, int k, num alpha, num beta,
     {{- if .Epilogue.Bias}}
     const __global elem* bias, long bias_offset, long bias_inc,
     {{- end}}
+    {{- if .RunsIf}}
+    // The kernel runs only if A and B are {{.RunsIf}}.
+    const __global uint* nonfinite, long nonfinite_offset,
+    {{- end}}
+    {{- if .Scaled}}
+    const __global uint* row_maxima, long row_maxima_offset, const __global uint* col_maxima, long col_maxima_offset, long maxima_stride,
+    {{- end}}
     // Bits 0, 1 and 2 are set if the rows of A, B and C are aligned for vectors.
     uint aligned,
     __global fragment_vector* partials, long partials_offset,
@@ -73,7 +80,10 @@ const schedule s = {CEIL_DIV(m, TILE_M), CEIL_DIV(n, TILE_N), CEIL_DIV(k, TILE_K
 {{- define "output" -}}
 const output out = {c + (c_offset + at.matrix * c_stride + at.row * ldc + at.col), ldc, {at.row, at.col},
                         m - at.row, n - at.col, alpha, beta, aligned & 4
-                        {{- if .Epilogue.Bias}}, bias + (bias_offset + at.{{if .Epilogue.BiasPerRow}}row{{else}}col{{end}} * bias_inc), bias_inc{{end}}};
+                        {{- if .Epilogue.Bias}}, bias + (bias_offset + at.{{if .Epilogue.BiasPerRow}}row{{else}}col{{end}} * bias_inc), bias_inc{{end}}
+                        {{- if .Scaled}},
+                        row_maxima + (row_maxima_offset + at.matrix * maxima_stride + at.row),
+                        col_maxima + (col_maxima_offset + at.matrix * maxima_stride + at.col){{end}}};
 {{- end}}
 
 {{- define "kernel"}}
@@ -90,6 +100,9 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   {{- if .ReducesInLaunch}}
   __local uint arrival;
   {{- end}}
+  {{- if .RunsIf}}
+  if ({{if not .Scaled}}!{{end}}nonfinite[nonfinite_offset]) return;
+  {{- end}}
   {{template "schedule"}}
   a += a_offset, b += b_offset, partials += partials_offset;
   work w = first_work(&s);
@@ -97,8 +110,8 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   pipeline ring = start_pipeline(shared);
   __global char* const maps = tensor_maps + tensor_maps_offset + get_group_id(0) * 2 * TENSOR_MAP_BYTES;
   // Two idle warps describe A and B at once. A batch that repeats one matrix is described as that matrix alone.
-  if (thread_id() / 32 == 1) describe_a(maps, &ring, a, m, k, lda, a_stride ? batch : 1, a_stride);
-  if (thread_id() / 32 == 2) describe_b(maps + TENSOR_MAP_BYTES, &ring, b, n, k, ldb, b_stride ? batch : 1, b_stride);
+  if (thread_id() / 32 == 1) describe_a(maps, &ring, a, m, k, lda, a_stride ? batch * PARTS : 1, a_stride);
+  if (thread_id() / 32 == 2) describe_b(maps + TENSOR_MAP_BYTES, &ring, b, n, k, ldb, b_stride ? batch * PARTS : 1, b_stride);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (thread_id() >= HOLDERS) {
     if (thread_id() == HOLDERS) produce(&ring, &s, w, maps, a_stride != 0, b_stride != 0);

@@ -103,26 +103,28 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 			return vectors >= 1 && vectors <= 16
 		}},
 	}, schedulingWants[mmaGemm]()...),
-	Starts: func(t family.Target) []mmaGemm {
-		return byCost(t, mmaDesigns(t), func(p *mmaGemm) *scheduling { return &p.scheduling })
-	},
+	Starts: mmaStarts,
 	Plan: func(device kernels.Device, r plan.Request, p mmaGemm) (plan.Plan, error) {
-		t, c := family.Target{Device: device, Problem: r.Problem}, callOf(r)
-		if repaysRealigning(r.Problem) {
-			c, _ = c.realigned()
-		}
-		d := p.design(t)
-		s := mmaSource{
-			tensorCoreSource: d.tensorCoreSource(t, p.WarpM, p.WarpN, p.Stages),
-			StepK:            p.StepK, Prefetch: p.Prefetch == 1, HalfInputs: halfInputs(r.Precision), SplitTF32: splitsTF32(t),
-		}
-		// A program of its own for aligned operands is worth a compile only where the tile is
-		// so large that the arithmetic bounds it. A chunk of 16 bytes holds a whole c128.
-		alwaysAligned := d.M*d.N >= 128*64 && c.aligned(0) && c.aligned(1) || r.Precision.Size() == plan.MaxAlign
-		s.CopyA, s.CopyB = asyncCopyOf(s.A, d.threads, alwaysAligned), asyncCopyOf(s.B, d.threads, alwaysAligned)
-		return c.launch(device, d, family.Source(templates, "mma.cl", s), s.kernelSource), nil
+		return p.launch(device, callOf(r)), nil
 	},
 })
+
+func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
+	t := c.on(device)
+	if repaysRealigning(c.Problem) {
+		c, _ = c.realigned()
+	}
+	d := p.design(t)
+	s := mmaSource{
+		tensorCoreSource: d.tensorCoreSource(device, c, p.WarpM, p.WarpN, p.Stages),
+		StepK:            p.StepK, Prefetch: p.Prefetch == 1, HalfInputs: halfInputs(c.Precision), SplitTF32: splitsTF32(t),
+	}
+	// A program of its own for aligned operands is worth a compile only where the tile is
+	// so large that the arithmetic bounds it. A chunk of 16 bytes holds a whole c128.
+	alwaysAligned := d.M*d.N >= 128*64 && c.aligned(0) && c.aligned(1) || c.Precision.Size() == plan.MaxAlign
+	s.CopyA, s.CopyB = asyncCopyOf(s.A, d.threads, alwaysAligned), asyncCopyOf(s.B, d.threads, alwaysAligned)
+	return c.launch(device, d, family.Source(templates, "mma.cl", s), s.kernelSource)
+}
 
 // repaysRealigning reports whether a product uses each element so often that copying
 // unaligned operands takes less time than reading them without ldmatrix.
@@ -166,6 +168,10 @@ var (
 		{TileM: 64, TileN: 16, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
 	}
 )
+
+func mmaStarts(t family.Target) []mmaGemm {
+	return byCost(t, mmaDesigns(t), func(p *mmaGemm) *scheduling { return &p.scheduling })
+}
 
 func mmaDesigns(t family.Target) []mmaGemm {
 	switch {

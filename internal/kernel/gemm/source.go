@@ -65,6 +65,8 @@ type kernelSource struct {
 	Staging            staging
 	// Loops is set if a work-group may have more than one piece of work.
 	Loops, Persistent bool
+	// RunsIf is set in the two alternatives of a split-f16 call.
+	RunsIf condition
 	// PTX is set in programs for NVIDIA's compiler alone.
 	PTX bool
 	// Capped leaves the work-group size undeclared, as it would override a cap on registers.
@@ -72,8 +74,10 @@ type kernelSource struct {
 }
 
 // source describes a kernel in which `holders` work-items share the tile, in fragments of the given size.
-func (d design) source(t family.Target, holders, fragmentSize int) kernelSource {
+func (d design) source(device kernels.Device, c call, holders, fragmentSize int) kernelSource {
+	t := c.on(device)
 	s := kernelSource{
+		RunsIf:   c.guard.runs,
 		Arith:    family.Arith{Precision: t.Precision, Width: vectorWidth(t.Precision), Aligned: true},
 		Fragment: family.Arith{Precision: t.Precision, Width: fragmentSize, Aligned: true},
 		Triangle: family.TriangleOf(t.Form), Epilogue: family.EpilogueOf(t.Device, t.Problem),
@@ -91,6 +95,9 @@ func vectorWidth(p kernels.Precision) int { return plan.MaxAlign / p.Scalar().Si
 // ReducesInLaunch reports whether split tiles are finished by their last work-group. That
 // needs a memory order between work-groups, which PTX promises and OpenCL C 1.2 does not.
 func (s kernelSource) ReducesInLaunch() bool { return s.PTX }
+
+// Scaled reports whether the operands are the scaled parts of split-f16.
+func (s kernelSource) Scaled() bool { return s.RunsIf == ifFinite }
 
 // MaxReduceGroup bounds the work-groups of reduce_split_k.
 func (kernelSource) MaxReduceGroup() int { return 256 }
@@ -142,9 +149,9 @@ type tensorCoreSource struct {
 
 const warpSize = 32
 
-func (d design) tensorCoreSource(t family.Target, warpM, warpN, stages int) tensorCoreSource {
+func (d design) tensorCoreSource(device kernels.Device, c call, warpM, warpN, stages int) tensorCoreSource {
 	warps := d.M / warpM * (d.N / warpN)
-	s := tensorCoreSource{kernelSource: d.source(t, warps*warpSize, 2), WarpM: warpM, WarpN: warpN, Stages: stages}
-	s.Staging = stagingFor(t.Precision, warps, warpN)
+	s := tensorCoreSource{kernelSource: d.source(device, c, warps*warpSize, 2), WarpM: warpM, WarpN: warpN, Stages: stages}
+	s.Staging = stagingFor(c.Precision, warps, warpN)
 	return s
 }

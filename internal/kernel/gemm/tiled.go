@@ -102,23 +102,26 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 	}, schedulingWants[tiledGemm]()...),
 	Starts: tiledStarts,
 	Plan: func(device kernels.Device, r plan.Request, p tiledGemm) (plan.Plan, error) {
-		t, width := family.Target{Device: device, Problem: r.Problem}, vectorWidth(r.Precision)
-		d := p.design(t)
-		s := tiledSource{
-			kernelSource: d.source(t, p.holders(), min(p.ItemN, width)),
-			ItemM:        p.ItemM, ItemN: p.ItemN, Slices: p.Slices, Stages: p.Stages, Unroll: p.Unroll,
-			Column: family.Arith{Precision: r.Precision, Width: min(p.ItemM, width)}, LanesN: min(8, p.TileN/p.ItemN),
-		}
-		s.LanesM = min(warpSize/s.LanesN, p.TileM/p.ItemM)
-		s.CopyA, s.CopyB = tiledCopyOf(s.A, d.threads, width), tiledCopyOf(s.B, d.threads, width)
-		s.Capped = p.Registers > 0
-		program := family.Source(templates, "tiled.cl", s)
-		if s.Capped {
-			program = cappedProgram{program, p.Registers}
-		}
-		return callOf(r).launch(device, d, program, s.kernelSource), nil
+		return p.launch(device, callOf(r)), nil
 	},
 })
+
+func (p tiledGemm) launch(device kernels.Device, c call) plan.Plan {
+	d, width := p.design(c.on(device)), vectorWidth(c.Precision)
+	s := tiledSource{
+		kernelSource: d.source(device, c, p.holders(), min(p.ItemN, width)),
+		ItemM:        p.ItemM, ItemN: p.ItemN, Slices: p.Slices, Stages: p.Stages, Unroll: p.Unroll,
+		Column: family.Arith{Precision: c.Precision, Width: min(p.ItemM, width)}, LanesN: min(8, p.TileN/p.ItemN),
+	}
+	s.LanesM = min(warpSize/s.LanesN, p.TileM/p.ItemM)
+	s.CopyA, s.CopyB = tiledCopyOf(s.A, d.threads, width), tiledCopyOf(s.B, d.threads, width)
+	s.Capped = p.Registers > 0
+	program := family.Source(templates, "tiled.cl", s)
+	if s.Capped {
+		program = cappedProgram{program, p.Registers}
+	}
+	return c.launch(device, d, program, s.kernelSource)
+}
 
 func isHalf(p kernels.Precision) bool { return dtype.Of(p).Half() }
 

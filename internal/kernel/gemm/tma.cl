@@ -22,7 +22,9 @@ INLINE void load_{{.Name}}(uint to, const __global char* map, int first, int k0,
 //
 //   address bits   9 8 7   6 5 4   3 2 1 0
 //                  row % 8  chunk   byte          chunk ^= row % 8
-enum { STAGES = {{.Stages}}, BYTES_A = TILE_M * TILE_K * 2, STAGE_BYTES = (TILE_M + TILE_N) * TILE_K * 2 };
+//
+// A stage holds A and then B, for each of an element's PARTS. To TMA, the parts are matrices of a batch.
+enum { STAGES = {{.Stages}}, PARTS = {{.Parts}}, BYTES_A = TILE_M * TILE_K * 2, PART_BYTES = (TILE_M + TILE_N) * TILE_K * 2, STAGE_BYTES = PARTS * PART_BYTES };
 enum { BOX_COLS = 64, SWIZZLE_ALIGNMENT = 1024, TENSOR_MAP_BYTES = 128 };
 
 // A pipeline is one thread's place in the ring. `phase` flips with each lap. The rest are addresses in local memory.
@@ -116,8 +118,11 @@ INLINE void produce(pipeline* ring, const schedule* s, work w, const __global ch
       // On the first lap this asks for the phase before the first, which counts as complete.
       await_phase(ring->empty + 8 * ring->stage, ring->phase ^ 1);
       asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "n"(STAGE_BYTES) : "memory");
-      load_a(stage, maps, at.row, i * TILE_K, batched_a ? at.matrix : 0, full);
-      load_b(stage + BYTES_A, maps + TENSOR_MAP_BYTES, at.col, i * TILE_K, batched_b ? at.matrix : 0, full);
+      UNROLL for (int part = 0; part < PARTS; part++) {
+        const int matrix = at.matrix * PARTS + part;
+        load_a(stage + part * PART_BYTES, maps, at.row, i * TILE_K, batched_a ? matrix : 0, full);
+        load_b(stage + part * PART_BYTES + BYTES_A, maps + TENSOR_MAP_BYTES, at.col, i * TILE_K, batched_b ? matrix : 0, full);
+      }
       advance(ring);
     }
   } while (next_work(s, &w));

@@ -27,36 +27,68 @@ INLINE void pin(float* sums) {
   UNROLL for (int e = 0; e < SUMS; e++) asm volatile("" : "+f"(sums[e]) :: "memory");
 }
 
-// multiply_async starts the products of one stage, 16 along K at a time.
-INLINE void multiply_async(float* sums, uint stage, uint warpgroup) {
-  const uint a = descriptor_start(stage + warpgroup * (64 * TILE_K * 2)), b = descriptor_start(stage + BYTES_A);
-  asm volatile("//sm_90a wgmma.fence.sync.aligned;" ::: "memory");
+// multiply_async starts the products of an iteration, 16 along K at a time. The first of them
+// replaces the sums if `fresh` is set. a and b are addresses in a stage.
+INLINE void multiply_async(float* sums, uint a, uint b, bool fresh) {
+  const uint start_a = descriptor_start(a), start_b = descriptor_start(b);
   UNROLL for (int k = 0; k < TILE_K; k += 16)
-    asm volatile("//sm_90a wgmma.mma_async.sync.aligned.m64n{{.WarpN}}k16.f32.{{.A.Precision}}.{{.B.Precision}} {{.Operands 0 .Sums}}, "
-                 "%{{.Sums}}, %{{.SecondDescriptor}}, 1, 1, 1, {{if .A.KMajor}}0{{else}}1{{end}}, {{if .B.KMajor}}0{{else}}1{{end}};"
+    asm volatile("//sm_90a {.reg .pred add; setp.ne.s32 add, %{{.AddOperand}}, 0; "
+                 "wgmma.mma_async.sync.aligned.m64n{{.WarpN}}k16.f32.{{.A.Precision}}.{{.B.Precision}} {{.Operands 0 .Sums}}, "
+                 "%{{.Sums}}, %{{.SecondDescriptor}}, add, 1, 1, {{if .A.KMajor}}0{{else}}1{{end}}, {{if .B.KMajor}}0{{else}}1{{end}};}"
                  : {{range $e := .Sums}}{{if $e}}, {{end}}"+f"(sums[{{$e}}]){{end}}
-                 : "l"(matrix_descriptor(a + k * {{if .A.KMajor}}2{{else}}128{{end}} / 16)), "l"(matrix_descriptor(b + k * {{if .B.KMajor}}2{{else}}128{{end}} / 16)) : "memory");
-  asm volatile("//sm_90a wgmma.commit_group.sync.aligned;" ::: "memory");
+                 : "l"(matrix_descriptor(start_a + k * {{if .A.KMajor}}2{{else}}128{{end}} / 16)), "l"(matrix_descriptor(start_b + k * {{if .B.KMajor}}2{{else}}128{{end}} / 16)),
+                   "r"((int)(k > 0 || !fresh)) : "memory");
+}
+
+INLINE void begin_products(void) { asm volatile("//sm_90a wgmma.fence.sync.aligned;" ::: "memory"); }
+INLINE void commit_products(void) { asm volatile("//sm_90a wgmma.commit_group.sync.aligned;" ::: "memory"); }
+
+INLINE void await_products(float* sums) {
+  asm volatile("//sm_90a wgmma.wait_group.sync.aligned 0;" ::: "memory");
+  pin(sums);
 }
 
 INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
+  const uint own_rows = warp_uniform(thread_id() / 128) * (64 * TILE_K * 2);
   float sums[SUMS];
   UNROLL for (int e = 0; e < SUMS; e++) sums[e] = 0;
+  {{- if eq .Parts 1}}
   pin(sums);
-  const uint warpgroup = warp_uniform(thread_id() / 128);
   uint previous = 0;
   _Pragma("nounroll") for (uint i = 0; i < iterations; i++) {
+    const uint stage = ring->stages + ring->stage * STAGE_BYTES;
     await_phase(ring->full + 8 * ring->stage, ring->phase);
-    multiply_async(sums, ring->stages + ring->stage * STAGE_BYTES, warpgroup);
+    begin_products();
+    multiply_async(sums, stage + own_rows, stage + BYTES_A, false);
+    commit_products();
     // This iteration's products stay in flight, and those of the one before are done.
     asm volatile("//sm_90a wgmma.wait_group.sync.aligned 1;" ::: "memory");
     if (i > 0) release_stage(ring, previous);
     previous = ring->stage;
     advance(ring);
   }
-  asm volatile("//sm_90a wgmma.wait_group.sync.aligned 0;" ::: "memory");
-  pin(sums);
+  await_products(sums);
   release_stage(ring, previous);
+  {{- else}}
+  // Tensor cores round sums toward 0, a bias that would grow with K. So they sum only one
+  // iteration, the small products first, and plain additions do the rest.
+  float latest[SUMS];
+  UNROLL for (int e = 0; e < SUMS; e++) latest[e] = 0;
+  pin(latest);
+  _Pragma("nounroll") for (uint i = 0; i < iterations; i++) {
+    const uint high = ring->stages + ring->stage * STAGE_BYTES, low = high + PART_BYTES;
+    await_phase(ring->full + 8 * ring->stage, ring->phase);
+    begin_products();
+    multiply_async(latest, low + own_rows, high + BYTES_A, true);
+    multiply_async(latest, high + own_rows, low + BYTES_A, false);
+    multiply_async(latest, high + own_rows, high + BYTES_A, false);
+    commit_products();
+    await_products(latest);
+    release_stage(ring, ring->stage);
+    advance(ring);
+    UNROLL for (int e = 0; e < SUMS; e++) sums[e] += latest[e];
+  }
+  {{- end}}
   UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) set_accumulator(acc, 0, j, e, sums[4 * j + e]);
 }
 {{template "kernel" .}}

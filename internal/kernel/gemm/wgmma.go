@@ -28,16 +28,19 @@ const (
 	tensorMapBytes = 128
 )
 
-func (p wgmmaGemm) design(t family.Target) design {
+func (p wgmmaGemm) design(t family.Target) design { return p.designOf(t, 1) }
+
+// designOf takes the number of parts of an element: 1, or 2 in split-f16, which has three products.
+func (p wgmmaGemm) designOf(t family.Target, parts int) design {
 	const swizzleAlignment, mbarrierBytes, halfBytes = 1024, 8, 2
 	consumers := p.TileM / wgmmaWarpM
-	stageBytes := (p.TileM+p.TileN)*p.TileK*halfBytes + 2*mbarrierBytes
+	stageBytes := parts*(p.TileM+p.TileN)*p.TileK*halfBytes + 2*mbarrierBytes
 	return design{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: (consumers + 1) * warpSize, stages: p.Stages,
 		persistent: true, realigns: true,
 		localBytes: stagingFor(t.Precision, consumers, p.TileN).Bytes + swizzleAlignment + p.Stages*stageBytes + 2*tensorMapBytes,
-		registers:  p.TileN/2 + otherRegisters,
-		mainloop:   &wgmmaCost, productCost: 1, rereads: [2]int{1, p.TileM / 64},
+		registers:  parts*p.TileN/2 + otherRegisters,
+		mainloop:   &wgmmaCost, productCost: float64(2*parts - 1), rereads: [2]int{1, p.TileM / 64},
 	}
 }
 
@@ -82,21 +85,29 @@ var WGMMA = family.Define(family.Spec[wgmmaGemm]{
 		if !ok {
 			return plan.Plan{}, fmt.Errorf("%w: TMA needs aligned rows, and copies of the operands do not fit the scratch memory", plan.ErrUnsuited)
 		}
-		t := family.Target{Device: device, Problem: r.Problem}
-		d := p.design(t)
-		s := wgmmaSource{d.tensorCoreSource(t, wgmmaWarpM, p.TileN, p.Stages)}
-		return c.launch(device, d, sm90aProgram{family.Source(templates, "wgmma.cl", s)}, s.kernelSource), nil
+		return p.launch(device, c, 1), nil
 	},
 })
 
+// launch takes a call whose operands are aligned, and have the given number of parts.
+func (p wgmmaGemm) launch(device kernels.Device, c call, parts int) plan.Plan {
+	d := p.designOf(c.on(device), parts)
+	s := wgmmaSource{d.tensorCoreSource(device, c, wgmmaWarpM, p.TileN, p.Stages), parts}
+	return c.launch(device, d, sm90aProgram{family.Source(templates, "wgmma.cl", s)}, s.kernelSource)
+}
+
 // wgmmaSource is the data of wgmma.cl.
-type wgmmaSource struct{ tensorCoreSource }
+type wgmmaSource struct {
+	tensorCoreSource
+	Parts int
+}
 
 // Sums counts a lane's accumulators, which are a wgmma's first operands.
 func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
 
-// SecondDescriptor is the index of the operand after the sums and A's descriptor.
+// SecondDescriptor and AddOperand are the indices of the operands after the sums and A's descriptor.
 func (s wgmmaSource) SecondDescriptor() int { return s.Sums() + 1 }
+func (s wgmmaSource) AddOperand() int       { return s.Sums() + 2 }
 
 // sm90aProgram holds some instructions as comments, because the OpenCL compiler
 // targets sm_90 and they need sm_90a. The program's binary is PTX text.
