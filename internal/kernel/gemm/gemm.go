@@ -96,9 +96,9 @@ func (c call) launch(device kernels.Device, d design, program plan.Source, sourc
 	if plan.ScratchFor(s.slots()*fragments, fragmentBytes) > c.scratchLeft() {
 		s = d.wholeTiles(t)
 	}
-	partials := c.operands[2] // any buffer will do while no tile is split
+	partials, counters := plan.Null, plan.Null
 	if s.splitTiles > 0 {
-		partials = c.steps.Reserve(s.slots()*fragments, fragmentBytes)
+		partials, counters = c.steps.Reserve(s.slots()*fragments, fragmentBytes), plan.Ref{Slot: plan.CounterSlot, Size: 4}
 	}
 	args := func(more ...plan.Arg) []plan.Arg {
 		return append(append(c.args(), c.alignedBits(), partials,
@@ -107,7 +107,7 @@ func (c call) launch(device kernels.Device, d design, program plan.Source, sourc
 	}
 	var more []plan.Arg
 	if source.ReducesInLaunch() {
-		more = append(more, plan.Ref{Slot: plan.CounterSlot, Size: 4})
+		more = append(more, counters)
 	}
 	if d.persistent {
 		more = append(more, tensorMaps, plan.Int(max(c.Batch, 1)))

@@ -14,7 +14,12 @@ const (
 	// CounterSlot is an array of [Counters] 32-bit integers that are 0 before a launch,
 	// and that the kernel must leave at 0.
 	CounterSlot
+	// NullSlot is no buffer: the kernel gets a null pointer.
+	NullSlot
 )
+
+// Null stands for a buffer that a launch does not use. A driver spends time on each real one.
+var Null = Ref{Slot: NullSlot, Size: 1}
 
 // Counters is the length of the array at [CounterSlot].
 const Counters = 4096

@@ -46,10 +46,15 @@ func (b *binding) bind(c *Call, own ownBuffers) []cl.Arg {
 		b.values[s.at] = scalarArg(s.arg, c)
 	}
 	for _, r := range b.refs {
-		buffer, bytes := own.scratch, r.arg.Bytes
-		if r.arg.Slot == plan.CounterSlot {
+		var buffer *cl.Buffer
+		bytes := r.arg.Bytes
+		switch r.arg.Slot {
+		case plan.NullSlot:
+		case plan.ScratchSlot:
+			buffer = own.scratch
+		case plan.CounterSlot:
 			buffer = own.counter
-		} else if r.arg.Slot < plan.ScratchSlot {
+		default:
 			o := &c.Operands[r.arg.Slot]
 			buffer, bytes = o.Buffer, bytes+o.Offset*o.Size
 		}
