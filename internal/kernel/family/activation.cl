@@ -19,7 +19,15 @@ INLINE {{$type}} {{index . 2}}({{$type}} v) {
 {{- else}}
   const {{$type}} exponent = -v;
 {{- end}}
+{{- if and $e.Native (eq $type "num")}}
+  // The built-in functions spend as many instructions again on subnormal numbers, which make no difference here.
+  float power, reciprocal;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(exponent * M_LOG2E_F));
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(1 + power));
+  return v * reciprocal;
+{{- else}}
   return {{if $e.Native}}native_divide(v, (real)1 + native_exp(exponent)){{else}}v / ((real)1 + exp(exponent)){{end}};
+{{- end}}
 {{- end}}
 }
 {{- end}}

@@ -10,11 +10,7 @@ import (
 
 // defaultScheduling fills the device, and lets the cost model decide on split-K.
 func (d design) defaultScheduling(t family.Target) scheduling {
-	s := scheduling{Schedule: splitK, GroupsPerCU: min(d.resident(t.Device), 4), RasterGroup: 1}
-	if t.Shape.M() > 4*d.M {
-		s.RasterGroup = 8
-	}
-	return s
+	return scheduling{Schedule: splitK, GroupsPerCU: min(d.resident(t.Device), 4), RasterGroup: usualRasterGroup}
 }
 
 // defaultCost is the cost of a design with its default scheduling.

@@ -114,14 +114,17 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   if (thread_id() / 32 == 2) describe_b(maps + TENSOR_MAP_BYTES, &ring, b, n, k, ldb, b_stride ? batch * PARTS : 1, b_stride);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (thread_id() >= HOLDERS) {
-    if (thread_id() == HOLDERS) produce(&ring, &s, w, maps, a_stride != 0, b_stride != 0);
+    if (thread_id() == HOLDERS) produce(&ring, &s, w, maps, m, n, a_stride != 0, b_stride != 0);
     return;
   }
   {{- end}}
   {{if .Loops}}do {{end}}{
     const tile_place at = place_tile(&s, w.tile);
     {{- if and .PTX (or .Triangle.Upper .Triangle.Lower)}}
-    if (!ANY_TOUCHED(at.row, at.col, TILE_M, TILE_N)) {{if .Loops}}continue{{else}}return{{end}};
+    if (!ANY_TOUCHED(at.row, at.col, TILE_M, TILE_N)) {{if .Loops}}{
+      w = next_work(&s, w);
+      continue;
+    }{{else}}return;{{end}}
     {{- end}}
     fragment acc[FRAGMENTS];
     {{- if .Persistent}}
@@ -141,10 +144,13 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
     if (w.tile < s.whole_tiles) epilogue(acc, &out, shared);
     else store_part(acc, partials, slot_of(parts_of(&s, w.tile), split_group(&s)), out.rows);
     {{- end}}
+    {{- if .Loops}}
+    w = next_work(&s, w);
+    {{- end}}
     {{- if and .Loops (not .Persistent)}}
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
-  }{{if .Loops}} while (next_work(&s, &w));{{end}}
+  }{{if .Loops}} while (w.iterations > 0);{{end}}
 }
 {{- if not .ReducesInLaunch}}
 
@@ -166,8 +172,10 @@ __kernel void reduce_split_k({{template "parameters" .}}, uint lanes) {
       sum.all += partials[partials_offset + (long)(parts.first_slot + part) * (FRAGMENTS * HOLDERS) + index];
   lane_sums[thread_id()] = sum.all;
   barrier(CLK_LOCAL_MEM_FENCE);
+  // All lanes run this loop, since PoCL 5 miscompiles one that only some of them enter.
+  sum.all = 0;
+  for (uint other = 0; other < lanes; other++) sum.all += lane_sums[thread_id() % across + other * across];
   if (lane > 0) return;
-  for (uint other = 1; other < lanes; other++) sum.all += lane_sums[thread_id() + other * across];
   {{template "output" .}}
   scale(&sum, &out, first);
   const position along_row = {0, 1};

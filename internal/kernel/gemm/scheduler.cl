@@ -33,13 +33,14 @@ INLINE work first_work(const schedule* s) {
   return whole.tile < s->whole_groups ? whole : split_work(s, split_group(s) * s->iterations_per_group);
 }
 
-// next_work moves on to this group's next work, and reports whether there is any.
-INLINE bool next_work(const schedule* s, work* w) {
-  if (w->tile >= s->whole_tiles) *w = split_work(s, (w->tile - s->whole_tiles + 1) * s->tile_stride);
-  else if (w->tile + s->whole_groups < s->whole_tiles) w->tile += s->whole_groups;
-  else if (get_group_id(0) >= s->first_split_group) *w = split_work(s, split_group(s) * s->iterations_per_group);
-  else return false;
-  return w->iterations > 0;
+// next_work is this group's work after w. When there is none, it has no iterations.
+INLINE work next_work(const schedule* s, work w) {
+  if (w.tile >= s->whole_tiles) return split_work(s, (w.tile - s->whole_tiles + 1) * s->tile_stride);
+  w.tile += s->whole_groups;
+  if (w.tile < s->whole_tiles) return w;
+  if (get_group_id(0) >= s->first_split_group) return split_work(s, split_group(s) * s->iterations_per_group);
+  w.iterations = 0;
+  return w;
 }
 
 // A split tile has one part from each of `count` consecutive split groups, kept in consecutive slots.

@@ -28,6 +28,9 @@ type scheduling struct {
 	RasterGroup int `values:"1,4,8,16" was:"Band"`
 }
 
+// usualRasterGroup makes the tiles of a wave form about a square.
+const usualRasterGroup = 8
+
 // A schedule says who computes what. scheduler.cl explains the fields.
 type schedule struct {
 	wholeTiles, wholeGroups                  int
@@ -141,9 +144,9 @@ func schedulingWants[P variant]() []family.Rule[P] {
 			}
 			return d.Schedule == splitK || d.candidates(t)[0].splitTiles > 0
 		}},
-		{Name: "the raster group is less than twice the matrix", Holds: func(t family.Target, p P) bool {
+		{Name: "the raster group makes a difference", Holds: func(t family.Target, p P) bool {
 			d := p.design(t)
-			return d.RasterGroup == 1 || d.RasterGroup < 2*family.CeilDiv(t.Shape.M(), d.M)
+			return d.RasterGroup == usualRasterGroup || family.CeilDiv(t.Shape.M(), d.M) > usualRasterGroup
 		}},
 	}
 }

@@ -1,7 +1,12 @@
 {{- define "tma operand"}}
+{{- if .KMajor}}
+// A box has no more rows than the matrix, as TMA takes long to clear them. No sum that is kept sees the rest of the stage.
+{{- end}}
+INLINE int box_rows_{{.Name}}(int extent) { return {{if .KMajor}}min(extent, {{.Rows}}){{else}}TILE_K{{end}}; }
+INLINE uint loaded_bytes_{{.Name}}(int extent) { return {{if .KMajor}}box_rows_{{.Name}}(extent){{else}}{{.Extent}}{{end}} * TILE_K * 2; }
 
 INLINE void describe_{{.Name}}(__global char* map, const pipeline* ring, const __global elem_{{.Name}}* data, int extent, int k, long ld, int batch, long stride) {
-  write_tensor_map(map, ring->maps{{if eq .Name "b"}} + TENSOR_MAP_BYTES{{end}}, data, {{if .KMajor}}k, extent{{else}}extent, k{{end}}, ld, batch, stride, {{.Rows}});
+  write_tensor_map(map, ring->maps{{if eq .Name "b"}} + TENSOR_MAP_BYTES{{end}}, data, {{if .KMajor}}k, extent{{else}}extent, k{{end}}, ld, batch, stride, box_rows_{{.Name}}(extent));
 }
 
 INLINE void load_{{.Name}}(uint to, const __global char* map, int first, int k0, int matrix, uint full) {
@@ -104,20 +109,20 @@ INLINE void load_box(uint to, const __global char* map, int col, int row, int ma
 
 // produce follows the same schedule as the consumers, up to STAGES iterations ahead of them. So the
 // next tile's operands arrive during the epilogue.
-INLINE void produce(pipeline* ring, const schedule* s, work w, const __global char* maps, bool batched_a, bool batched_b) {
+INLINE void produce(pipeline* ring, const schedule* s, work w, const __global char* maps, int m, int n, bool batched_a, bool batched_b) {
   // TMA may have cached the maps that an earlier launch left at these addresses.
   asm volatile("//sm_90a fence.proxy.tensormap::generic.acquire.gpu [%0], 128;\n"
                "//sm_90a fence.proxy.tensormap::generic.acquire.gpu [%1], 128;\n"
                "cp.async.bulk.commit_group;\n"
                "cp.async.bulk.wait_group.read 0;" :: "l"(maps), "l"(maps + TENSOR_MAP_BYTES) : "memory");
-  do {
+  for (; w.iterations > 0; w = next_work(s, w)) {
     const tile_place at = place_tile(s, w.tile);
     if (!ANY_TOUCHED(at.row, at.col, TILE_M, TILE_N)) continue;
     _Pragma("nounroll") for (uint i = w.first_iteration; i < w.first_iteration + w.iterations; i++) {
       const uint full = ring->full + 8 * ring->stage, stage = ring->stages + ring->stage * STAGE_BYTES;
       // On the first lap this asks for the phase before the first, which counts as complete.
       await_phase(ring->empty + 8 * ring->stage, ring->phase ^ 1);
-      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "n"(STAGE_BYTES) : "memory");
+      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "r"(PARTS * (loaded_bytes_a(m) + loaded_bytes_b(n))) : "memory");
       UNROLL for (int part = 0; part < PARTS; part++) {
         const int matrix = at.matrix * PARTS + part;
         load_a(stage + part * PART_BYTES, maps, at.row, i * TILE_K, batched_a ? matrix : 0, full);
@@ -125,5 +130,5 @@ INLINE void produce(pipeline* ring, const schedule* s, work w, const __global ch
       }
       advance(ring);
     }
-  } while (next_work(s, &w));
+  }
 }
