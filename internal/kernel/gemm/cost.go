@@ -33,12 +33,12 @@ type mainloopCost struct {
 
 var (
 	wgmmaCost = mainloopCost{
-		perProduct: 0.00025, perReadByte: 0.0012, perCopiedByte: 0.0004, unaligned: 1, idleWarps: 0.06, perIteration: 6,
-		latency: 420, startup: 810, perStoredByte: 0.031, unalignedStore: 3.2,
+		perProduct: 0.00026, perReadByte: 0.0011, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.03, perIteration: 3,
+		latency: 310, startup: 520, perStoredByte: 0.049, unalignedStore: 2,
 	}
 	halfMMACost = mainloopCost{
-		perProduct: 0.00004, perReadByte: 0.0039, perCopiedByte: 0.017, unaligned: 1.6, idleWarps: 0.4, perIteration: 8,
-		latency: 140, startup: 1240, perStoredByte: 0.0061, unalignedStore: 7.8,
+		perProduct: 0.00002, perReadByte: 0.005, perCopiedByte: 0.0186, unaligned: 1.5, idleWarps: 0.2, perIteration: 4,
+		latency: 70, startup: 1170, perStoredByte: 0.003, unalignedStore: 14,
 	}
 	f64MMACost = mainloopCost{
 		perProduct: 0.0038, perReadByte: 0.0018, perCopiedByte: 0.0004, unaligned: 2.6, idleWarps: 0.6, perIteration: 32,

@@ -63,10 +63,11 @@ var SplitF16 = family.Define(family.Spec[splitF16Gemm]{
 // splitF16Cost adds the passes to the cost of the products.
 func splitF16Cost(t family.Target) float64 {
 	// The operands are read twice and written once.
-	const launches, passes = 5, 3
+	// The launches have so many arguments that each costs the host half as much again.
+	const launches, passes, dearer = 5, 3, 1.5
 	bytes := float64(t.Shape.M()+t.Shape.N()) * float64(t.Shape.K()) * 4 * float64(max(t.Batch, 1))
 	device := cheapest(t, splitF16Designs) + passes*bytes*common.perMemoryByte/float64(t.Device.ComputeUnits) + (launches-1)*common.gap
-	return max(device, launches*common.enqueue)
+	return max(device, launches*dearer*common.enqueue)
 }
 
 // strictGemm gives the default for the problem in strict f32, and its cost.

@@ -51,18 +51,17 @@ var wgmmaDesigns = []wgmmaGemm{
 	{TileM: 128, TileN: 256, TileK: 64, Stages: 4},
 	{TileM: 128, TileN: 192, TileK: 64, Stages: 5},
 	{TileM: 128, TileN: 128, TileK: 64, Stages: 6},
+	{TileM: 64, TileN: 128, TileK: 64, Stages: 8},
 	{TileM: 64, TileN: 64, TileK: 64, Stages: 8},
 }
 
-// wgmmaFit leaves the default to mma where that is cheaper: it starts sooner, has smaller
-// tiles, and needs no aligned rows.
+// wgmmaFit leaves the default to mma where that is cheaper: it has smaller tiles, and
+// needs no aligned rows.
 func wgmmaFit(t family.Target) family.Fit {
-	// TMA takes as long over the rows of a tile that lie outside the matrix as over the others.
-	const halfATile = 32
 	switch {
 	case !hasWGMMA(t):
 		return family.Unable
-	case min(t.Shape.M(), t.Shape.N()) <= halfATile || cheapest(t, halfDesigns) < cheapest(t, wgmmaDesigns):
+	case cheapest(t, halfDesigns) < cheapest(t, wgmmaDesigns):
 		return family.Good
 	}
 	return family.Best
