@@ -101,6 +101,9 @@ func hashedProblems(f *family.Family) (problems []kernels.Problem) {
 				if p.Validate() == nil {
 					problems = append(problems, p)
 				}
+				if p.Math = kernels.SplitF16; p.Validate() == nil {
+					problems = append(problems, p)
+				}
 			}
 		}
 	}
