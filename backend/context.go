@@ -25,12 +25,12 @@ type Context struct {
 
 type device struct {
 	*cl.Device
-	lanes   []*lane
+	queues  []*queueHandle
 	current int
 }
 
-// lane is a queue with its handle, which is opened on first use.
-type lane struct {
+// queueHandle is a queue with its handle, which is opened on first use.
+type queueHandle struct {
 	queue  *cl.Queue
 	handle *blas.Handle
 }
@@ -50,7 +50,7 @@ func newContext(id int, s *setup, options []blas.Option) (*Context, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.lanes = append(d.lanes, &lane{queue: q})
+		d.queues = append(d.queues, &queueHandle{queue: q})
 		if i == 0 {
 			c.current = d
 		}
@@ -100,25 +100,25 @@ func (c *Context) SwitchDevice(device *cl.Device) error {
 	return err
 }
 
-// lanesOf gives a device's lanes, of which there is at least one.
-func (c *Context) lanesOf(d *device) ([]*lane, error) {
+// queuesOf gives a device's queues, of which there is at least one.
+func (c *Context) queuesOf(d *device) ([]*queueHandle, error) {
 	if c.context.Handle() == 0 {
 		return nil, c.wrap(cl.ErrReleased)
 	}
-	if len(d.lanes) == 0 {
-		if _, err := c.addLane(d, 0); err != nil {
+	if len(d.queues) == 0 {
+		if _, err := c.addQueue(d, 0); err != nil {
 			return nil, err
 		}
 	}
-	return d.lanes, nil
+	return d.queues, nil
 }
 
-func (c *Context) addLane(d *device, properties cl.QueueProperties) (*cl.Queue, error) {
+func (c *Context) addQueue(d *device, properties cl.QueueProperties) (*cl.Queue, error) {
 	q, err := c.context.NewQueue(d.Device, properties)
 	if err != nil {
 		return nil, c.wrap(err)
 	}
-	d.lanes = append(d.lanes, &lane{queue: q})
+	d.queues = append(d.queues, &queueHandle{queue: q})
 	return q, nil
 }
 
@@ -131,7 +131,7 @@ func (c *Context) AddQueue(device *cl.Device, properties cl.QueueProperties) (*c
 	if err != nil {
 		return nil, err
 	}
-	return c.addLane(d, properties)
+	return c.addQueue(d, properties)
 }
 
 // Queues lends a device's queues.
@@ -142,10 +142,10 @@ func (c *Context) Queues(device *cl.Device) ([]*cl.Queue, error) {
 	if err != nil {
 		return nil, err
 	}
-	lanes, err := c.lanesOf(d)
+	own, err := c.queuesOf(d)
 	var queues []*cl.Queue
-	for _, l := range lanes {
-		queues = append(queues, l.queue)
+	for _, q := range own {
+		queues = append(queues, q.queue)
 	}
 	return queues, err
 }
@@ -154,12 +154,12 @@ func (c *Context) Queues(device *cl.Device) ([]*cl.Queue, error) {
 func (c *Context) SwitchQueue(index int) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	lanes, err := c.lanesOf(c.current)
+	queues, err := c.queuesOf(c.current)
 	if err != nil {
 		return err
 	}
-	if index < 0 || index >= len(lanes) {
-		return c.wrap(fmt.Errorf("queue %d was %w; %s has queues 0 to %d", index, ErrNotFound, c.current, len(lanes)-1))
+	if index < 0 || index >= len(queues) {
+		return c.wrap(fmt.Errorf("queue %d was %w; %s has queues 0 to %d", index, ErrNotFound, c.current, len(queues)-1))
 	}
 	c.current.current = index
 	return nil
@@ -169,11 +169,11 @@ func (c *Context) SwitchQueue(index int) error {
 func (c *Context) Queue() (*cl.Queue, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	lanes, err := c.lanesOf(c.current)
+	queues, err := c.queuesOf(c.current)
 	if err != nil {
 		return nil, err
 	}
-	return lanes[c.current.current].queue, nil
+	return queues[c.current.current].queue, nil
 }
 
 // BLAS lends the handle on the current queue; do not close it. Vectors and matrices
@@ -181,23 +181,23 @@ func (c *Context) Queue() (*cl.Queue, error) {
 func (c *Context) BLAS() (*blas.Handle, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	lanes, err := c.lanesOf(c.current)
+	queues, err := c.queuesOf(c.current)
 	if err != nil {
 		return nil, err
 	}
-	l := lanes[c.current.current]
-	if l.handle == nil {
-		l.handle, err = blas.OpenQueue(l.queue, c.options...)
+	q := queues[c.current.current]
+	if q.handle == nil {
+		q.handle, err = blas.OpenQueue(q.queue, c.options...)
 	}
-	return l.handle, c.wrap(err)
+	return q.handle, c.wrap(err)
 }
 
 func (c *Context) release() (err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, d := range c.devices {
-		for _, l := range d.lanes {
-			err = errors.Join(err, l.handle.Close(), l.queue.Release())
+		for _, q := range d.queues {
+			err = errors.Join(err, q.handle.Close(), q.queue.Release())
 		}
 	}
 	for _, p := range c.programs {

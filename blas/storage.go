@@ -26,8 +26,8 @@ type storage struct {
 	home *engine.Engine
 
 	mu sync.Mutex
-	// guests holds the other engines that have used it, and whether they wrote.
-	guests map[*engine.Engine]bool
+	// otherUsers holds the other engines that have used it, and whether they wrote.
+	otherUsers map[*engine.Engine]bool
 }
 
 func storageOf(home *engine.Engine, buffer *cl.Buffer) *storage {
@@ -119,25 +119,25 @@ func (s *storage) usedBy(e *engine.Engine, writes bool) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	wrote, known := s.guests[e]
+	wrote, known := s.otherUsers[e]
 	if !known {
-		if s.guests == nil {
-			s.guests = map[*engine.Engine]bool{}
+		if s.otherUsers == nil {
+			s.otherUsers = map[*engine.Engine]bool{}
 		}
-		maps.DeleteFunc(s.guests, func(guest *engine.Engine, _ bool) bool { return guest.Queue().Handle() == 0 })
+		maps.DeleteFunc(s.otherUsers, func(user *engine.Engine, _ bool) bool { return user.Queue().Handle() == 0 })
 	}
-	s.guests[e] = wrote || writes
+	s.otherUsers[e] = wrote || writes
 }
 
-// settle waits for the work of other handles than the home one that must precede a
+// waitForOtherUsers waits for the work of other handles that must precede a
 // transfer: their writes, and before a write their reads too.
-func (s *storage) settle(writes bool) error {
+func (s *storage) waitForOtherUsers(writes bool) error {
 	s.mu.Lock()
-	guests := maps.Clone(s.guests)
+	otherUsers := maps.Clone(s.otherUsers)
 	s.mu.Unlock()
-	for guest, wrote := range guests {
+	for user, wrote := range otherUsers {
 		if wrote || writes {
-			if err := drain(guest); err != nil {
+			if err := waitForEnqueued(user); err != nil {
 				return err
 			}
 		}
@@ -145,8 +145,8 @@ func (s *storage) settle(writes bool) error {
 	return nil
 }
 
-// drain waits for all that an engine has enqueued so far.
-func drain(e *engine.Engine) error {
+// waitForEnqueued waits for all that an engine has enqueued so far.
+func waitForEnqueued(e *engine.Engine) error {
 	var tail cl.Event
 	if err := e.Tail(&tail); err != nil {
 		return err
@@ -156,11 +156,11 @@ func drain(e *engine.Engine) error {
 
 // transfer runs blocking commands after all earlier work on the storage.
 func (s *storage) transfer(writes bool, move func(*cl.Queue) error) error {
-	if err := s.settle(writes); err != nil {
+	if err := s.waitForOtherUsers(writes); err != nil {
 		return err
 	}
 	if !s.home.InOrder() {
-		if err := drain(s.home); err != nil {
+		if err := waitForEnqueued(s.home); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ func (k *Kernel) capture(args []Arg, captured bool) (*Kernel, error) {
 	if len(args) > len(k.args) {
 		return nil, k.errArgIndex(len(args) - 1)
 	}
-	twin, err := k.program.newKernel(k.name)
+	cloned, err := k.program.newKernel(k.name)
 	if err != nil {
 		return nil, err
 	}
@@ -23,14 +23,14 @@ func (k *Kernel) capture(args []Arg, captured bool) (*Kernel, error) {
 			err = k.errArg(i, fmt.Errorf("cl: its value is not known; pass it when recording: %w", ErrInvalidKernelArgs))
 		}
 		if err == nil {
-			err = twin.keep(i, arg, held)
+			err = cloned.keep(i, arg, held)
 		}
 		if err != nil {
-			_ = twin.releaseCaptured() // err says more
+			_ = cloned.releaseCaptured() // err says more
 			return nil, err
 		}
 	}
-	return twin, nil
+	return cloned, nil
 }
 
 // keep sets an argument and holds its buffer, which may be held already.

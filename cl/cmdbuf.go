@@ -53,13 +53,13 @@ func (w Way) String() string {
 // on an out-of-order queue, only sync points and barriers order them. The
 // buffer keeps its queues, kernels and memory alive until its Release.
 type CommandBuffer struct {
-	mu       sync.Mutex
-	queues   []*Queue // held; none after Release
-	flags    CommandBufferFlags
-	commands []*command
-	lanes    []lane // one for each queue, while recording
-	final    bool
-	adopted  bool // only the driver knows the commands
+	mu        sync.Mutex
+	queues    []*Queue // held; none after Release
+	flags     CommandBufferFlags
+	commands  []*command
+	orderings []ordering // one for each queue, while recording
+	final     bool
+	adopted   bool // only the driver knows the commands
 
 	native *nativeBuffer // nil if replay goes by enqueues
 	reason string        // why native is nil
@@ -75,7 +75,7 @@ func NewCommandBuffer(flags CommandBufferFlags, queues ...*Queue) (*CommandBuffe
 	if unknown := flags &^ (Mutable | DeviceSideSync | Emulated); unknown != 0 {
 		return nil, fmt.Errorf("cl: unknown command buffer flags %#x: %w", uint64(unknown), ErrInvalidValue)
 	}
-	b := &CommandBuffer{flags: flags, lanes: make([]lane, len(queues)), reason: "it is not finalized"}
+	b := &CommandBuffer{flags: flags, orderings: make([]ordering, len(queues)), reason: "it is not finalized"}
 	for _, q := range queues {
 		if err := b.addQueue(q); err != nil {
 			return nil, errors.Join(err, b.Release())
@@ -92,14 +92,14 @@ func (b *CommandBuffer) addQueue(q *Queue) error {
 	if !b.queues[0].context.Same(q.context) {
 		return fmt.Errorf("cl: queue %d of the command buffer %w", len(b.queues)-1, ErrWrongContext)
 	}
-	if b.laneOf(q) != len(b.queues)-1 {
+	if b.indexOf(q) != len(b.queues)-1 {
 		return fmt.Errorf("cl: a command buffer takes each queue once: %w", ErrInvalidValue)
 	}
 	return nil
 }
 
-// laneOf returns the place of q among the buffer's queues, or -1.
-func (b *CommandBuffer) laneOf(q *Queue) int {
+// indexOf returns the place of q among the buffer's queues, or -1.
+func (b *CommandBuffer) indexOf(q *Queue) int {
 	return slices.IndexFunc(b.queues, func(own *Queue) bool { return own.handle == q.handle })
 }
 
@@ -134,7 +134,7 @@ func (b *CommandBuffer) Finalize() error {
 		return err
 	}
 	defer b.mu.Unlock()
-	b.final, b.lanes = true, nil
+	b.final, b.orderings = true, nil
 	return b.useNative(b.recordNative())
 }
 

@@ -113,7 +113,7 @@ func (r *recorder) record(index int, c *command) error {
 	f := r.frame
 	var queue, mutable uintptr
 	if len(r.queues) > 1 {
-		queue = r.queues[c.lane]
+		queue = r.queues[c.queue]
 	}
 	p, args := r.procs.barrier, []uintptr{r.handle, queue}
 	if c.kind == commandLaunch || r.support.Revision >= draft(5) {

@@ -22,8 +22,8 @@ const (
 
 // command is one recorded command. It holds its buffers and owns its kernel.
 type command struct {
-	kind commandKind
-	lane int // the place of its queue
+	kind  commandKind
+	queue int // an index of the buffer's queues
 	// after lists all that it waits for, the queue's own order included, so
 	// that it means the same on any other queue.
 	after []SyncPoint
@@ -43,8 +43,8 @@ func (c *command) setRange(r Range, empty bool) {
 	}
 }
 
-// lane is what the next command of one queue may have to wait for.
-type lane struct {
+// ordering is what the next command of one queue may have to wait for.
+type ordering struct {
 	fence SyncPoint   // the last barrier; on an in-order queue, the last command
 	open  []SyncPoint // the commands since
 }
@@ -117,7 +117,7 @@ func (b *CommandBuffer) record(q *Queue, after []SyncPoint, describe func(*Conte
 	defer b.mu.Unlock()
 	c := new(command)
 	if q != nil {
-		if c.lane = b.laneOf(q); c.lane < 0 {
+		if c.queue = b.indexOf(q); c.queue < 0 {
 			return 0, fmt.Errorf("cl: the queue is not one of the command buffer's: %w", ErrInvalidQueue)
 		}
 	}
@@ -134,21 +134,21 @@ func (b *CommandBuffer) record(q *Queue, after []SyncPoint, describe func(*Conte
 	}
 	b.commands = append(b.commands, c)
 	point := SyncPoint(len(b.commands))
-	fence := describe == nil || b.queues[c.lane].properties&OutOfOrder == 0
-	c.after = append(b.lanes[c.lane].add(point, fence), after...)
+	fence := describe == nil || b.queues[c.queue].properties&OutOfOrder == 0
+	c.after = append(b.orderings[c.queue].add(point, fence), after...)
 	slices.Sort(c.after)
 	c.after = slices.DeleteFunc(slices.Compact(c.after), func(p SyncPoint) bool { return p == 0 })
 	return point, nil
 }
 
 // add notes a new command and returns what the queue makes it wait for.
-func (l *lane) add(point SyncPoint, fence bool) []SyncPoint {
-	after := []SyncPoint{l.fence}
+func (o *ordering) add(point SyncPoint, fence bool) []SyncPoint {
+	after := []SyncPoint{o.fence}
 	if fence {
-		after = append(after, l.open...)
-		*l = lane{fence: point}
+		after = append(after, o.open...)
+		*o = ordering{fence: point}
 	} else {
-		l.open = append(l.open, point)
+		o.open = append(o.open, point)
 	}
 	return after
 }
@@ -162,10 +162,10 @@ func (b *CommandBuffer) checkPoint(p SyncPoint) error {
 
 // clone returns a copy with holds and a kernel of its own.
 func (c *command) clone() (*command, error) {
-	twin := *c
+	cloned := *c
 	if c.kernel != nil {
 		var err error
-		if twin.kernel, err = c.kernel.capture(nil, true); err != nil {
+		if cloned.kernel, err = c.kernel.capture(nil, true); err != nil {
 			return nil, err
 		}
 	}
@@ -174,7 +174,7 @@ func (c *command) clone() (*command, error) {
 			b.share()
 		}
 	}
-	return &twin, nil
+	return &cloned, nil
 }
 
 func (c *command) release() error {

@@ -32,19 +32,19 @@ func (b *CommandBuffer) remap(automatic bool, queues []*Queue) (*CommandBuffer, 
 		return nil, fmt.Errorf("cl: the command buffer has %d queues, not %d; RemapAutomatic changes their number: %w",
 			len(b.queues), len(queues), ErrInvalidValue)
 	}
-	twin, err := NewCommandBuffer(b.flags, queues...)
+	target, err := NewCommandBuffer(b.flags, queues...)
 	if err != nil {
 		return nil, err
 	}
-	twin.final, twin.lanes = true, nil
-	if err := b.copyTo(twin, automatic); err != nil {
-		return nil, errors.Join(err, twin.Release())
+	target.final, target.orderings = true, nil
+	if err := b.copyTo(target, automatic); err != nil {
+		return nil, errors.Join(err, target.Release())
 	}
-	return twin, nil
+	return target, nil
 }
 
-func (b *CommandBuffer) copyTo(twin *CommandBuffer, automatic bool) error {
-	if !b.queues[0].context.Same(twin.queues[0].context) {
+func (b *CommandBuffer) copyTo(target *CommandBuffer, automatic bool) error {
+	if !b.queues[0].context.Same(target.queues[0].context) {
 		return fmt.Errorf("cl: the queue to remap to %w", ErrWrongContext)
 	}
 	for _, c := range b.commands {
@@ -52,26 +52,26 @@ func (b *CommandBuffer) copyTo(twin *CommandBuffer, automatic bool) error {
 		if err != nil {
 			return err
 		}
-		clone.lane %= len(twin.queues)
-		twin.commands = append(twin.commands, clone)
+		clone.queue %= len(target.queues)
+		target.commands = append(target.commands, clone)
 	}
-	native, err := b.remapNative(twin, automatic)
-	if twin.adopted = b.adopted; err != nil && b.adopted {
+	native, err := b.remapNative(target, automatic)
+	if target.adopted = b.adopted; err != nil && b.adopted {
 		return fmt.Errorf("cl: an adopted command buffer needs the driver to remap it, but %w: %w", err, ErrInvalidOperation)
 	}
 	if err != nil {
-		native, err = twin.recordNative()
+		native, err = target.recordNative()
 	}
-	return twin.useNative(native, err)
+	return target.useNative(native, err)
 }
 
-// remapNative lets the driver copy b for twin's queues.
-func (b *CommandBuffer) remapNative(twin *CommandBuffer, automatic bool) (*nativeBuffer, error) {
+// remapNative lets the driver copy b for target's queues.
+func (b *CommandBuffer) remapNative(target *CommandBuffer, automatic bool) (*nativeBuffer, error) {
 	n := b.native
 	if n == nil || !n.support.RemapQueues || automatic && !n.support.AutomaticRemap {
 		return nil, errors.New("it cannot")
 	}
-	if _, err := twin.nativeFlags(); err != nil {
+	if _, err := target.nativeFlags(); err != nil {
 		return nil, err
 	}
 	var flag uintptr
@@ -79,14 +79,14 @@ func (b *CommandBuffer) remapNative(twin *CommandBuffer, automatic bool) (*nativ
 		flag = 1
 	}
 	handles := slices.DeleteFunc(slices.Clone(n.mutable), func(h uintptr) bool { return h == 0 })
-	mapped, queues := make([]uintptr, len(handles)), twin.queueHandles()
+	mapped, queues := make([]uintptr, len(handles)), target.queueHandles()
 	defer guardSignals()() // drivers may compile here
 	handle, err := n.procs.remap.create(n.handle, flag, uintptr(len(queues)), uintptr(unsafe.Pointer(&queues[0])),
 		uintptr(len(handles)), uintptr(unsafe.Pointer(first(handles))), uintptr(unsafe.Pointer(first(mapped))))
 	if err != nil {
 		return nil, err
 	}
-	remapped := twin.wrapNative(handle, ByRemap)
+	remapped := target.wrapNative(handle, ByRemap)
 	// PoCL 7.1 accepts the handles and maps none.
 	if slices.Contains(mapped, 0) {
 		return nil, errors.Join(errors.New("it left mutable handles unmapped"), remapped.release())

@@ -36,7 +36,7 @@ func (b *CommandBuffer) Enqueue(wait []*Event, done *Event) error {
 		r.events = make([]Event, max(len(b.commands), len(b.queues)))
 	}
 	if !inOrder {
-		if err := b.gather(wait); err != nil {
+		if err := b.joinQueues(wait); err != nil {
 			return err
 		}
 		r.waits = append(r.waits[:0], &r.start)
@@ -45,14 +45,14 @@ func (b *CommandBuffer) Enqueue(wait []*Event, done *Event) error {
 	if err := b.replay(wait); err != nil {
 		return err
 	}
-	if err := b.scatter(); err != nil || done == nil {
+	if err := b.holdBackQueues(); err != nil || done == nil {
 		return err
 	}
 	return done.Set(&r.last)
 }
 
-// gather stores in start an event for all that must precede a replay.
-func (b *CommandBuffer) gather(wait []*Event) error {
+// joinQueues stores in start an event for all that must precede a replay.
+func (b *CommandBuffer) joinQueues(wait []*Event) error {
 	r := &b.replayer
 	r.waits = append(append(r.waits[:0], wait...), &r.last)
 	for i, q := range b.queues[1:] {
@@ -68,8 +68,8 @@ func (b *CommandBuffer) gather(wait []*Event) error {
 	return r.frame.enqueue(q, clEnqueueMarker, r.waits, &r.start, q.handle)
 }
 
-// scatter makes the further queues wait for the replay's end.
-func (b *CommandBuffer) scatter() error {
+// holdBackQueues makes the further queues wait for the replay's end.
+func (b *CommandBuffer) holdBackQueues() error {
 	if len(b.queues) == 1 {
 		return nil
 	}
@@ -108,7 +108,7 @@ func (b *CommandBuffer) replay(wait []*Event) error {
 		for _, point := range c.after {
 			r.waits = append(r.waits, &r.events[point.index()])
 		}
-		if err := c.enqueue(&r.frame, b.queues[c.lane], r.waits, &r.events[i]); err != nil {
+		if err := c.enqueue(&r.frame, b.queues[c.queue], r.waits, &r.events[i]); err != nil {
 			return err
 		}
 	}

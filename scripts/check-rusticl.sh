@@ -7,7 +7,7 @@
 . "$(dirname "$0")/lib.sh"
 
 case ${1-} in
-'') problems=(gemm:f32:96x96x96:NN gemv:f32:200x200:T trsv:f32:100:N+upper iamax:f32:70000) ;;
+'') problems=(gemv:f32:200x200:T trsv:f32:100:N+upper iamax:f32:70000) ;;
 --all) problems=(--op all) ;;
 -h | --help) usage 0 ;;
 *) usage 2 >&2 ;;
@@ -24,6 +24,8 @@ unset BLASTUNE_PROFILE
 "$tune" devices | grep -q ' GPU .* rusticl ' || die "rusticl offers no GPU"
 go test -count=1 -run AnotherQueue ./cl
 "$tune" verify "${problems[@]}"
+# As called, gemm takes many variants at the awkward sizes, and each compiles for seconds.
+"$tune" kernel gemm:f32:40x40x40 --run
 
 tuned=axpy:f32:70000
 "$tune" run --budget 4s "$tuned"

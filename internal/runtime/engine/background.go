@@ -41,7 +41,7 @@ func (b builder) warmUp(r plan.Request, p *builtPlan) error {
 			break
 		}
 	}
-	return b.runApart(r, p, hostCall{scalars: [plan.MaxScalars]complex128{1}})
+	return b.runPrivately(r, p, hostCall{scalars: [plan.MaxScalars]complex128{1}})
 }
 
 // launchesAll reports whether p launches every kernel that other does, with the same work-groups.

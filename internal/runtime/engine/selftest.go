@@ -134,7 +134,7 @@ func (b builder) selfTest(r plan.Request, v kernels.Variant) error {
 	call := hostCall{scalars: [plan.MaxScalars]complex128{1, 1}, contents: [plan.MaxOperands][]byte{left.bytes, right.bytes, after.bytes}}
 	b.retain() // the run may outlast this wait, and the engine
 	_, err = bounded(b.trialTime, func() (struct{}, error) {
-		return struct{}{}, errors.Join(b.runApart(r, p, call), b.release())
+		return struct{}{}, errors.Join(b.runPrivately(r, p, call), b.release())
 	})
 	if err != nil {
 		return fmt.Errorf("its self-test failed: %w", err)

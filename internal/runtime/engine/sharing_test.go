@@ -49,7 +49,7 @@ func checkProduct(t *testing.T, e *engine.Engine, choose func(plan.Request) (*en
 	return name
 }
 
-func TestACompileHoldsUpOnlyThoseWhoNeedItAndServesEveryQueue(t *testing.T) {
+func TestOtherCallsRunDuringACompileAndEveryQueueGetsTheProgram(t *testing.T) {
 	slow, resume := slowFirst()
 	defer resume()
 	q := onPoCL(t)

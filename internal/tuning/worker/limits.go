@@ -12,10 +12,10 @@ const (
 	slowestBandwidth = 5e7
 )
 
-// baseLimit is how long a launch may take that has next to nothing to do. A CPU
-// driver may first have to compile.
+// baseLimit is how long a launch may take that has next to nothing to do. A CPU's
+// driver may first have to compile, and so may Mesa's for a GPU in the host's memory.
 func (w *worker) baseLimit() time.Duration {
-	if w.device.CPU {
+	if w.device.CPU || w.engines[0].Queue().Device().Info().UnifiedMemory {
 		return 20 * time.Second
 	}
 	return 4 * time.Second

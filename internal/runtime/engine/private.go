@@ -10,7 +10,7 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// This file runs plans apart from the application: on a private queue, with operands of their own.
+// This file runs plans without the application's objects: on a private queue, with operands of their own.
 
 // shrinkPeriods are the periods that shrink is tried with, in order.
 var shrinkPeriods = []int{256, 1024}
@@ -58,7 +58,7 @@ func placementsOf(r plan.Request) (all []placement) {
 	return all
 }
 
-// hostCall holds the arguments of a run apart.
+// hostCall holds the arguments of a private run.
 type hostCall struct {
 	scalars [plan.MaxScalars]complex128
 	// contents holds the operands' buffers, as placementsOf lays them out; nil stands for
@@ -66,8 +66,8 @@ type hostCall struct {
 	contents [plan.MaxOperands][]byte
 }
 
-// runApart runs a plan and waits for it.
-func (b builder) runApart(r plan.Request, p *builtPlan, host hostCall) (err error) {
+// runPrivately runs a plan and waits for it.
+func (b builder) runPrivately(r plan.Request, p *builtPlan, host hostCall) (err error) {
 	queue, err := b.context.NewQueue(b.library.device, 0)
 	if err != nil {
 		return err
