@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/blastune/blastune/internal/fsutil/home"
 )
@@ -18,15 +19,16 @@ func Fingerprint(discover bool, given ...Source) string {
 	var sum maphash.Hash
 	sum.SetSeed(fingerprintSeed)
 	fmt.Fprintln(&sum, discover, len(given))
-	sources := given
+	sources := slices.Clone(given)
 	if discover {
-		sources = append(given[:len(given):len(given)], Source{}, Source{})
+		var environment, user Source
 		if path := os.Getenv("BLASTUNE_PROFILE"); path != "" {
-			sources[len(given)] = Path(path)
+			environment = Path(path)
 		}
 		if dir, err := home.Profiles(); err == nil {
-			sources[len(given)+1] = Path(dir)
+			user = Path(dir)
 		}
+		sources = append(sources, environment, user)
 	}
 	for _, source := range sources {
 		if !source.writeTo(&sum) {

@@ -37,7 +37,7 @@ func callsOnDevice(t *testing.T, dir string, orders []int, options ...blas.Optio
 	if traced, err := trace.Load(path); !errors.Is(err, fs.ErrNotExist) {
 		cltest.Check(t, err)
 		for _, call := range traced.Calls {
-			counts[call.Problem.Shape.N()] += int(call.Count)
+			counts[call.Shape.N()] += int(call.Count)
 		}
 	}
 	return counts
