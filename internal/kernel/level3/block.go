@@ -12,14 +12,14 @@ type block struct {
 	trans, conj bool
 }
 
-// StoredBlock is operand i as it is stored.
-func StoredBlock(r plan.Request, i int) block {
+// storedBlock is operand i as it is stored.
+func storedBlock(r plan.Request, i int) block {
 	return block{View: plan.View{Ref: r.Operand(i), Stride: r.Layouts[i].Stride}}
 }
 
 // inputBlock is the first or second input, as the form says to read it.
 func inputBlock(r plan.Request, i int) block {
-	b := StoredBlock(r, i)
+	b := storedBlock(r, i)
 	b.trans = r.Form.Has([]kernels.Form{kernels.TransA, kernels.TransB}[i])
 	b.conj = r.Form.Has([]kernels.Form{kernels.ConjA, kernels.ConjB}[i])
 	return b

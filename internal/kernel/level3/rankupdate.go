@@ -45,20 +45,20 @@ func updatesHermitian(op kernels.Op) bool { return op == kernels.Herk || op == k
 
 func planRankUpdate(d kernels.Device, r plan.Request, p rankUpdate) (steps plan.Plan, _ error) {
 	inputs, order, hermitian := len(r.Operands())-1, r.Shape.M(), updatesHermitian(r.Op)
-	a, b, c := inputBlock(r, 0), inputBlock(r, inputs-1), StoredBlock(r, inputs)
+	a, b, c := inputBlock(r, 0), inputBlock(r, inputs-1), storedBlock(r, inputs)
 	product := blockProduct{m: order, n: order, k: r.Shape.N(), a: a, b: b.transposed(hermitian), alpha: r.Scalar(0)}
 	if p.Square == 1 {
 		if square, ok := scratchBlock(&steps, r, order, order); ok {
 			product.c, product.beta = square, r.Constant(0)
 			product.addTo(&steps, r)
-			AddToTriangle(&steps, d, r, square, inputs)
+			addToTriangle(&steps, d, r, square, inputs)
 			return steps, nil
 		}
 	}
 	product.c, product.beta, product.triangle = c, r.Scalar(1), r.Form&(kernels.Upper|kernels.Lower)
 	if hermitian {
 		// Gemm's complex beta would let an infinity or NaN in one part of an element reach the other.
-		AddToTriangle(&steps, d, r, c, 0)
+		ScaleTriangle(&steps, d, r)
 		product.beta = r.Constant(1)
 	}
 	product.addTo(&steps, r)
@@ -77,13 +77,18 @@ func rankUpdateSource(r plan.Request) plan.Source {
 	return family.Source(templates, "rankupdate.cl", family.Arith{Precision: r.Precision, Width: 1})
 }
 
-// AddToTriangle scales C's triangle by beta and adds terms: none, the square, or the
+// addToTriangle scales C's triangle by beta and adds terms: none, the square, or the
 // square and its transpose.
-func AddToTriangle(steps *plan.Plan, d kernels.Device, r plan.Request, square block, terms int) {
-	order, c := r.Shape.M(), StoredBlock(r, len(r.Operands())-1)
+func addToTriangle(steps *plan.Plan, d kernels.Device, r plan.Request, square block, terms int) {
+	order, c := r.Shape.M(), storedBlock(r, len(r.Operands())-1)
 	groups, local := elementGroups(d, order*order)
 	threadsPerRow := family.GroupSize(d, min(local, order))
 	steps.Launch(rankUpdateSource(r), "add_to_triangle", groups, local, slices.Concat(square.strided(), c.strided(), []plan.Arg{
 		plan.Int(order), plan.Int(threadsPerRow), r.Scalar(1), plan.Int(terms), family.Flag(r.Form.Has(kernels.Upper)), family.Flag(updatesHermitian(r.Op)),
 	})...)
+}
+
+// ScaleTriangle multiplies C's triangle by beta, for a rank update with nothing to add.
+func ScaleTriangle(steps *plan.Plan, d kernels.Device, r plan.Request) {
+	addToTriangle(steps, d, r, storedBlock(r, len(r.Operands())-1), 0)
 }

@@ -64,7 +64,7 @@ func planSymm(d kernels.Device, r plan.Request, p symmParams) (plan.Plan, error)
 	order, count := sides(r.Problem)
 	s := symmPlan{
 		device: d, r: r, count: count, hermitian: r.Op == kernels.Hemm, maxOrder: min(p.Block, order),
-		a: inputBlock(r, 0), b: onLeft(r.Form, inputBlock(r, 1)), c: onLeft(r.Form, StoredBlock(r, 2)),
+		a: inputBlock(r, 0), b: onLeft(r.Form, inputBlock(r, 1)), c: onLeft(r.Form, storedBlock(r, 2)),
 	}
 	if s.a = onLeft(r.Form, s.a); r.Form.Has(kernels.Upper) != s.a.trans {
 		s.a = s.a.transposed(s.hermitian)

@@ -21,7 +21,7 @@ func signOf(conj bool) int { return 1 - 2*int(family.Flag(conj)) }
 
 func transposeCopy(r plan.Request) matrixCopy {
 	a := inputBlock(r, 0)
-	m := matrixCopy{rows: r.Shape.M(), cols: r.Shape.N(), from: a.View, to: StoredBlock(r, 1).View, transposed: signOf(a.conj)}
+	m := matrixCopy{rows: r.Shape.M(), cols: r.Shape.N(), from: a.View, to: storedBlock(r, 1).View, transposed: signOf(a.conj)}
 	if a.trans {
 		m.rows, m.cols, m.straight, m.transposed = m.cols, m.rows, m.transposed, 0
 	}

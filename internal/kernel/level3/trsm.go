@@ -90,6 +90,9 @@ func trsmStarts(t family.Target) []trsmParams {
 	if t.Op == kernels.Trmm {
 		// All leaves run at once, so throughput counts, and not the time that one takes.
 		w = min(w, 2)
+		if t.Precision == kernels.C128 && t.Device.PTX == 0 {
+			step /= 2 // AMD's compiler spills registers otherwise
+		}
 		return append([]trsmParams{
 			{Leaf: 64, BlockCols: 32 * w, Step: step, VectorWidth: w, WorkGroup: 128, Batched: 1},
 			{Leaf: 32, BlockCols: 32 * w, Step: step, VectorWidth: w, WorkGroup: 128, Batched: 1},
@@ -120,7 +123,7 @@ type trsmPlan struct {
 func planTrsm(_ kernels.Device, r plan.Request, p trsmParams) (plan.Plan, error) {
 	order, count := sides(r.Problem)
 	t := trsmPlan{
-		trsmParams: p, r: r, count: count, a: onLeft(r.Form, inputBlock(r, 0)), b: onLeft(r.Form, StoredBlock(r, 1)),
+		trsmParams: p, r: r, count: count, a: onLeft(r.Form, inputBlock(r, 0)), b: onLeft(r.Form, storedBlock(r, 1)),
 		source: family.Source(templates, "trsm.cl", trsmSource{
 			Arith: family.Arith{Precision: r.Precision, Width: p.VectorWidth}, Leaf: p.Leaf, BlockCols: p.BlockCols, Step: p.Step, WorkGroup: p.WorkGroup, Pad: panelPad(r.Precision),
 		}),

@@ -89,7 +89,7 @@ var usualProblems = []string{
 	"gemm f32 4096x4096x4096", "gemm f16 4096x4096x4096 NT+bias-per-col+gelu", "gemm f64 2048x2048x2048 TN", "gemm c64 2048x2048x2048 NC",
 	"gemm f32 300x200x5000 NT", "gemm f32-bf16-f32 4x4096x4096 NT", "gemv f16-f32-f32 4096x4096", "gemv f32 4096x4096 T",
 	"axpy f32 16777216", "nrm2 c64 16777216", "symv f32 4096 N+upper", "trsv c64 4096 N+lower", "syr2 c64 4096 N+upper",
-	"transpose f32 4096x4096", "trsm f32 128x4096 N+lower",
+	"transpose f32 4096x4096", "trmm c128 64x4096 N+lower",
 }
 
 // foreignProblems are the usual ones or, with BLASTUNE_TEST_ALL=1, every routine and precision too.

@@ -38,7 +38,7 @@ func quickLevel3(d kernels.Device, r plan.Request) (steps plan.Plan) {
 	switch o := r.Operands()[out]; {
 	case o.Rows == 0 || o.Cols == 0:
 	case o.Triangular:
-		level3.AddToTriangle(&steps, d, r, level3.StoredBlock(r, out), 0)
+		level3.ScaleTriangle(&steps, d, r)
 	default:
 		factor := r.Scalar(1)
 		if o.Access == kernels.Update {

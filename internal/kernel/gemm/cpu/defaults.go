@@ -14,6 +14,9 @@ const (
 	fewUses = 64
 	// From largeEdge on, packing once for all work-groups repays its launch.
 	largeEdge = 768
+	// largeBlockK is the block of K in a large product. It is no power of two, so that the
+	// rows of a packed panel of A fall in different sets of the cache.
+	largeBlockK = 384
 	// blockBytes is the size of a block of B: a part of a usual L2 cache.
 	blockBytes = 256 << 10
 )
@@ -41,10 +44,10 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	for base.VectorWidth > 1 && base.VectorWidth >= 2*n {
 		base.VectorWidth /= 2
 	}
-	if t.Form.Has(kernels.TransA) && n > 2*fewUses || isHalf(t.Precision.Input(0)) {
+	if t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses || isHalf(t.Precision.Input(0)) {
 		base.PackA = packedLocal
 	}
-	if !t.Form.Has(kernels.TransB) && m <= fewUses && n > m && !isHalf(t.Precision) {
+	if !t.Form.Has(kernels.TransB) && m <= fewUses/2 && n > m && !isHalf(t.Precision) {
 		base.PackB, base.Prefetch = inPlace, 3
 	}
 	if t.Form.Has(kernels.Upper | kernels.Lower) {
@@ -58,13 +61,20 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 		whole := p
 		whole.PackA, whole.PackB, whole.Prefetch = packedGlobal, packedGlobal, 2
 		long := whole
-		long.BlockN, long.BlockK, long.GroupsPerUnit = family.Shrink(128, n, 32), family.Shrink(512, k, 16), 4
+		long.BlockN, long.BlockK, long.GroupsPerUnit = largeBlockN(t), min(largeBlockK, family.PowerOfTwo(k, 16, 512)), 4
 		if min(m, n) >= largeEdge && k >= largeEdge/2 {
 			p, long = long, p
 		}
 		list = append(list, p, whole, long)
 	}
 	return list
+}
+
+// largeBlockN makes a large product's block of B take about a third of the L2 cache, which
+// CPU drivers report as their local memory. With fewer columns, A's panels are used too briefly.
+func largeBlockN(t family.Target) int {
+	const least, most = 128, 512
+	return family.Shrink(family.PowerOfTwo(localSize(t)/4/largeBlockK, least, most), t.Shape.N(), 32)
 }
 
 // registerTiles lists the tiles that fit the registers, by the time that they take for the
@@ -82,7 +92,12 @@ func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
 		padded := float64(family.RoundUp(t.Shape.M(), p.Rows)) * float64(family.RoundUp(t.Shape.N(), p.cols()))
 		// A load costs about a third of a multiply-add, beside which it issues.
 		loadsPerMultiplyAdd := float64(p.Rows+p.Vectors) / float64(p.Rows*p.Vectors)
-		return padded * (1 + loadsPerMultiplyAdd/3)
+		cost := padded * (1 + loadsPerMultiplyAdd/3)
+		if p.Vectors > 4 {
+			// It leaves the compiler no spare register, and so must save more padding than this.
+			cost *= 1.08
+		}
+		return cost
 	}
 	slices.SortStableFunc(list, func(a, b gemmParams) int { return cmp.Compare(cost(a), cost(b)) })
 	return list
@@ -92,7 +107,7 @@ func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
 func (p gemmParams) withBlocks(t family.Target) gemmParams {
 	const leastN, mostN, leastK, mostK = 32, 4096, 16, 4096
 	m, n, k, elements := t.Shape.M(), t.Shape.N(), t.Shape.K(), blockBytes/t.Precision.Scalar().Size()
-	streamsRows := p.PackB == inPlace || p.PackA == inPlace && t.Form.Has(kernels.TransA)
+	streamsRows := p.PackB == inPlace || p.PackA == inPlace && t.Form.Has(kernels.TransA) && m > 2*fewUses
 	switch {
 	case streamsRows:
 		// Each k is another stored row, and the prefetcher and the caches follow few of those.

@@ -57,7 +57,7 @@ INLINE void panel(band a, int sides, int conj_rows, int conj_columns, int i, int
 __kernel GROUP_SIZE(1) void product({{template "product-params"}}) {
   {{template "band"}}
   x += x_offset, y += y_offset;
-  num sums[ROWS] = {0}, factors[ROWS] = {0};
+  num sums[ROWS] = {(num)(0)}, factors[ROWS] = {(num)(0)};
   first += balanced_group_id() * block;
   end = first + least(block, end - first);
   for (int i = first, end_i = end; i < end_i; i += ROWS) {
@@ -77,7 +77,7 @@ __kernel GROUP_SIZE(1) void product({{template "product-params"}}) {
 __kernel GROUP_SIZE(1) void split({{template "operator-params"}}, int m, int n, int block, __global num* partials, long partials_offset, CONST_VECTOR(x)) {
   {{template "band"}}
   x += x_offset;
-  num sums[ROWS], factors[ROWS] = {0};
+  num sums[ROWS], factors[ROWS] = {(num)(0)};
   __global num* own_sums = partials + partials_offset + (long)balanced_group_id() * n;
   for (int j = 0; j < n; j++) own_sums[j] = 0;
   const int first = balanced_group_id() * block;
@@ -117,7 +117,7 @@ INLINE void diagonal_block(band a, int sides, int conj, int diagonal, int i, int
 __kernel GROUP_SIZE(1) void {{.Kernel}}({{template "in-place-params"}}) {
   {{template "band"}}
   x += x_offset;
-  num sums[ROWS] = {0}, factors[ROWS] = {0};
+  num sums[ROWS] = {(num)(0)}, factors[ROWS] = {(num)(0)};
   for (int step = 0, steps = (to - from + ROWS - 1) / ROWS; step < steps; step++) {
     const int i = from + (forward ? step : steps - 1 - step) * ROWS, count = least(ROWS, to - i);
     const int off_diagonal_from = a.below < 0 ? i + count : from, off_diagonal_to = a.below < 0 ? to : i;

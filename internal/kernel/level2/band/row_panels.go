@@ -22,7 +22,7 @@ type rowPanelsParams struct {
 
 // RowPanels multiplies by a band or a triangle on a CPU.
 var RowPanels = family.Define(family.Spec[rowPanelsParams]{
-	Name: "band-row-panels", FormerName: "band-strips", Version: 2, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForCPUs,
+	Name: "band-row-panels", FormerName: "band-strips", Version: 3, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForCPUs,
 	Needs: []family.Rule[rowPanelsParams]{family.VectorRule(func(p rowPanelsParams) int { return p.VectorWidth })},
 	Wants: []family.Rule[rowPanelsParams]{
 		family.WidthRule(func(p rowPanelsParams) int { return p.VectorWidth }),

@@ -14,7 +14,7 @@ type gemmParams struct {
 }
 
 // maxCalls bounds the gemv calls of a plan. Only the verifier's shapes need more than one.
-const maxCalls = 512
+const maxCalls = 1024
 
 // Gemm serves a gemm with one row or one column by whichever variant serves that gemv,
 // so that it is never the slower way to write the product.

@@ -46,7 +46,7 @@ type rowPanelsParams struct {
 
 // RowPanels solves with a triangle on a CPU.
 var RowPanels = family.Define(family.Spec[rowPanelsParams]{
-	Name: "trsv-row-panels", FormerName: "solve-strips", Version: 2, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForCPUs,
+	Name: "trsv-row-panels", FormerName: "solve-strips", Version: 3, Op: kernels.Trsv, Also: bandSolves, Fit: family.ForCPUs,
 	Needs: []family.Rule[rowPanelsParams]{family.VectorRule(func(p rowPanelsParams) int { return p.VectorWidth })},
 	Wants: []family.Rule[rowPanelsParams]{
 		family.WidthRule(func(p rowPanelsParams) int { return p.VectorWidth }),

@@ -22,7 +22,8 @@ INLINE uint acquire(__global uint* p) {
   return v;
 }
 INLINE void device_fence(void) { asm volatile("membar.gl;" ::: "memory"); }
-INLINE void sleep_for(int nanoseconds) { asm volatile("nanosleep.u32 %0;" :: "r"(nanoseconds)); }
+// The clobber keeps the compiler from moving a tile's loads to after the wait.
+INLINE void sleep_for(int nanoseconds) { asm volatile("nanosleep.u32 %0;" :: "r"(nanoseconds) : "memory"); }
 INLINE uint shuffle_word(uint word, int from_lane, __local uint* unused) {
   asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(word) : "r"(from_lane));
   return word;
@@ -126,7 +127,7 @@ __kernel GROUP_SIZE(WARPS * BLOCK) void trsv({{template "in-place-params"}},
     // Groups far from their turn look seldom, which leaves the cache line to the next one.
     const num solved = receive(mailbox + (long)earlier * (WORDS * BLOCK) + lane, backoff * least(ticket - earlier - 2, 32));
 {{- if .Transposed}}
-    num sums[STEP] = {0};
+    num sums[STEP] = {(num)(0), (num)(0), (num)(0), (num)(0)};
 #pragma unroll
     for (int r = 0; r < BLOCK; r++) {
       const num unknown = from_lane(solved, r, spare);
@@ -141,8 +142,10 @@ __kernel GROUP_SIZE(WARPS * BLOCK) void trsv({{template "in-place-params"}},
 {{- range $half := list 16 8 4 2 1}}
 #pragma unroll
     for (int r = 0; r < {{$half}}; r++) {
+      // A choice between the array's elements themselves would become an index, and move it out of the registers.
+      const num low = tile[r], high = tile[r + {{$half}}];
       const bool upper = lane & {{$half}};
-      const num kept = upper ? tile[r + {{$half}}] : tile[r], sent = upper ? tile[r] : tile[r + {{$half}}];
+      const num kept = upper ? high : low, sent = upper ? low : high;
       tile[r] = kept + from_lane(sent, lane ^ {{$half}}, spare);
     }
 {{- end}}
