@@ -35,24 +35,24 @@ func scratchBlock(steps *plan.Plan, r plan.Request, rows, cols int) (block, bool
 	return block{View: plan.View{Ref: steps.Reserve(rows*stride, size), Stride: stride}}, true
 }
 
-// steps gives the distances from one row to the next, and from one column to the next.
-func (b block) steps() (row, col int) {
+// strides gives the distances from one row to the next, and from one column to the next.
+func (b block) strides() (row, col int) {
 	if b.trans {
 		return 1, b.Stride
 	}
 	return b.Stride, 1
 }
 
-// from is the block whose first element is (i, j).
-func (b block) from(i, j int) block {
-	row, col := b.steps()
+// at is the block whose first element is (i, j).
+func (b block) at(i, j int) block {
+	row, col := b.strides()
 	b.Ref = b.Ref.At(i*row + j*col)
 	return b
 }
 
-// every is the batch of blocks that lie i rows and j columns apart.
-func (b block) every(i, j int) block {
-	row, col := b.steps()
+// batched is the batch of blocks that lie i rows and j columns apart.
+func (b block) batched(i, j int) block {
+	row, col := b.strides()
 	b.BatchStride = i*row + j*col
 	return b
 }
@@ -75,7 +75,7 @@ func (b block) form(trans, conj kernels.Form) (f kernels.Form) {
 
 // strided gives the arguments of STRIDED in level3.cl.
 func (b block) strided() []plan.Arg {
-	row, col := b.steps()
+	row, col := b.strides()
 	return []plan.Arg{b.Ref, plan.Long(row), plan.Long(col)}
 }
 
@@ -107,8 +107,8 @@ func (g blockProduct) addTo(steps *plan.Plan, r plan.Request) {
 	})
 }
 
-// sides gives the order of a routine's square matrix, and the other size of its result.
-func sides(p kernels.Problem) (order, count int) {
+// orderAndCount gives the order of a routine's square matrix, and the other size of its result.
+func orderAndCount(p kernels.Problem) (order, count int) {
 	if p.Form.Has(kernels.Right) {
 		return p.Shape.N(), p.Shape.M()
 	}
@@ -124,9 +124,9 @@ func onLeft(f kernels.Form, b block) block {
 	return b
 }
 
-// halve cuts a size, which exceeds unit, at a multiple of unit. Where it can, it also
+// splitPoint cuts a size, which exceeds unit, near its middle at a multiple of unit. Where it can, it also
 // keeps gemm's largest tiles whole.
-func halve(size, unit int) int {
+func splitPoint(size, unit int) int {
 	const tile = 128
 	if size > 2*tile {
 		unit = max(unit, tile)

@@ -30,12 +30,12 @@ var Symm = family.Define(family.Spec[symmParams]{
 	Supports: family.SplitF16,
 	Wants: []family.Rule[symmParams]{
 		{Name: "the block is less than twice the matrix", Holds: func(t family.Target, p symmParams) bool {
-			order, _ := sides(t.Problem)
+			order, _ := orderAndCount(t.Problem)
 			return p.Block < 2*order || p.Block == leastSymmBlock
 		}},
 	},
 	Starts: func(t family.Target) []symmParams {
-		order, _ := sides(t.Problem)
+		order, _ := orderAndCount(t.Problem)
 		whole := family.Shrink(mostSymmBlock, order, leastSymmBlock)
 		if t.Device.CPU {
 			// The copy stays in the cache.
@@ -61,7 +61,7 @@ type symmPlan struct {
 }
 
 func planSymm(d kernels.Device, r plan.Request, p symmParams) (plan.Plan, error) {
-	order, count := sides(r.Problem)
+	order, count := orderAndCount(r.Problem)
 	s := symmPlan{
 		device: d, r: r, count: count, hermitian: r.Op == kernels.Hemm, maxOrder: min(p.Block, order),
 		a: inputBlock(r, 0), b: onLeft(r.Form, inputBlock(r, 1)), c: onLeft(r.Form, storedBlock(r, 2)),
@@ -73,7 +73,7 @@ func planSymm(d kernels.Device, r plan.Request, p symmParams) (plan.Plan, error)
 		if s.symmetrized, s.copied = scratchBlock(&s.Plan, r, s.maxOrder, s.maxOrder); s.copied || s.maxOrder <= directOrder {
 			break
 		}
-		s.maxOrder = halve(s.maxOrder, directOrder)
+		s.maxOrder = splitPoint(s.maxOrder, directOrder)
 	}
 	s.multiply(0, order, r.Scalar(1))
 	return s.Plan, nil
@@ -85,22 +85,22 @@ func (s *symmPlan) multiply(row0, size int, beta plan.Scalar) {
 		s.diagonal(row0, size, beta)
 		return
 	}
-	first := halve(size, directOrder)
+	first := splitPoint(size, directOrder)
 	s.multiply(row0, first, beta)
 	s.multiply(row0+first, size-first, beta)
-	offDiagonal := s.a.from(row0+first, row0)
+	offDiagonal := s.a.at(row0+first, row0)
 	s.add(offDiagonal, row0+first, size-first, row0, first, s.r.Constant(1))
 	s.add(offDiagonal.transposed(s.hermitian), row0, first, row0+first, size-first, s.r.Constant(1))
 }
 
-// add multiplies a by `k` rows of B, for `rows` rows of C.
+// add multiplies a by k rows of B, for rows rows of C.
 func (s *symmPlan) add(a block, to, rows, from, k int, beta plan.Scalar) {
-	product := blockProduct{m: rows, n: s.count, k: k, a: a, b: s.b.from(from, 0), c: s.c.from(to, 0), alpha: s.r.Scalar(0), beta: beta}
+	product := blockProduct{m: rows, n: s.count, k: k, a: a, b: s.b.at(from, 0), c: s.c.at(to, 0), alpha: s.r.Scalar(0), beta: beta}
 	product.addTo(&s.Plan, s.r)
 }
 
 func (s *symmPlan) diagonal(row0, size int, beta plan.Scalar) {
-	a := s.a.from(row0, row0)
+	a := s.a.at(row0, row0)
 	if s.copied {
 		// The copy is written so that gemm reads it as it is stored, on either side.
 		full := onLeft(s.r.Form, s.symmetrized)
@@ -114,7 +114,7 @@ func (s *symmPlan) diagonal(row0, size int, beta plan.Scalar) {
 	}
 	groups, local := elementGroups(s.device, size*s.count)
 	s.Launch(family.Source(templates, "symm.cl", family.Arith{Precision: s.r.Precision, Width: 1}), "symm", groups, local, slices.Concat(
-		a.strided(), s.b.from(row0, 0).strided(), s.c.from(row0, 0).strided(),
+		a.strided(), s.b.at(row0, 0).strided(), s.c.at(row0, 0).strided(),
 		[]plan.Arg{plan.Int(size), plan.Int(s.count), s.r.Scalar(0), beta, family.Flag(a.conj), family.Flag(s.b.conj), family.Flag(s.hermitian)},
 	)...)
 }

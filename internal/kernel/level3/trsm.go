@@ -84,7 +84,7 @@ func trsmStarts(t family.Target) []trsmParams {
 		{Leaf: 32, BlockCols: 16, Step: 8, VectorWidth: 1, WorkGroup: family.SmallestGroup(t), Batched: batched},
 		{Leaf: 16, BlockCols: 8, Step: 8, VectorWidth: 1, WorkGroup: family.SmallestGroup(t), Batched: batched},
 	}
-	if order, _ := sides(t.Problem); order <= 32 {
+	if order, _ := orderAndCount(t.Problem); order <= 32 {
 		return append([]trsmParams{{Leaf: family.Shrink(32, order, 16), BlockCols: 64, Step: 8, VectorWidth: 1, WorkGroup: 64, Batched: 0}}, starts...)
 	}
 	if t.Op == kernels.Trmm {
@@ -115,13 +115,13 @@ type trsmPlan struct {
 	count  int
 	a, b   block
 	lower  bool
-	// copyOfB has room for `copyRows` rows of B, or copyRows is 0.
+	// copyOfB has room for copyRows rows of B, or copyRows is 0.
 	copyOfB  block
 	copyRows int
 }
 
 func planTrsm(_ kernels.Device, r plan.Request, p trsmParams) (plan.Plan, error) {
-	order, count := sides(r.Problem)
+	order, count := orderAndCount(r.Problem)
 	t := trsmPlan{
 		trsmParams: p, r: r, count: count, a: onLeft(r.Form, inputBlock(r, 0)), b: onLeft(r.Form, storedBlock(r, 1)),
 		source: family.Source(templates, "trsm.cl", trsmSource{
@@ -129,7 +129,7 @@ func planTrsm(_ kernels.Device, r plan.Request, p trsmParams) (plan.Plan, error)
 		}),
 	}
 	t.lower = r.Form.Has(kernels.Lower) != t.a.trans
-	for size := order; p.Batched == 1 && size > p.Leaf && t.copyRows == 0; size = halve(size, p.Leaf) {
+	for size := order; p.Batched == 1 && size > p.Leaf && t.copyRows == 0; size = splitPoint(size, p.Leaf) {
 		rows, cols := size, count
 		if t.b.trans {
 			rows, cols = cols, rows
@@ -158,7 +158,7 @@ func (t *trsmPlan) dependency(row0, first, second int) (from, to rowRange) {
 func (t *trsmPlan) update(source block, from, to rowRange, alpha, beta plan.Scalar) blockProduct {
 	return blockProduct{
 		m: to.size, n: t.count, k: from.size, alpha: alpha, beta: beta,
-		a: t.a.from(to.row0, from.row0), b: source.from(from.row0, 0), c: t.b.from(to.row0, 0),
+		a: t.a.at(to.row0, from.row0), b: source.at(from.row0, 0), c: t.b.at(to.row0, 0),
 	}
 }
 
@@ -172,7 +172,7 @@ func (t *trsmPlan) apply(rows rowRange, alpha plan.Scalar) {
 		t.multiplyInBatches(rows, alpha)
 		return
 	}
-	first, one := halve(rows.size, t.Leaf), t.r.Constant(1)
+	first, one := splitPoint(rows.size, t.Leaf), t.r.Constant(1)
 	from, to := t.dependency(rows.row0, first, rows.size-first)
 	if t.r.Op == kernels.Trsm {
 		t.apply(from, alpha)
@@ -189,13 +189,13 @@ func (t *trsmPlan) apply(rows rowRange, alpha plan.Scalar) {
 // blocks off the diagonal by size.
 func (t *trsmPlan) multiplyInBatches(rows rowRange, alpha plan.Scalar) {
 	t.leaves(rows, alpha, t.copyOfB)
-	copyOfB, one := t.copyOfB.from(-rows.row0, 0), t.r.Constant(1)
+	copyOfB, one := t.copyOfB.at(-rows.row0, 0), t.r.Constant(1)
 	for size := t.Leaf; size < rows.size; size *= 2 {
 		pair := 2 * size
 		if pairs := rows.size / pair; pairs > 0 {
 			from, to := t.dependency(rows.row0, size, size)
 			batch := t.update(copyOfB, from, to, one, one)
-			batch.count, batch.a, batch.b, batch.c = pairs, batch.a.every(pair, pair), batch.b.every(pair, 0), batch.c.every(pair, 0)
+			batch.count, batch.a, batch.b, batch.c = pairs, batch.a.batched(pair, pair), batch.b.batched(pair, 0), batch.c.batched(pair, 0)
 			batch.addTo(&t.Plan, t.r)
 		}
 		if rest := rows.size % pair; rest > size {
@@ -208,7 +208,7 @@ func (t *trsmPlan) multiplyInBatches(rows rowRange, alpha plan.Scalar) {
 // leaves launches the leaves of a diagonal block. They copy alpha·B to copyOfB, if that has a stride.
 func (t *trsmPlan) leaves(rows rowRange, alpha plan.Scalar, copyOfB block) {
 	t.Launch(t.source, string(t.r.Op), family.CeilDiv(rows.size, t.Leaf)*family.CeilDiv(t.count, t.BlockCols), t.WorkGroup, slices.Concat(
-		t.a.from(rows.row0, rows.row0).strided(), t.b.from(rows.row0, 0).strided(), copyOfB.strided(),
+		t.a.at(rows.row0, rows.row0).strided(), t.b.at(rows.row0, 0).strided(), copyOfB.strided(),
 		[]plan.Arg{plan.Int(rows.size), plan.Int(t.count), alpha, family.Flag(t.lower), family.Flag(t.r.Form.Has(kernels.Unit)), family.Flag(t.a.conj)},
 	)...)
 }

@@ -58,25 +58,25 @@ func Awkward(p kernels.Problem) []Case {
 	level := p.Op.Level()
 	for i, sizes := range awkwardSizes[level] {
 		aligned := resized(p, Integers, sizes, 1+i%3).aligned()
-		askew := resized(p, Data(i%2), sizes, 3-i%3).askew(i)
+		misaligned := resized(p, Data(i%2), sizes, 3-i%3).misaligned(i)
 		if i%3 == 0 {
-			askew.Beta = 0
+			misaligned.Beta = 0
 		}
-		cases = append(cases, aligned, askew)
+		cases = append(cases, aligned, misaligned)
 	}
 	small := []int{33, 17, 65}
 	for i, s := range [][2]complex128{{2, 0}, {0, -3}, {0, 0}, {0, 1}, {1, 1}, {1i, 1i}} {
 		c := resized(p, Integers, small, 2).scaled(s[0], s[1])
-		cases = append(cases, c.aligned(), c.askew(i))
+		cases = append(cases, c.aligned(), c.misaligned(i))
 	}
 	for i := range p.Op.Rank() {
 		sizes := slices.Clone(small)
 		sizes[i] = 0
 		c := resized(p, Integers, sizes, 2)
-		cases = append(cases, c.askew(i), c.scaled(c.Alpha, 0).aligned())
+		cases = append(cases, c.misaligned(i), c.scaled(c.Alpha, 0).aligned())
 	}
 	cases = append(cases, splitCases(p)...)
-	return append(valid(cases), valid([]Case{resized(p, Integers, moderateSizes[level], 2).askew(0)})...)
+	return append(valid(cases), valid([]Case{resized(p, Integers, moderateSizes[level], 2).misaligned(0)})...)
 }
 
 // Random draws a case of the problem's routine, precision and form, with sizes
@@ -154,9 +154,9 @@ func (c Case) alignedLike(p kernels.Problem) Case {
 // loads serve at odd offsets too.
 var increments = [][plan.MaxOperands]int{{1, 1, 1, 1}, {2, 3, 2, 3}, {-1, -2, 3, -1}, {1, -1, 1, 2}, {-3, 1, -2, 1}}
 
-// askew is the n-th layout with odd offsets. All have the least alignment, so they
+// misaligned is the n-th layout with odd offsets. All have the least alignment, so they
 // share their programs.
-func (c Case) askew(n int) Case {
+func (c Case) misaligned(n int) Case {
 	for i := range c.Operands() {
 		c.Layouts[i] = Layout{Offset: 1 + 2*((n+i)%2), Gap: (n + i) % 4, Increment: increments[n%len(increments)][i]}
 	}

@@ -12,8 +12,8 @@ var unread = complex(math.NaN(), math.NaN())
 // golden is 2⁶⁴ divided by the golden ratio: its multiples are spread evenly.
 const golden = 0x9e3779b97f4a7c15
 
-// scramble is SplitMix64's finaliser.
-func scramble(x uint64) uint64 {
+// mix64 is SplitMix64's finaliser.
+func mix64(x uint64) uint64 {
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
@@ -33,7 +33,7 @@ func (c Case) initial(operand, batch int) matrix {
 		return m
 	}
 	f := formatOf(o.Precision)
-	m.at = c.Data.draw(f, o.Cols, scramble(scramble(c.Seed+uint64(operand)+1)+uint64(batch)))
+	m.at = c.Data.draw(f, o.Cols, mix64(mix64(c.Seed+uint64(operand)+1)+uint64(batch)))
 	if shape := routines[c.Op].input; shape != nil {
 		shaped := shape(c, operand, m).at
 		m.at = func(i, j int) complex128 { return f.round(shaped(i, j)) }
@@ -53,9 +53,9 @@ func (d Data) draw(f format, cols int, key uint64) func(i, j int) complex128 {
 		mask := 1<<63 | (uint64(1)<<(f.float.Digits-1)-1)<<(53-f.float.Digits)
 		part := func(bits uint64) float64 { return math.Float64frombits(bits&mask | math.Float64bits(0.5)) }
 		return func(i, j int) complex128 {
-			bits := scramble(key + uint64(i*cols+j)*golden)
+			bits := mix64(key + uint64(i*cols+j)*golden)
 			if f.complex {
-				return complex(part(bits), part(scramble(bits)))
+				return complex(part(bits), part(mix64(bits)))
 			}
 			return complex(part(bits), 0)
 		}
@@ -67,7 +67,7 @@ func (d Data) draw(f format, cols int, key uint64) func(i, j int) complex128 {
 		re = &halfIntegers
 	}
 	return func(i, j int) complex128 {
-		bits := scramble(key + uint64(i*cols+j)*golden)
+		bits := mix64(key + uint64(i*cols+j)*golden)
 		return complex(re[bits&7], im[bits>>3&7])
 	}
 }

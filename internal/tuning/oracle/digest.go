@@ -42,7 +42,7 @@ func (f format) signs() (mask uint64) {
 }
 
 func digestOf(data []byte, signs uint64) (d digest) {
-	for _, part := range gather(len(data)/wordSize, 1, func(from, to int) (d digest) {
+	for _, part := range parallelMap(len(data)/wordSize, 1, func(from, to int) (d digest) {
 		for i := from; i < to; i++ {
 			word := order.Uint64(data[i*wordSize:])
 			// Adding all ones carries into the sign of every part but a zero.

@@ -53,7 +53,7 @@ var periods = [2]int{31, 29}
 
 // signOf is the sign of a row of op(A) or a column of op(B), relative to the one that it repeats.
 func signOf(operand, i int) complex128 {
-	if i >= periods[operand] && scramble(uint64(2*i+operand)*golden)&1 == 1 {
+	if i >= periods[operand] && mix64(uint64(2*i+operand)*golden)&1 == 1 {
 		return -1
 	}
 	return 1

@@ -34,7 +34,7 @@ func judge(c Case, operands []Operand) verdict {
 		}
 	}
 	batches := max(c.Batch, 1)
-	return merge(gather(batches, int(c.Bytes())/batches, func(from, to int) (v verdict) {
+	return merge(parallelMap(batches, int(c.Bytes())/batches, func(from, to int) (v verdict) {
 		for batch := from; batch < to && v.fault == nil; batch++ {
 			one := judgeOne(c, operands, batch)
 			if one.fault != nil && c.Data == Subnormal {
@@ -86,14 +86,14 @@ const directWork = 1 << 16
 
 func (o *output) judge() verdict {
 	depth := o.depth()
-	var suspect []bool
+	var mismatched []bool
 	if o.Cols > 4 && depth > 4 && o.batches*o.Rows*o.Cols*depth > directWork {
-		suspect = o.suspectRows()
+		mismatched = o.mismatchedRows()
 		depth = 0
 	}
-	return merge(gather(o.Rows, o.Cols*(1+depth), func(from, to int) (v verdict) {
+	return merge(parallelMap(o.Rows, o.Cols*(1+depth), func(from, to int) (v verdict) {
 		for row := from; row < to && v.fault == nil; row++ {
-			o.judgeRow(&v, row, suspect == nil || suspect[row])
+			o.judgeRow(&v, row, mismatched == nil || mismatched[row])
 		}
 		return v
 	})...)

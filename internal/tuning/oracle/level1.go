@@ -32,9 +32,9 @@ func init() {
 	}})
 	register(kernels.Dsdot, routine{results: func(in inputs) []result { return wideDot(in, 0) }})
 	register(kernels.Sdsdot, routine{results: func(in inputs) []result { return wideDot(in, in.scalars[0]) }})
-	register(kernels.Asum, routine{results: func(in inputs) []result { return only(overX(in, bothParts), false) }})
+	register(kernels.Asum, routine{results: func(in inputs) []result { return scalarResult(sumOverX(in, abs1), false) }})
 	register(kernels.Nrm2, routine{results: norm})
-	register(kernels.Iamax, routine{results: firstLargest, input: withLatePeaks})
+	register(kernels.Iamax, routine{results: firstLargest, input: withTiedMaxima})
 }
 
 func realAlpha(c Case) Scalars { return Scalars{complex(real(c.Alpha), 0)} }
@@ -67,17 +67,18 @@ func sumOf(terms ...func(i, j int) sum) func(i, j int) sum {
 	}
 }
 
-// only is the result of a reduction.
-func only(s sum, inexact bool) []result {
+// scalarResult is the result of a reduction.
+func scalarResult(s sum, inexact bool) []result {
 	return []result{{plus: func(int, int) sum { return s }, inexact: inexact}}
 }
 
-func overX(in inputs, of func(complex128) float64) sum {
+func sumOverX(in inputs, of func(complex128) float64) sum {
 	x := in.before[0]
 	return total(0, x.rows, func(k int) complex128 { return complex(of(x.at(k, 0)), 0) })
 }
 
-func bothParts(v complex128) float64 { return math.Abs(real(v)) + math.Abs(imag(v)) }
+// abs1 is the BLAS's magnitude of a complex number, |re| + |im|.
+func abs1(v complex128) float64 { return math.Abs(real(v)) + math.Abs(imag(v)) }
 
 // wideDot rounds an f32 result once, and so allows it the error of a single term.
 func wideDot(in inputs, start complex128) []result {
@@ -87,20 +88,20 @@ func wideDot(in inputs, start complex128) []result {
 		const wider = 0x1p-16
 		s = sum{value: s.value, squares: s.squares * wider * wider, terms: 1}
 	}
-	return only(s, false)
+	return scalarResult(s, false)
 }
 
 func norm(in inputs) []result {
-	s := overX(in, square)
-	return only(sum{value: cmplx.Sqrt(s.value), terms: s.terms}, true)
+	s := sumOverX(in, square)
+	return scalarResult(sum{value: cmplx.Sqrt(s.value), terms: s.terms}, true)
 }
 
-// withLatePeaks ties two elements for the largest, which among small integers would
+// withTiedMaxima ties two elements for the largest, which among small integers would
 // always come within the first few.
-func withLatePeaks(c Case, _ int, random matrix) matrix {
+func withTiedMaxima(c Case, _ int, random matrix) matrix {
 	n, at := uint64(max(random.rows, 1)), random.at
-	one := scramble(c.Seed + n + uint64(c.Data))
-	other := scramble(one)
+	one := mix64(c.Seed + n + uint64(c.Data))
+	other := mix64(one)
 	random.at = func(i, j int) complex128 {
 		switch uint64(i) {
 		case one % n:
@@ -116,9 +117,9 @@ func withLatePeaks(c Case, _ int, random matrix) matrix {
 func firstLargest(in inputs) []result {
 	index, largest := -1, -1.0
 	for i := range in.before[0].rows {
-		if size := bothParts(in.before[0].at(i, 0)); size > largest {
+		if size := abs1(in.before[0].at(i, 0)); size > largest {
 			index, largest = i, size
 		}
 	}
-	return only(term(complex(float64(index), 0)), false)
+	return scalarResult(term(complex(float64(index), 0)), false)
 }

@@ -11,7 +11,7 @@ import (
 func init() {
 	each := func(r routine, ops ...kernels.Op) {
 		for _, op := range ops {
-			r.shape = mostlyNarrow
+			r.shape = narrowBand
 			register(op, r)
 		}
 	}
@@ -31,8 +31,8 @@ func init() {
 	each(routine{input: storedOnly(realOnDiagonal), results: outerProducts(true)}, kernels.Her2, kernels.Hpr2)
 }
 
-// mostlyNarrow leaves only small matrices with more diagonals than they have rows.
-func mostlyNarrow(s kernels.Shape) kernels.Shape {
+// narrowBand leaves only small matrices with more diagonals than they have rows.
+func narrowBand(s kernels.Shape) kernels.Shape {
 	if s.M() > 16 && s.N() > s.M() {
 		return kernels.MN(s.N(), s.M())
 	}

@@ -32,23 +32,23 @@ func formsOf(op kernels.Op, precision kernels.Precision, edge int) (problems []k
 // in up to most random forms of each routine. BLASTUNE_TEST_SEED changes the cases.
 func eachForm(t *testing.T, precision kernels.Precision, most int, cases func(kernels.Problem, *rand.Rand) []oracle.Case) {
 	q := cltest.Queue(t, 0)
-	roomy := newEngine(t, q)
-	cramped, err := engine.New(q, engine.Options{})
+	withScratch := newEngine(t, q)
+	withoutScratch, err := engine.New(q, engine.Options{})
 	cltest.Check(t, err)
-	defer cramped.Close()
-	d, random := roomy.Device(), rand.New(rand.NewPCG(uint64(setting(t, "BLASTUNE_TEST_SEED", 1)), 0))
+	defer withoutScratch.Close()
+	d, random := withScratch.Device(), rand.New(rand.NewPCG(uint64(setting(t, "BLASTUNE_TEST_SEED", 1)), 0))
 	for _, op := range slices.DeleteFunc(kernels.Ops(), func(op kernels.Op) bool { return op.Level() == 3 }) {
 		problems := formsOf(op, precision, 1000)
 		random.Shuffle(len(problems), func(i, j int) { problems[i], problems[j] = problems[j], problems[i] })
 		for _, p := range problems[:min(most, len(problems))] {
 			for _, f := range registry.For(d, p, family.Good) {
 				v := f.Variant(f.Starts(d, p)[0])
-				report, err := oracle.Check(oracle.OnEngine(roomy, v), cases(p, random)...)
+				report, err := oracle.Check(oracle.OnEngine(withScratch, v), cases(p, random)...)
 				if err == nil && report.Cases == 0 {
 					err = errors.New("it declined every case")
 				}
 				if err == nil && slices.Contains(needScratch, op) {
-					_, err = oracle.Check(oracle.OnEngine(cramped, v), cases(p, random)...)
+					_, err = oracle.Check(oracle.OnEngine(withoutScratch, v), cases(p, random)...)
 				}
 				if err != nil {
 					t.Errorf("%s, %s: %v", p, v, err)

@@ -5,13 +5,13 @@ import (
 	"sync"
 )
 
-// grain is the number of steps that repays a goroutine.
-const grain = 1 << 14
+// minStepsPerGoroutine is the number of steps that repays a goroutine.
+const minStepsPerGoroutine = 1 << 14
 
-// gather splits n items of about cost steps each over the cores, and returns what
+// parallelMap splits n items of about cost steps each over the cores, and returns what
 // work gave for each range, in order.
-func gather[T any](n, cost int, work func(from, to int) T) []T {
-	parts := max(min(runtime.GOMAXPROCS(0), n, n*cost/grain), 1)
+func parallelMap[T any](n, cost int, work func(from, to int) T) []T {
+	parts := max(min(runtime.GOMAXPROCS(0), n, n*cost/minStepsPerGoroutine), 1)
 	if parts == 1 {
 		return []T{work(0, n)}
 	}
@@ -24,9 +24,9 @@ func gather[T any](n, cost int, work func(from, to int) T) []T {
 	return results
 }
 
-// parallel is gather for work that gives nothing.
+// parallel is parallelMap for work that gives nothing.
 func parallel(n, cost int, work func(from, to int)) {
-	gather(n, cost, func(from, to int) struct{} {
+	parallelMap(n, cost, func(from, to int) struct{} {
 		work(from, to)
 		return struct{}{}
 	})

@@ -10,35 +10,35 @@ import (
 // maxWeight keeps weighted sums of small integers exact in a float64.
 const maxWeight = 1 << 12
 
-// suspectRows checks a product in O(n²), as Freivalds does: it multiplies both sides by a random
+// mismatchedRows checks a product in O(n²), as Freivalds does: it multiplies both sides by a random
 // vector, and marks the rows that differ. Only those need computing element by
 // element. The last row is marked in any case, to sample the rounding error.
-func (o *output) suspectRows() []bool {
+func (o *output) mismatchedRows() []bool {
 	weights := make([]float64, o.Cols)
 	for j := range weights {
-		weights[j] = float64(maxWeight + scramble(uint64(j+1)*golden)%maxWeight)
+		weights[j] = float64(maxWeight + mix64(uint64(j+1)*golden)%maxWeight)
 	}
 	want := make([]sum, o.Rows)
 	for _, p := range o.products {
-		for _, part := range gather(p.left.cols, o.Rows+o.Cols, func(from, to int) []sum { return o.weigh(p, weights, from, to) }) {
+		for _, part := range parallelMap(p.left.cols, o.Rows+o.Cols, func(from, to int) []sum { return o.weightedRowSums(p, weights, from, to) }) {
 			for i, s := range part {
 				want[i] = want[i].plus(s.times(p.scale))
 			}
 		}
 	}
-	suspect := make([]bool, o.Rows)
+	mismatched := make([]bool, o.Rows)
 	parallel(o.Rows, o.Cols, func(from, to int) {
 		for i := from; i < to; i++ {
-			suspect[i] = !o.rowAgrees(i, weights, want[i])
+			mismatched[i] = !o.rowAgrees(i, weights, want[i])
 		}
 	})
-	suspect[o.Rows-1] = suspect[o.Rows-1] || o.batch == 0
-	return suspect
+	mismatched[o.Rows-1] = mismatched[o.Rows-1] || o.batch == 0
+	return mismatched
 }
 
-// weigh gives each row's weighted sum over a range of the product's depth. Running
+// weightedRowSums gives each row's weighted sum over a range of the product's depth. Running
 // sums along a row of the right matrix serve every row's span at once.
-func (o *output) weigh(p product, weights []float64, from, to int) []sum {
+func (o *output) weightedRowSums(p product, weights []float64, from, to int) []sum {
 	rows, running := make([]sum, o.Rows), make([]sum, o.Cols+1)
 	for k := from; k < to; k++ {
 		for j, w := range weights {

@@ -22,7 +22,7 @@ func splitCases(p kernels.Problem) (cases []Case) {
 		if data == Infinite && p.Form.Has(kernels.GELU|kernels.SiLU) {
 			continue // both are ∞/∞ at −∞
 		}
-		cases = append(cases, c.aligned(), c.askew(int(data)))
+		cases = append(cases, c.aligned(), c.misaligned(int(data)))
 	}
 	return cases
 }
@@ -34,7 +34,7 @@ func hardForSplitting(c Case, operand int, m matrix) matrix {
 	value := func(i, k int) float64 {
 		switch c.Data {
 		case BadlyScaled:
-			return math.Ldexp(random(i, k), int(scramble(uint64(2*i+operand+1))%81)-40)
+			return math.Ldexp(random(i, k), int(mix64(uint64(2*i+operand+1))%81)-40)
 		case Graded:
 			// Each fourth row spans more than two f16 parts can hold, and the others far less.
 			span := []int{12, 18, 12, 40}[i%4]

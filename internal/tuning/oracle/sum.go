@@ -42,10 +42,10 @@ func total(from, to int, of func(k int) complex128) (s sum) {
 		}
 		return s
 	}
-	if to-from < 16*grain {
+	if to-from < 16*minStepsPerGoroutine {
 		return add(0, to-from)
 	}
-	for _, part := range gather(to-from, 1, add) {
+	for _, part := range parallelMap(to-from, 1, add) {
 		s = s.plus(part)
 	}
 	return s
