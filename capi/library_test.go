@@ -99,6 +99,7 @@ func TestInstalledLibrary(t *testing.T) {
 	t.Run("conventions", func(t *testing.T) {
 		matches(t, in.build(t, "cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-pedantic", "-pthread", "testdata/calls.c"), platform)
 	})
+	t.Run("released symbols", func(t *testing.T) { in.build(t, "cc", "-std=c11", "-Werror", "../api/blastune.c") })
 	t.Run("typed scalars", in.testTypedScalars)
 	t.Run("ViennaCL", func(t *testing.T) {
 		matches(t, in.build(t, "c++", "-w", "../examples/viennacl/product.cpp"), platform, "100")

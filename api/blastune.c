@@ -1,0 +1,91 @@
+/* What blastune.h offered in release fb953e8. This must compile and link for good. */
+#include <blastune.h>
+
+_Static_assert(BLASTUNE_SUCCESS == 0, "the value has changed");
+_Static_assert(BLASTUNE_INVALID_ARGUMENT == 1, "the value has changed");
+_Static_assert(BLASTUNE_BUFFER_TOO_SMALL == 2, "the value has changed");
+_Static_assert(BLASTUNE_WRONG_CONTEXT == 3, "the value has changed");
+_Static_assert(BLASTUNE_OVERLAP == 4, "the value has changed");
+_Static_assert(BLASTUNE_UNSUPPORTED == 5, "the value has changed");
+_Static_assert(BLASTUNE_FAILED == 6, "the value has changed");
+_Static_assert(BLASTUNE_F16 == 1, "the value has changed");
+_Static_assert(BLASTUNE_F32 == 2, "the value has changed");
+_Static_assert(BLASTUNE_F64 == 3, "the value has changed");
+_Static_assert(BLASTUNE_C64 == 4, "the value has changed");
+_Static_assert(BLASTUNE_C128 == 5, "the value has changed");
+_Static_assert(BLASTUNE_MATH_STRICT == 0, "the value has changed");
+_Static_assert(BLASTUNE_MATH_SPLIT_TF32 == 1, "the value has changed");
+_Static_assert(BLASTUNE_ROW_MAJOR == 101, "the value has changed");
+_Static_assert(BLASTUNE_COL_MAJOR == 102, "the value has changed");
+_Static_assert(BLASTUNE_NO_TRANS == 111, "the value has changed");
+_Static_assert(BLASTUNE_TRANS == 112, "the value has changed");
+_Static_assert(BLASTUNE_CONJ_TRANS == 113, "the value has changed");
+_Static_assert(BLASTUNE_UPPER == 121, "the value has changed");
+_Static_assert(BLASTUNE_LOWER == 122, "the value has changed");
+_Static_assert(BLASTUNE_NON_UNIT == 131, "the value has changed");
+_Static_assert(BLASTUNE_UNIT == 132, "the value has changed");
+_Static_assert(BLASTUNE_LEFT == 141, "the value has changed");
+_Static_assert(BLASTUNE_RIGHT == 142, "the value has changed");
+_Static_assert(BLASTUNE_DEFAULT_SCRATCH == (size_t)-1, "the value has changed");
+
+typedef int blastune_status;
+typedef const void *blastune_scalar;
+typedef const char *blastune_path;
+
+const char *(*const had_last_error)(void) = blastune_last_error;
+blastune_status (*const had_configure)(cl_command_queue, blastune_path, size_t, blastune_math) = blastune_configure;
+blastune_status (*const had_release)(cl_command_queue) = blastune_release;
+blastune_status (*const had_axpy)(blastune_precision, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_axpy;
+blastune_status (*const had_scal)(blastune_precision, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_scal;
+blastune_status (*const had_rscal)(blastune_precision, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_rscal;
+blastune_status (*const had_copy)(blastune_precision, size_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_copy;
+blastune_status (*const had_swap)(blastune_precision, size_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_swap;
+blastune_status (*const had_had)(blastune_precision, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_had;
+blastune_status (*const had_rot)(blastune_precision, size_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, double, double, cl_command_queue, cl_event *) = blastune_rot;
+blastune_status (*const had_rotm)(blastune_precision, size_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, const double *, cl_command_queue, cl_event *) = blastune_rotm;
+blastune_status (*const had_dot)(blastune_precision, size_t, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_dot;
+blastune_status (*const had_dotc)(blastune_precision, size_t, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_dotc;
+blastune_status (*const had_dsdot)(size_t, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_dsdot;
+blastune_status (*const had_sdsdot)(size_t, float, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_sdsdot;
+blastune_status (*const had_nrm2)(blastune_precision, size_t, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_nrm2;
+blastune_status (*const had_asum)(blastune_precision, size_t, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_asum;
+blastune_status (*const had_iamax)(blastune_precision, size_t, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_iamax;
+blastune_status (*const had_gemv)(blastune_precision, blastune_layout, blastune_transpose, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_gemv;
+blastune_status (*const had_gbmv)(blastune_precision, blastune_layout, blastune_transpose, size_t, size_t, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_gbmv;
+blastune_status (*const had_symv)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_symv;
+blastune_status (*const had_sbmv)(blastune_precision, blastune_layout, blastune_uplo, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_sbmv;
+blastune_status (*const had_spmv)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_spmv;
+blastune_status (*const had_hemv)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_hemv;
+blastune_status (*const had_hbmv)(blastune_precision, blastune_layout, blastune_uplo, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_hbmv;
+blastune_status (*const had_hpmv)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_hpmv;
+blastune_status (*const had_trmv)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, blastune_diag, size_t, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_trmv;
+blastune_status (*const had_tbmv)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, blastune_diag, size_t, size_t, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_tbmv;
+blastune_status (*const had_tpmv)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, blastune_diag, size_t, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_tpmv;
+blastune_status (*const had_trsv)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, blastune_diag, size_t, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_trsv;
+blastune_status (*const had_tbsv)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, blastune_diag, size_t, size_t, cl_mem, size_t, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_tbsv;
+blastune_status (*const had_tpsv)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, blastune_diag, size_t, cl_mem, size_t, cl_mem, size_t, ptrdiff_t, cl_command_queue, cl_event *) = blastune_tpsv;
+blastune_status (*const had_ger)(blastune_precision, blastune_layout, size_t, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_ger;
+blastune_status (*const had_gerc)(blastune_precision, blastune_layout, size_t, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_gerc;
+blastune_status (*const had_syr)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_syr;
+blastune_status (*const had_spr)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, cl_command_queue, cl_event *) = blastune_spr;
+blastune_status (*const had_her)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_her;
+blastune_status (*const had_hpr)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, cl_command_queue, cl_event *) = blastune_hpr;
+blastune_status (*const had_syr2)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_syr2;
+blastune_status (*const had_spr2)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, cl_command_queue, cl_event *) = blastune_spr2;
+blastune_status (*const had_her2)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_her2;
+blastune_status (*const had_hpr2)(blastune_precision, blastune_layout, blastune_uplo, size_t, blastune_scalar, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, ptrdiff_t, cl_mem, size_t, cl_command_queue, cl_event *) = blastune_hpr2;
+blastune_status (*const had_copy_matrix)(blastune_precision, blastune_layout, blastune_transpose, size_t, size_t, cl_mem, size_t, size_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_copy_matrix;
+blastune_status (*const had_gemm)(blastune_precision, blastune_layout, blastune_transpose, blastune_transpose, size_t, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_gemm;
+blastune_status (*const had_gemm_batched)(blastune_precision, blastune_layout, blastune_transpose, blastune_transpose, size_t, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, size_t, cl_mem, size_t, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, size_t, size_t, cl_command_queue, cl_event *) = blastune_gemm_batched;
+blastune_status (*const had_symm)(blastune_precision, blastune_layout, blastune_side, blastune_uplo, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_symm;
+blastune_status (*const had_hemm)(blastune_precision, blastune_layout, blastune_side, blastune_uplo, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_hemm;
+blastune_status (*const had_syrk)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_syrk;
+blastune_status (*const had_herk)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_herk;
+blastune_status (*const had_syr2k)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_syr2k;
+blastune_status (*const had_her2k)(blastune_precision, blastune_layout, blastune_uplo, blastune_transpose, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_her2k;
+blastune_status (*const had_trmm)(blastune_precision, blastune_layout, blastune_side, blastune_uplo, blastune_transpose, blastune_diag, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_trmm;
+blastune_status (*const had_trsm)(blastune_precision, blastune_layout, blastune_side, blastune_uplo, blastune_transpose, blastune_diag, size_t, size_t, blastune_scalar, cl_mem, size_t, size_t, cl_mem, size_t, size_t, cl_command_queue, cl_event *) = blastune_trsm;
+
+void had_macros(BLASTUNE_AT(r), BLASTUNE_VECTOR(x), BLASTUNE_MATRIX(a), BLASTUNE_BATCH(b), BLASTUNE_QUEUE);
+
+int main(void) { return 0; }
