@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/internal/runtime/tuned"
 	"github.com/blastune/blastune/kernels"
 )
 
 // Compile compiles the programs that serve the problems, so that the first calls need not
-// wait for that. Without any problem, it takes those of the handle's profiles. It compiles
+// wait for that. Without any problem, it takes what the handle's profiles have tuned. It compiles
 // in parallel where the driver allows, and calls on the handle go on meanwhile. Every handle
 // of the context and device gets the programs.
 //
@@ -33,7 +33,9 @@ func Compile(ctx context.Context, h *Handle, problems ...kernels.Problem) error 
 		requests = append(requests, h.engine.Dense(p))
 	}
 	if len(problems) == 0 {
-		requests = h.tunedRequests()
+		for _, p := range tuned.Problems(h.profiles, h.Device()) {
+			requests = append(requests, h.engine.Dense(p))
+		}
 	}
 	failures := make([]error, len(requests))
 	err := h.engine.CompileAll(ctx, requests, func(c engine.Compiled) {
@@ -42,23 +44,6 @@ func Compile(ctx context.Context, h *Handle, problems ...kernels.Problem) error 
 		}
 	})
 	return within("compile", errors.Join(append(failures, err)...))
-}
-
-// tunedRequests lists the problems that the profiles have usable entries for.
-func (s *session) tunedRequests() (requests []plan.Request) {
-	device := s.engine.Device()
-	for _, found := range s.profiles.Profiles {
-		for _, e := range found.Entries {
-			// An entry with a hash of its source is for a user's kernel.
-			if e.SourceHash != "" || found.Check(device, e).Skipped != "" || device.Supports(e.Problem) != nil {
-				continue
-			}
-			if r := s.engine.Dense(e.Problem); !slices.Contains(requests, r) {
-				requests = append(requests, r)
-			}
-		}
-	}
-	return requests
 }
 
 // CompileCalls runs calls with a handle that checks routines and compiles their programs in

@@ -124,7 +124,7 @@ func settingsOf(options []Option) (*settings, error) {
 }
 
 func newHandle(queue *cl.Queue, s *settings) (*Handle, error) {
-	e, err := engine.New(queue, engine.Options{Scratch: s.scratch, CacheDir: s.cacheDir})
+	e, err := engine.New(queue, engine.Options{Scratch: s.scratch, CacheDir: s.cacheDir, Concurrent: true})
 	if err != nil {
 		return nil, err
 	}

@@ -31,3 +31,11 @@ tuned=axpy:f32:70000
 "$tune" run --budget 4s "$tuned"
 "$tune" verify "$tuned" | tee "$scratch/verified"
 grep -q 'user entry .* ok$' "$scratch/verified" || die "the run left no usable entry"
+
+# The same package has Clover, whose device is of OpenCL 1.1.
+clover() {
+	OCL_ICD_VENDORS=$(find "$tools/rusticl" -name libMesaOpenCL.so.1) \
+		GALLIUM_PIPE_SEARCH_DIR=$(find "$tools/rusticl" -name gallium-pipe) "$tune" "$@" 2>&1 || true
+}
+[[ $(clover devices) = *'Device 0 is unusable'* ]] || die "an OpenCL 1.1 device is not marked as unusable"
+[[ $(clover verify) = *'needs 1.2'* ]] || die "an OpenCL 1.1 device is not refused"

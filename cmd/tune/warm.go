@@ -10,6 +10,7 @@ import (
 
 	"github.com/blastune/blastune/cmd/tune/internal/profile"
 	"github.com/blastune/blastune/cmd/tune/internal/warm"
+	"github.com/blastune/blastune/internal/runtime/tuned"
 	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 )
@@ -87,7 +88,7 @@ func (f *warmFlags) problems(cmd *cobra.Command, d *profile.Device, specs []stri
 		problems, err := f.Expand(specs, d.Device(), selection.Tuning)
 		return problems, usage(err)
 	}
-	if problems := warm.Tuned(d); len(problems) > 0 {
+	if problems := tuned.Problems(d.Set, d.Device()); len(problems) > 0 {
 		return problems, nil
 	}
 	return selection.Standard(d.Device()), nil

@@ -54,9 +54,6 @@ func ptxArchitecture(info cl.DeviceInfo) int {
 	return 0
 }
 
-// ErrUnusable marks a device on which none of the kernels can run.
-var ErrUnusable = fmt.Errorf("the device is %w", kernels.ErrUnsupported)
-
 // Unusable says why no kernel can run on a device. It is empty for a usable one.
 func Unusable(info cl.DeviceInfo) string {
 	var major, minor int
@@ -85,5 +82,5 @@ func unusableError(info cl.DeviceInfo, installed []cl.DeviceInfo) error {
 	if i := slices.IndexFunc(installed, func(d cl.DeviceInfo) bool { return Unusable(d) == "" }); i >= 0 {
 		remedy = fmt.Sprintf("use device %d (%s)", i, installed[i].Name)
 	}
-	return fmt.Errorf("%s: %w: %s; %s", info.Name, ErrUnusable, Unusable(info), remedy)
+	return fmt.Errorf("%s: the kernels are %w: %s; %s", info.Name, kernels.ErrUnsupported, Unusable(info), remedy)
 }

@@ -24,14 +24,18 @@ type Options struct {
 	CacheDir string
 	// Choose may be nil; see also [UseProfiles].
 	Choose Chooser
+	// Concurrent says that calls may come while others compile. The engine then takes more time
+	// and memory for a compile, where that keeps it from holding them up.
+	Concurrent bool
 }
 
 // Engine runs plans on one queue, in call order. It is safe from many goroutines.
 type Engine struct {
-	queue   *cl.Queue
-	device  kernels.Device
-	library *library
-	planner *planner
+	queue      *cl.Queue
+	device     kernels.Device
+	library    *library
+	planner    *planner
+	concurrent bool
 	// latest is the plan that Choose gave last.
 	latest atomic.Pointer[Prepared]
 	// compiling counts the work that uses the library outside mu, and saving the
@@ -80,7 +84,7 @@ func newEngine(queue *cl.Queue, l *library, o Options) (*Engine, error) {
 	}
 	device := l.describe()
 	return &Engine{
-		queue: own, device: device, library: l, planner: newPlanner(o.Choose), closing: make(chan struct{}),
+		queue: own, device: device, library: l, planner: newPlanner(o.Choose), concurrent: o.Concurrent, closing: make(chan struct{}),
 		kernels: map[kernelKey]*cl.Kernel{}, chosen: map[plan.Request]*Prepared{}, jobs: map[plan.Request]*job{},
 		scratch: scratch{context: own.Context(), limit: min(o.Scratch, device.MaxBuffer)},
 		chained: own.Properties()&cl.OutOfOrder != 0,

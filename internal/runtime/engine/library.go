@@ -4,6 +4,7 @@ import (
 	"errors"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/blastune/blastune/cl"
@@ -30,6 +31,11 @@ type library struct {
 	trialTime time.Duration
 	// kernelInfo asks the driver for a kernel's limits. Tests lower them.
 	kernelInfo func(*cl.Kernel, *cl.Device) (cl.KernelInfo, error)
+	// blocksEnqueues is set if a compile in the context would hold up its enqueues, and servesCalls
+	// once an application's call has run. With both, programs are compiled in the side context.
+	blocksEnqueues bool
+	servesCalls    atomic.Bool
+	side           sideContext
 	// references is guarded by the lock of libraries.
 	references int
 
@@ -68,10 +74,11 @@ func openLibrary(queue *cl.Queue, cacheDir string) (*library, error) {
 		}
 		l = &library{
 			key: key, context: context, device: device, kernelInfo: (*cl.Kernel).Info, trialTime: trialTime,
-			cache:     diskCache{dir: cacheDir, limit: cacheLimit},
-			staging:   staging.For(device),
-			compilers: make(chan struct{}, parallelCompiles(Describe(device))),
-			programs:  map[plan.Source]*program{}, planners: map[string]*planner{},
+			cache:          diskCache{dir: cacheDir, limit: cacheLimit},
+			blocksEnqueues: device.Info().ComputeMajor > 0,
+			staging:        staging.For(device),
+			compilers:      make(chan struct{}, parallelCompiles(Describe(device))),
+			programs:       map[plan.Source]*program{}, planners: map[string]*planner{},
 		}
 		l.describe = sync.OnceValue(l.probedDescription)
 		libraries.open[key] = l
@@ -117,7 +124,7 @@ func (l *library) release() (err error) {
 	}
 	clear(l.programs)
 	clear(l.planners)
-	return errors.Join(err, l.staging.Close(), l.context.Release())
+	return errors.Join(err, l.staging.Close(), l.side.closeIfUnused(), l.context.Release())
 }
 
 // cacheKey names what the disk cache keeps about a text, for this device and driver.

@@ -65,7 +65,11 @@ func (l *library) probedDescription() kernels.Device {
 			l.probeError = fmt.Errorf("the probe of %s failed, so only portable kernels serve it: %w", d.Name, err)
 			return d
 		}
-		l.noteCacheError(l.cache.storeFinding(key, found))
+		// NVIDIA's driver gives one error for a kernel that cannot run and for a lack of memory,
+		// so a device that seems to have no tensor cores is asked again by the next process.
+		if architecture == 0 || found.RateTF32 > 0 {
+			l.noteCacheError(l.cache.storeFinding(key, found))
+		}
 	}
 	return found.addTo(d, architecture)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -84,8 +85,10 @@ func isClosed(c <-chan struct{}) bool {
 
 // isRefusal reports whether an error is the program's own fault.
 func isRefusal(err error) bool {
-	_, byCompiler := errors.AsType[*cl.BuildError](err)
-	return byCompiler || errors.Is(err, errPatchFailed)
+	if refused, ok := errors.AsType[*cl.BuildError](err); ok {
+		return !slices.Contains([]cl.Status{cl.ErrOutOfHostMemory, cl.ErrOutOfResources, cl.ErrAllocationFailure}, refused.Status)
+	}
+	return errors.Is(err, errPatchFailed)
 }
 
 // quiet turns warnings off, since some drivers print them into the application's stderr.
@@ -110,8 +113,7 @@ func (l *library) build(p *program) error {
 		text = anyGroupSize + text
 	}
 	p.cacheKey = l.cacheKey(options + text)
-	patcher, patched := p.source.(plan.Patcher)
-	if patched {
+	if _, patched := p.source.(plan.Patcher); patched {
 		if err := l.recallVerdict(p); err != nil {
 			return err
 		}
@@ -122,13 +124,8 @@ func (l *library) build(p *program) error {
 			return nil
 		}
 	}
-	if p.built, err = l.context.BuildProgram(text, quiet+" "+options, l.device); err != nil {
+	if p.built, err = l.compile(p, text, options); err != nil {
 		return err
-	}
-	if patched {
-		if err := l.patch(p, patcher, options); err != nil {
-			return err
-		}
 	}
 	if cpu {
 		p.unsaved = l.cache.dir != ""
@@ -138,21 +135,52 @@ func (l *library) build(p *program) error {
 	return nil
 }
 
-// patch replaces a program by one that is built from its edited binary.
-func (l *library) patch(p *program, patcher plan.Patcher, options string) error {
-	binary, err := p.built.Binary(l.device)
-	err = errors.Join(err, p.built.Release())
-	if p.built = nil; err != nil {
-		return err
+// compile builds a program for the library's context, in the side context if that spares
+// other calls a wait.
+func (l *library) compile(p *program, text, options string) (*cl.Program, error) {
+	var side *cl.Context
+	if l.blocksEnqueues && l.servesCalls.Load() {
+		side = l.side.acquire(l.device)
+	}
+	if side == nil {
+		return l.compileIn(l.context, p, text, options)
+	}
+	defer l.side.release()
+	built, err := l.compileIn(side, p, text, options)
+	if err != nil {
+		return nil, err
+	}
+	binary, err := l.takeBinary(built)
+	if err != nil {
+		return nil, err
+	}
+	return l.context.LoadProgram(l.device, binary, options)
+}
+
+// compileIn builds a source and, if it has a patch, builds its edited binary in turn.
+func (l *library) compileIn(context *cl.Context, p *program, text, options string) (*cl.Program, error) {
+	built, err := context.BuildProgram(text, quiet+" "+options, l.device)
+	patcher, patched := p.source.(plan.Patcher)
+	if err != nil || !patched {
+		return built, err
+	}
+	binary, err := l.takeBinary(built)
+	if err != nil {
+		return nil, err
 	}
 	if binary, err = patcher.Patch(binary); err != nil {
-		return l.recordVerdict(p, verdict{Failure: err.Error()})
+		return nil, l.recordVerdict(p, verdict{Failure: err.Error()})
 	}
-	p.built, err = l.context.LoadProgram(l.device, binary, options)
-	if isRefusal(err) {
-		return l.recordVerdict(p, verdict{Failure: err.Error()})
+	if built, err = context.LoadProgram(l.device, binary, options); isRefusal(err) {
+		return nil, l.recordVerdict(p, verdict{Failure: err.Error()})
 	}
-	return err
+	return built, err
+}
+
+// takeBinary releases a program, and gives its binary.
+func (l *library) takeBinary(built *cl.Program) ([]byte, error) {
+	binary, err := built.Binary(l.device)
+	return binary, errors.Join(err, built.Release())
 }
 
 // save writes a program's binary to the disk cache, if the driver has one.

@@ -78,6 +78,9 @@ func (e *Engine) noteLaunched(p *Prepared) {
 		return
 	}
 	p.launched = true
+	if e.concurrent {
+		e.library.servesCalls.Store(true)
+	}
 	for _, l := range p.launches {
 		if !l.program.noteLaunched(l.name, l.size.Local) {
 			continue

@@ -14,7 +14,7 @@ import (
 type Settings struct {
 	// SlotSize is the size of the largest chunk, in bytes. A pool pins that for each of its slots.
 	SlotSize int
-	// Threshold is the size from which a transfer is staged, and that of the smallest chunk.
+	// Threshold is the size from which a transfer is staged. Below it the driver is as fast.
 	Threshold int
 	// Threads bounds the goroutines that copy a chunk, and each takes PieceSize bytes at a time.
 	Threads, PieceSize int
@@ -44,7 +44,7 @@ func For(device *cl.Device) *Pool {
 	}
 	const mostThreads = 8 // more do not raise the memory's throughput
 	return New(device, Settings{
-		SlotSize: 8 << 20, Threshold: 1 << 20, Threads: min(runtime.GOMAXPROCS(0), mostThreads), PieceSize: 128 << 10,
+		SlotSize: 16 << 20, Threshold: 6 << 20, Threads: min(runtime.GOMAXPROCS(0), mostThreads), PieceSize: 128 << 10,
 	})
 }
 
@@ -209,10 +209,10 @@ func (p *Pool) chunks(r cl.Rect) iter.Seq2[int, chunk] {
 		r.RowBytes, r.Rows = r.Rows*r.RowBytes, 1
 	}
 	// Even a short transfer has several chunks, so that its copies overlap too.
-	size := min(max(r.Rows*r.RowBytes/(2*slots), p.settings.Threshold), p.settings.SlotSize)
+	size := min(r.Rows*r.RowBytes/slots+1, p.settings.SlotSize)
 	const page = 4 << 10
 	if size > page {
-		size &^= page - 1
+		size = min((size+page-1)&^(page-1), p.settings.SlotSize)
 	}
 	height, width := max(size/r.RowBytes, 1), min(size, r.RowBytes)
 	return func(yield func(int, chunk) bool) {

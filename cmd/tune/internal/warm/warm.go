@@ -26,19 +26,6 @@ type Result struct {
 	Failure string          `json:"failure,omitempty"`
 }
 
-// Tuned lists the problems that the device's profiles have usable entries for.
-func Tuned(d *profile.Device) []kernels.Problem {
-	var problems []kernels.Problem
-	for _, contents := range d.Show() {
-		for _, e := range contents.Entries {
-			if e.SourceHash == "" && e.Skipped == "" && d.Device().Supports(e.Problem) == nil && !slices.Contains(problems, e.Problem) {
-				problems = append(problems, e.Problem)
-			}
-		}
-	}
-	return problems
-}
-
 // CacheDir gives the cache's folder, or an error if nothing can be stored there.
 func CacheDir() (string, error) {
 	dir, err := home.Cache()
