@@ -5,6 +5,6 @@
 // does not import it. A value of any other shape gets [ErrShape]. Each result
 // holds a reference of its own: release it, before or after the original.
 //
-// The bridge is tested with structs of the same shape that hold real handles,
-// not with go-opencl itself.
+// It works with go-opencl at commit a0efba3. The tests do not import that: they use
+// structs of the same layout that hold real handles.
 package bridge
