@@ -7,7 +7,7 @@ import (
 )
 
 type columnsParams struct {
-	WorkGroup int `values:"64,128,256,512,1024"`
+	WorkGroup int `values:"32,64,128,256,512,1024"`
 	// ThreadsPerRow work-items lie side by side along a row; the group's others take other rows.
 	ThreadsPerRow int `values:"1,2,4,8,16,32,64,128,256" was:"Lanes"`
 	VectorWidth   int `values:"1,2,4,8"`
@@ -53,7 +53,7 @@ var Columns = family.Define(family.Spec[columnsParams]{
 			{WorkGroup: 256, ThreadsPerRow: threads(64), VectorWidth: w, Unroll: 4, GroupsPerUnit: 8},
 			{WorkGroup: 128, ThreadsPerRow: threads(128), VectorWidth: w, Unroll: 8, GroupsPerUnit: 8},
 			{WorkGroup: 256, ThreadsPerRow: threads(32), VectorWidth: w, Unroll: 4, GroupsPerUnit: 32},
-			{WorkGroup: 64, ThreadsPerRow: threads(16), VectorWidth: w, Unroll: 4, GroupsPerUnit: 16},
+			{WorkGroup: family.SmallestGroup(t), ThreadsPerRow: threads(16), VectorWidth: w, Unroll: 4, GroupsPerUnit: 16},
 		}
 	},
 	Plan: planColumns,
