@@ -22,7 +22,7 @@ INLINE void store_packed_{{$x}}(vec v, {{.Space}} num* p) {
 
 // pack_{{$x}} copies `count` {{if eq $x "a"}}rows of op(A){{else}}columns of op(B){{end}}, kc long, into panels of {{.Width}}, and fills up the
 // last panel. It reads the source in the order of its memory.
-INLINE void pack_{{$x}}({{.Space}} num* restrict to, const __global elem_{{$x}}* restrict from, long ld, int count, int kc) {
+INLINE void pack_{{$x}}({{.Space}} num* to, const __global elem_{{$x}}* from, long ld, int count, int kc) {
   const int width = {{.Width}};
 {{- if and .KMajor (eq $x "a")}}
   // A panel is [width][kc]: the micro-kernel broadcasts A's elements, so their order is free.
@@ -81,7 +81,11 @@ INLINE void pack_{{$x}}({{.Space}} num* restrict to, const __global elem_{{$x}}*
 {{- if eq $x "b"}}
         UNROLL for (int i = 0; i < width; i += VW) store_packed_b(load_vec_b(from + k * ld + first + i), to + first * kc + k * width + i);
 {{- else}}
-        UNROLL for (int i = 0; i < width; i++) to[first * kc + k * width + i] = load_num_a(from + k * ld + first + i);
+        // All loads come first, so that the compiler can join them without restrict, which
+        // Oclgrind cannot run in an inlined function.
+        num column[{{.Width}}];
+        UNROLL for (int i = 0; i < width; i++) column[i] = load_num_a(from + k * ld + first + i);
+        UNROLL for (int i = 0; i < width; i++) to[first * kc + k * width + i] = column[i];
 {{- end}}
       }
     NO_UNROLL for (long k = k0; k < end; k++) {
