@@ -33,7 +33,7 @@ func TestAWriteOnlyBufferIsNeverAnInput(t *testing.T) {
 func TestWithABetaOfZeroAWriteOnlyBufferIsNotRead(t *testing.T) {
 	if !cltest.InChild(t) {
 		env, findings := cltest.OclgrindEnv(t)
-		if cltest.Rerun(t, append(env, "BLASTUNE_TEST_DRIVER=")...); findings() != "" {
+		if cltest.Rerun(t, append(env, "BLASTUNE_TEST_DRIVER=", "OCLGRIND_BUILD_OPTIONS=-w -Drestrict=")...); findings() != "" {
 			t.Error(findings())
 		}
 		return

@@ -41,7 +41,7 @@ func TestKernelsWithLowerWorkGroupLimits(t *testing.T) {
 				if err != nil {
 					return err
 				}
-				if f, _ := registry.Lookup(p.Variant.Family); p.LargestGroup() > limit || c.Op == kernels.Gemm && f.Fit(e.Device(), c.Problem) < family.Good {
+				if f, _ := registry.Lookup(p.Variant.Family); p.LargestGroup() > limit || f.Fit(e.Device(), c.Problem) < family.Good {
 					t.Errorf("%s is served by %s, with work-groups of %d", c.Problem, p.Variant, p.LargestGroup())
 				}
 				cltest.Check(t, oracle.PoisonScratch(e, p))
@@ -67,7 +67,7 @@ func TestKernelsWithLowerWorkGroupLimits(t *testing.T) {
 	}
 }
 
-func TestEveryRoutineHasADefaultForSmallWorkGroups(t *testing.T) {
+func TestEveryRoutineHasAGPUDefaultForSmallWorkGroups(t *testing.T) {
 	for _, limit := range groupLimits {
 		d := kernels.Device{Identity: kernels.Identity{ComputeUnits: 16}, MaxWorkGroup: limit, LocalMemory: 32 << 10, VectorSize: 4, FP64: true}
 		for _, op := range kernels.Ops() {
@@ -79,7 +79,7 @@ func TestEveryRoutineHasADefaultForSmallWorkGroups(t *testing.T) {
 					if len(variants) == 0 {
 						t.Fatalf("%s has no default for work-groups of %d", p, limit)
 					}
-					if f, _ := registry.Lookup(variants[0].Family); op == kernels.Gemm && f.Fit(d, p) < family.Good {
+					if f, _ := registry.Lookup(variants[0].Family); f.Fit(d, p) < family.Good {
 						t.Errorf("%s falls back on %s for work-groups of %d", p, f.Name, limit)
 					}
 					steps, err := registry.Plan(d, plan.Dense(p), variants[0])

@@ -8,7 +8,7 @@ import (
 
 // RowThreadsParams configures the kernels of row_threads.cl.
 type RowThreadsParams struct {
-	WorkGroup int `values:"64,128,256,512,1024"`
+	WorkGroup int `values:"32,64,128,256,512,1024"`
 	// Outputs is the number of outputs that a work-group sums.
 	Outputs int `values:"2,4,8,16,32,64,128,256"`
 	Unroll  int `values:"2,4,8"`
@@ -40,7 +40,7 @@ var RowThreads = family.Define(family.Spec[RowThreadsParams]{
 			{WorkGroup: 32 * threads(32), Outputs: 32, Unroll: unroll},
 			{WorkGroup: 128, Outputs: 128 / threads(64), Unroll: unroll},
 			{WorkGroup: 512, Outputs: 512 / threads(32), Unroll: 4},
-			{WorkGroup: 64, Outputs: 64 / threads(8), Unroll: 4},
+			{WorkGroup: family.SmallestGroup(t), Outputs: family.SmallestGroup(t) / threads(8), Unroll: 4},
 		}
 		if sidesOf(t.Problem) == alongRows || threads(64) < 16 {
 			starts[0], starts[1] = starts[1], starts[0]

@@ -43,7 +43,7 @@ var Rows = family.Define(family.Spec[rowsParams]{
 })
 
 type tilesParams struct {
-	WorkGroup int `values:"64,128,256,512"`
+	WorkGroup int `values:"32,64,128,256,512"`
 	// ThreadsPerRow work-items lie along a row. Each updates Rows×Columns elements.
 	ThreadsPerRow int `values:"1,2,4,8,16,32,64,128,256" was:"Lanes"`
 	Rows          int `values:"1,2,4,8"`
@@ -70,7 +70,7 @@ var Tiles = family.Define(family.Spec[tilesParams]{
 			{WorkGroup: 128, ThreadsPerRow: threads(32), Rows: 4, Columns: 4},
 			{WorkGroup: 256, ThreadsPerRow: threads(256), Rows: 8, Columns: 1},
 			{WorkGroup: 128, ThreadsPerRow: threads(64), Rows: 2, Columns: 2},
-			{WorkGroup: 64, ThreadsPerRow: threads(32), Rows: 4, Columns: 1},
+			{WorkGroup: family.SmallestGroup(t), ThreadsPerRow: threads(32), Rows: 4, Columns: 1},
 		}
 	},
 	Plan: func(_ kernels.Device, r plan.Request, p tilesParams) (out plan.Plan, _ error) {

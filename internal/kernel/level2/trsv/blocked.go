@@ -8,7 +8,7 @@ import (
 )
 
 type rowThreadsParams struct {
-	WorkGroup int `values:"64,128,256,512,1024"`
+	WorkGroup int `values:"32,64,128,256,512,1024"`
 	Outputs   int `values:"8,16,32,64"`
 	// Block is the size of the triangles that one work-group solves with.
 	Block int `values:"64,128,256,512,1024"`
@@ -23,13 +23,13 @@ var RowThreads = family.Define(family.Spec[rowThreadsParams]{
 		}),
 	},
 	Wants: []family.Rule[rowThreadsParams]{blockRule(func(p rowThreadsParams) int { return p.Block }, 256)},
-	Starts: func(family.Target) []rowThreadsParams {
+	Starts: func(t family.Target) []rowThreadsParams {
 		return []rowThreadsParams{
 			{WorkGroup: 512, Outputs: 32, Block: 256},
 			{WorkGroup: 256, Outputs: 32, Block: 128},
 			{WorkGroup: 1024, Outputs: 64, Block: 512},
 			{WorkGroup: 256, Outputs: 16, Block: 256},
-			{WorkGroup: 64, Outputs: 16, Block: 128},
+			{WorkGroup: family.SmallestGroup(t), Outputs: 16, Block: 128},
 		}
 	},
 	Plan: func(_ kernels.Device, r plan.Request, p rowThreadsParams) (plan.Plan, error) {
