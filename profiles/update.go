@@ -22,12 +22,13 @@ func UserPath(device kernels.Identity) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(dir, fileName(device)), nil
+	return filepath.Join(dir, FileName(device)), nil
 }
 
-// fileName keeps only letters and digits of the name, which may come from an
+// FileName names a device's profile within a folder of profiles.
+// It keeps only letters and digits of the name, which may come from an
 // imported file, and tells identities apart by a hash.
-func fileName(device kernels.Identity) string {
+func FileName(device kernels.Identity) string {
 	words := strings.FieldsFunc(strings.ToLower(device.Name), func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
 	})

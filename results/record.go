@@ -15,20 +15,22 @@ const (
 )
 
 // Record is one line of a journal after its header: a [Space], [Trial],
-// [Control], [Outcome], [End] or [Limits].
+// [Sweep], [Control], [Outcome], [Selector], [End] or [Limits].
 type Record interface{ line() line }
 
 // line has one of its pointers set. A reader skips kinds that it does not know.
 type line struct {
-	Format  string   `json:"format,omitempty"`
-	Version int      `json:"version,omitempty"`
-	Run     *Header  `json:"run,omitempty"`
-	Space   *Space   `json:"space,omitempty"`
-	Trial   *Trial   `json:"trial,omitempty"`
-	Control *Control `json:"control,omitempty"`
-	Outcome *Outcome `json:"outcome,omitempty"`
-	End     *End     `json:"end,omitempty"`
-	Limits  *Limits  `json:"limits,omitempty"`
+	Format   string    `json:"format,omitempty"`
+	Version  int       `json:"version,omitempty"`
+	Run      *Header   `json:"run,omitempty"`
+	Space    *Space    `json:"space,omitempty"`
+	Trial    *Trial    `json:"trial,omitempty"`
+	Control  *Control  `json:"control,omitempty"`
+	Outcome  *Outcome  `json:"outcome,omitempty"`
+	Sweep    *Sweep    `json:"sweep,omitempty"`
+	Selector *Selector `json:"selector,omitempty"`
+	End      *End      `json:"end,omitempty"`
+	Limits   *Limits   `json:"limits,omitempty"`
 }
 
 func (h Header) firstLine() line { return line{Format: formatName, Version: Version, Run: &h} }
@@ -36,6 +38,8 @@ func (s Space) line() line       { return line{Space: &s} }
 func (t Trial) line() line       { return line{Trial: &t} }
 func (c Control) line() line     { return line{Control: &c} }
 func (o Outcome) line() line     { return line{Outcome: &o} }
+func (s Sweep) line() line       { return line{Sweep: &s} }
+func (s Selector) line() line    { return line{Selector: &s} }
 func (e End) line() line         { return line{End: &e} }
 
 // encode refuses a line that could not be read back.
@@ -73,6 +77,10 @@ func (r *Run) add(l line) {
 		r.Controls = append(r.Controls, *l.Control)
 	case l.Outcome != nil:
 		r.Outcomes = append(r.Outcomes, *l.Outcome)
+	case l.Sweep != nil:
+		r.Sweeps = append(r.Sweeps, *l.Sweep)
+	case l.Selector != nil:
+		r.Selectors = append(r.Selectors, *l.Selector)
 	case l.End != nil:
 		r.End = l.End
 	case l.Limits != nil:
@@ -83,7 +91,7 @@ func (r *Run) add(l line) {
 func (r *Run) lines() iter.Seq[line] {
 	return func(yield func(line) bool) {
 		if yield(r.firstLine()) && (r.Limits == Limits{} || yield(r.Limits.line())) && yieldAll(r.Spaces, yield) && yieldAll(r.Trials, yield) &&
-			yieldAll(r.Controls, yield) && yieldAll(r.Outcomes, yield) && r.End != nil {
+			yieldAll(r.Sweeps, yield) && yieldAll(r.Controls, yield) && yieldAll(r.Outcomes, yield) && yieldAll(r.Selectors, yield) && r.End != nil {
 			yield(r.End.line())
 		}
 	}

@@ -14,6 +14,9 @@ type Run struct {
 	Trials   []Trial
 	Controls []Control
 	Outcomes []Outcome
+	// Sweeps and Selectors are empty unless the run tuned for all shapes.
+	Sweeps    []Sweep
+	Selectors []Selector
 	// End is nil while the run is under way, and if it was interrupted.
 	End *End
 	// Limits is zero if they were not measured.
@@ -34,7 +37,7 @@ type Header struct {
 	Seed        uint64  `json:"seed"`
 	Strategy    string  `json:"strategy,omitempty"`
 	Budget      float64 `json:"budget,omitempty"`
-	// ColdCache is set if the device's caches were flushed before each sample.
+	// ColdCache is set if each sample's operands were not in the device's caches.
 	ColdCache  bool `json:"cold_cache,omitempty"`
 	Queues     int  `json:"queues,omitempty"`
 	OutOfOrder bool `json:"out_of_order,omitempty"`
@@ -137,6 +140,10 @@ type Gain struct {
 // Tie reports whether the interval allows for equal speeds.
 func (g Gain) Tie() bool { return g.Low <= 1 && 1 <= g.High }
 
+// NotSearched is the Failure of a problem whose default was timed, but never beside
+// another variant. The default goes on serving it.
+const NotSearched = "not searched"
+
 // Outcome is what a problem's final round decided.
 type Outcome struct {
 	Problem kernels.Problem `json:"problem"`
@@ -163,6 +170,15 @@ type End struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Profile is the path of the profile that the run wrote.
 	Profile string `json:"profile,omitempty"`
+	// Mix is set if a workload's calls were timed together.
+	Mix *Mix `json:"mix,omitempty"`
+	// LaunchCost is what one launch costs a caller. No time of the run is below that
+	// many seconds for each of a call's launches.
+	LaunchCost float64 `json:"launch_cost,omitempty"`
+	// Memory is the number of bytes of the host's memory that the run allowed itself.
+	Memory int `json:"memory,omitempty"`
+	// Spent divides the wall time of the run's last command between its activities.
+	Spent map[string]float64 `json:"spent,omitempty"`
 }
 
 // Elapsed is the wall time that the run has taken, as far as its records show.
@@ -173,6 +189,9 @@ func (r *Run) Elapsed() float64 {
 	}
 	for _, t := range r.Trials {
 		elapsed = max(elapsed, t.Elapsed)
+	}
+	for _, s := range r.Sweeps {
+		elapsed = max(elapsed, s.Elapsed)
 	}
 	for _, o := range r.Outcomes {
 		elapsed = max(elapsed, o.Elapsed)

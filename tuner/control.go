@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/montanaflynn/stats"
 
-	"github.com/blastune/blastune/measure"
+	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/results"
 )
 
@@ -27,31 +28,28 @@ type steadiness struct {
 	noisy        bool
 }
 
-// control times the task's default again, now and then.
-func (r *run) control(ctx context.Context, t *task) error {
-	standard := t.standard()
-	if !standard.ok() {
+// control times the first default again, now and then.
+func (r *run) control(ctx context.Context) error {
+	const perRun, mostOfTime = 15, 0.02
+	i := slices.IndexFunc(r.named, func(s *shape) bool { return s.standard.timed() })
+	if i < 0 || r.machine.Now().Sub(r.lastControl) < max(r.budget/perRun, duration(r.trialCost(r.named[i])/mostOfTime)) || len(r.compiles) > 0 && r.device.CPU {
 		return nil
 	}
-	const perRun, mostOfTime = 15, 0.05
-	interval := max(r.budget/perRun, duration(launchesPerTiming*standard.seconds()/mostOfTime))
-	if time.Since(r.lastControl) < interval {
-		return nil
+	defer r.account(inSweeps)()
+	s := r.named[i]
+	limited, cancel := context.WithTimeout(ctx, r.sweepLimit())
+	defer cancel()
+	// A control that fails says nothing of the device's speed, and the final round will show more.
+	timed, _ := r.machine.Sweep(limited, []worker.Job{s.job(s.standard.variant)}, 0, r.patience(s.group))
+	if r.lastControl = r.machine.Now(); len(timed) == 0 || timed[0].Failed() {
+		return ctx.Err()
 	}
-	timed, err := r.session.Rounds(ctx, []measure.Job{t.job(standard.variant)}, 0)
-	if err != nil {
-		return sessionError{err}
-	}
-	r.lastControl = time.Now()
-	if timed[0].Status != measure.OK {
-		return r.recordTrial(t, standard, 0, timed[0])
-	}
-	return r.recordControl(t, timed[0].Seconds)
+	return r.recordControl(s, r.toCaller(timed[0].Seconds, timed[0]))
 }
 
-// recordControl takes a new time of the task's default.
-func (r *run) recordControl(t *task, seconds float64) error {
-	err := r.record(results.Control{Problem: t.key.Problem, Time: seconds, Drift: seconds / t.standard().seconds(), Elapsed: r.elapsed()})
+// recordControl takes a new time of a shape's default.
+func (r *run) recordControl(s *shape, seconds float64) error {
+	err := r.record(results.Control{Problem: s.key.Problem, Time: seconds, Drift: seconds / s.standard.seconds, Elapsed: r.elapsed()})
 	r.judge(r.journal.Run().Controls)
 	return err
 }

@@ -56,8 +56,10 @@ func axpyOf(n int) kernels.Problem {
 type compilerKiller struct{}
 
 func (compilerKiller) Text() (string, error) {
-	os.Exit(70)
-	return "", nil
+	if os.Getenv("BLASTUNE_WORKER") != "" {
+		os.Exit(70)
+	}
+	return "a program that kills its compiler", nil
 }
 
 // spinsPerWork is far smaller on the simulator.
@@ -86,17 +88,17 @@ func register[P comparable](name string, from, to int, start P, planner func(pla
 	registry.Register(family.Define(family.Spec[P]{
 		Name: name, Version: 1, Op: kernels.Axpy,
 		Fit: func(t family.Target) family.Fit {
-			if n := t.Shape.N(); n >= from && n <= to {
+			switch n := t.Shape.N(); {
+			case n >= from && n <= to:
 				return family.Best
+			case n >= faultsLength && n <= rivalsLength && (n != brokenLength || name != "ladder"):
+				return family.Unable // in another scenario
 			}
 			return family.Fallback
 		},
 		Wants: []family.Rule[P]{{Name: "not the corner", Holds: func(_ family.Target, p P) bool {
 			corner, isGrid := any(p).(grid)
 			return !isGrid || corner != grid{5, 5}
-		}}, {Name: "not another scenario", Holds: func(t family.Target, _ P) bool {
-			n := t.Shape.N()
-			return n < faultsLength || n > rivalsLength || n >= from && n <= to || n == brokenLength && name == "ladder"
 		}}},
 		Starts: func(family.Target) []P { return []P{start} },
 		Plan:   func(_ kernels.Device, r plan.Request, p P) (plan.Plan, error) { return planner(r, p) },
@@ -134,6 +136,7 @@ func registerTestFamilies() {
 	for _, f := range registry.All() {
 		f.Op, f.Also = "retired", nil
 	}
+	registerTiles()
 	register("ladder", ladderLength, compositeLength-1, grid{0, 5}, func(r plan.Request, p grid) (plan.Plan, error) {
 		return dawdle(r, climb(p), sound)
 	})

@@ -3,18 +3,22 @@ package tuner
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
+	"github.com/blastune/blastune/internal/tuning/constraints"
 	"github.com/blastune/blastune/internal/version"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
+	"github.com/blastune/blastune/search"
 )
 
 // openJournal resumes the run that the same command left unfinished, or starts one.
-// Either way the tasks learn what the device's recent runs found.
-func (r *run) openJournal(dir string) (err error) {
+// Either way the shapes learn what the device's recent runs found.
+func (r *run) openJournal(dir string) (resumed bool, err error) {
 	header := r.header()
 	var unfinished string
 	if !r.Fresh {
@@ -28,12 +32,9 @@ func (r *run) openJournal(dir string) (err error) {
 		r.journal, err = results.Reopen(unfinished)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot keep a journal: %w", err)
+		return false, fmt.Errorf("cannot keep a journal: %w", err)
 	}
-	if unfinished != "" {
-		r.resume(r.journal.Run())
-	}
-	return r.recordSpaces()
+	return unfinished != "", r.recordSpaces()
 }
 
 func (r *run) header() results.Header {
@@ -42,8 +43,8 @@ func (r *run) header() results.Header {
 		Device: r.device.Device, DeviceIndex: r.device.Index, Seed: r.Seed, Strategy: r.Strategy, Budget: r.budget.Seconds(),
 		ColdCache: r.ColdCache, Queues: r.Queues, OutOfOrder: r.OutOfOrder, Fresh: r.Fresh, Shard: r.Shard.String(),
 	}
-	for _, t := range r.tasks {
-		h.Problems = append(h.Problems, t.key.Problem)
+	for _, s := range r.named {
+		h.Problems = append(h.Problems, s.key.Problem)
 	}
 	return h
 }
@@ -57,7 +58,9 @@ func sameCommand(a, b results.Header) bool {
 // readJournals gives the path of the command's last run if that is unfinished, and
 // the latest other runs of the same device and cache mode, newest first.
 func (r *run) readJournals(dir string, now results.Header) (unfinished string, earlier []*results.Run) {
-	const mostEarlier = 8
+	// Reading more than this would take seconds of the budget.
+	const mostEarlier, mostBytes = 8, 24 << 20
+	var bytes int64
 	paths, err := results.List(dir)
 	r.passOver(err)
 	seenCommand := false
@@ -67,10 +70,12 @@ func (r *run) readJournals(dir string, now results.Header) (unfinished string, e
 			continue
 		}
 		last := !seenCommand && sameCommand(h, now)
-		shared := slices.ContainsFunc(h.Problems, func(p kernels.Problem) bool { return r.taskOf(p) != nil })
-		if !last && (!shared || len(earlier) >= mostEarlier) {
+		shared := slices.ContainsFunc(h.Problems, func(p kernels.Problem) bool { return r.byProblem[p] != nil })
+		info, err := os.Stat(path)
+		if r.passOver(err) || !last && (!shared || len(earlier) >= mostEarlier || bytes+info.Size() > mostBytes) {
 			continue
 		}
+		bytes += info.Size()
 		j, err := results.ReadFile(path)
 		if r.passOver(err) {
 			continue
@@ -87,89 +92,137 @@ func (r *run) readJournals(dir string, now results.Header) (unfinished string, e
 // passOver warns of a journal that cannot be read, which must not stop all tuning.
 func (r *run) passOver(err error) bool {
 	if err != nil {
-		r.warnings = append(r.warnings, "passed over "+err.Error())
+		r.warn("passed over %v", err)
 	}
 	return err != nil
 }
 
-func (r *run) taskOf(p kernels.Problem) *task {
-	if i := slices.IndexFunc(r.tasks, func(t *task) bool { return t.key.Problem == p }); i >= 0 {
-		return r.tasks[i]
+// recall gives each shape the last word of the earlier runs on each variant. Strategies are
+// told of them, so that they go on to new ground. An old time never wins: the fastest
+// variants are timed again first.
+func (r *run) recall(earlier []*results.Run) {
+	const retimed, mostTold = 3, 300
+	type key struct {
+		*shape
+		variant string
+	}
+	seen := map[key]bool{}
+	for _, run := range earlier {
+		for _, old := range slices.Backward(run.Trials) {
+			if s := r.byProblem[old.Problem]; s != nil && s.upToDate(old.Variant) && !seen[key{s, old.Variant.String()}] {
+				seen[key{s, old.Variant.String()}], s.recalled = true, append(s.recalled, old)
+			}
+		}
+	}
+	for _, s := range r.named {
+		slices.SortStableFunc(s.recalled, func(a, b results.Trial) int { return cmp.Compare(secondsOf(a), secondsOf(b)) })
+		s.recalled = s.recalled[:min(len(s.recalled), mostTold)]
+		var fastest []kernels.Variant
+		for _, old := range s.recalled {
+			if old.Status == results.OK && len(fastest) < retimed {
+				fastest = append(fastest, old.Variant)
+			}
+		}
+		s.hints = append(fastest, s.hints...)
+	}
+}
+
+func secondsOf(t results.Trial) float64 {
+	if (t.Status == results.OK || t.Status == results.Slow) && t.Time.Median > 0 {
+		return t.Time.Median
+	}
+	return search.Failed
+}
+
+// resume brings the table to where an interrupted run left it.
+func (r *run) resume(past *results.Run) error {
+	r.resumedAt = past.Elapsed()
+	r.start = r.start.Add(-duration(r.resumedAt))
+	r.judge(past.Controls)
+	for _, sweep := range past.Sweeps {
+		r.sampled += sweep.Count
+		for _, timing := range sweep.Timings {
+			if p := sweep.Problem; timing.Variant >= 0 && timing.Variant < len(sweep.Variants) {
+				p.Shape, p.Batch = timing.Shape, timing.Batch
+				for range r.Queues {
+					r.replay(results.Trial{Problem: p, Variant: sweep.Variants[timing.Variant], Status: results.OK, Time: results.Timing{Median: timing.Seconds}})
+				}
+			}
+		}
+	}
+	var partial []*trial
+	for _, record := range past.Trials {
+		if t := r.replay(record); t != nil && len(t.times) == 1 {
+			partial = append(partial, t)
+		}
+	}
+	for _, o := range past.Outcomes {
+		if s := r.byProblem[o.Problem]; s != nil {
+			s.settled, r.anyStored = true, r.anyStored || o.Failure == ""
+		}
+	}
+	for _, g := range r.groups {
+		if g.selector != nil {
+			g.selector.settled = slices.ContainsFunc(past.Selectors, func(o results.Selector) bool { return o.Problem == g.class.Problem })
+		}
+	}
+	// A run that was stopped while it confirmed its winners has that to do again.
+	r.grace += max(duration(r.reserve())-r.left(), 0)
+	r.note("resuming an interrupted run after %d trials; --fresh starts anew", len(past.Trials)+r.sampled)
+	var err error
+	for _, t := range partial {
+		if t.status == "" && !t.incumbent() {
+			err = errors.Join(err, r.queue(t))
+		}
+	}
+	return err
+}
+
+// replay enters a record of the journal, if it still counts.
+func (r *run) replay(record results.Trial) *trial {
+	s := r.byProblem[record.Problem]
+	if s == nil || !s.upToDate(record.Variant) {
+		return nil
+	}
+	t := s.trialOf(record.Variant)
+	switch {
+	case record.Status != results.OK && record.Status != results.Slow:
+		s.enter(t)
+		r.enterFailure(t, record)
+	case t.build != nil && t.status == "" && record.Time.Median > 0:
+		s.enter(t)
+		r.enterTime(t, record)
+	}
+	return t
+}
+
+// recordSpaces describes the named shapes' spaces, with statistics of their constraints.
+func (r *run) recordSpaces() error {
+	const examinedInAll, fewestExamined = 20 * censusSize, 50
+	examined := min(max(examinedInAll/len(r.named), fewestExamined), censusSize)
+	for _, s := range r.named {
+		for _, space := range s.spaces {
+			if slices.ContainsFunc(r.journal.Run().Spaces, func(old results.Space) bool {
+				return old.Problem == s.key.Problem && old.Family == space.family && old.Version == space.version
+			}) {
+				continue
+			}
+			c := constraints.Take(space.Space, examined, examined)
+			err := r.record(results.Space{
+				Problem: s.key.Problem, Family: space.family, Version: space.version, Params: space.Params, Examined: c.Examined,
+				Rejections: slices.DeleteFunc(c.Rejections, func(r results.Rejection) bool { return r.Count == 0 }),
+			})
+			if err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-// recall gives each task the last word of the earlier runs on each variant.
-func (r *run) recall(earlier []*results.Run) {
-	trials, seen := map[*task][]results.Trial{}, map[string]bool{}
-	for _, run := range earlier {
-		for _, trial := range slices.Backward(run.Trials) {
-			t, key := r.taskOf(trial.Problem), trial.Problem.String()+trial.Variant.String()
-			if t != nil && t.current(trial.Variant) && !seen[key] {
-				seen[key], trials[t] = true, append(trials[t], trial)
-			}
-		}
-	}
-	for t, trials := range trials {
-		t.recall(trials)
-	}
-}
-
-// recall tells the strategies of old trials, so that they go on to new ground. An
-// old time never wins: the fastest are timed again first.
-func (t *task) recall(trials []results.Trial) {
-	const retimed = 3
-	slices.SortStableFunc(trials, func(a, b results.Trial) int { return cmp.Compare(secondsOf(a), secondsOf(b)) })
-	var good []kernels.Variant
-	for _, trial := range trials {
-		b := t.branchOf(trial.Variant)
-		if b == nil || b.Check(trial.Variant.Config) != nil {
-			continue
-		}
-		if b.strategy.Tell(trial.Variant.Config, secondsOf(trial)); trial.Status == results.OK {
-			b.earlier, good = append(b.earlier, trial.Variant.Config), append(good, trial.Variant)
-		}
-	}
-	t.seeds = slices.Concat(good[:min(len(good), retimed)], t.seeds)
-}
-
-// resume brings the tasks to where an interrupted run left them.
-func (r *run) resume(past *results.Run) {
-	r.start = r.start.Add(-duration(past.Elapsed()))
-	r.judge(past.Controls)
-	for _, trial := range past.Trials {
-		if t := r.taskOf(trial.Problem); t != nil && t.current(trial.Variant) {
-			t.absorb(trial)
-		}
-	}
-	for _, o := range past.Outcomes {
-		if t := r.taskOf(o.Problem); t != nil {
-			t.stage = settled
-		}
-	}
-	for _, t := range r.tasks {
-		for _, a := range t.attempts {
-			if a.status == "" && t.stage != settled {
-				r.push(step{t, a, true})
-			}
-		}
-	}
-	r.note("resuming an interrupted run after %d trials; --fresh starts anew", len(past.Trials))
-}
-
-func (r *run) recordSpaces() error {
-	for _, t := range r.tasks {
-		for _, b := range t.branches {
-			recorded := slices.ContainsFunc(r.journal.Run().Spaces, func(s results.Space) bool {
-				return s.Problem == t.key.Problem && s.Family == b.family && s.Version == b.version
-			})
-			if recorded {
-				continue
-			}
-			if err := r.record(b.record); err != nil {
-				return err
-			}
-		}
+func (r *run) record(record results.Record) error {
+	if err := r.journal.Append(record); err != nil {
+		return fmt.Errorf("%w; make room, then run the same command to go on", err)
 	}
 	return nil
 }

@@ -2,11 +2,13 @@ package tuner
 
 import (
 	"fmt"
+	"hash/maphash"
 	"slices"
 
 	"github.com/blastune/blastune/internal/tuning/custom"
+	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/kernels"
-	"github.com/blastune/blastune/measure"
+	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/profiles"
 	"github.com/blastune/blastune/results"
 )
@@ -34,7 +36,7 @@ func (r *run) userKernels() []subject {
 	for i, k := range r.kernels {
 		subjects[i] = r.userKernel(k)
 		if !k.Verified {
-			r.warnings = append(r.warnings, fmt.Sprintf("%s is unverified: with no reference, a wrong variant can win", k.Problem))
+			r.warn("%s is unverified: with no reference, a wrong variant can win", k.Problem)
 		}
 	}
 	return subjects
@@ -42,11 +44,19 @@ func (r *run) userKernels() []subject {
 
 func (r *run) userKernel(k *custom.Subject) subject {
 	all := space{Space: k.Space, family: k.Default.Family, version: k.Default.Version}
-	all.starts = append(all.starts, k.Default.Config)
+	all.starts = func() []params.Config { return []params.Config{k.Default.Config} }
 	s := subject{
 		key: profiles.Key{Problem: k.Problem, SourceHash: k.SourceHash}, spaces: []space{all}, defaults: []kernels.Variant{k.Default},
-		job: func(v kernels.Variant) measure.Job {
-			return measure.Job{Problem: k.Problem, Variant: v, Custom: k.Job(v.Config)}
+		job: func(v kernels.Variant) worker.Job {
+			return worker.Job{Problem: k.Problem, Variant: v, Custom: k.Job(v.Config)}
+		},
+		footprint: func(v kernels.Variant) (footprint, error) {
+			if err := k.Space.Check(v.Config); err != nil {
+				return footprint{}, err
+			}
+			l := k.Job(v.Config).Timed.Launch
+			program := r.programs.numberOfText(l.Options, l.Source)
+			return footprint{programs: []int{program}, signature: maphash.String(r.programs.seed, fmt.Sprint(program, l.Range, l.Args))}, nil
 		},
 	}
 	if m, found := k.Lookup(r.known); found {

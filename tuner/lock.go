@@ -24,7 +24,7 @@ func (r *run) lock(ctx context.Context, journals string) (unlock func(), err err
 		if ctx.Err() != nil {
 			return nil, err
 		}
-		r.warnings = append(r.warnings, fmt.Sprintf("other tuners were not kept off the device: %v", err))
+		r.warn("other tuners were not kept off the device: %v", err)
 	}
 	err = os.MkdirAll(journals, 0o755)
 	unlock = func() { _ = turn.Close() } // closing cannot fail to unlock

@@ -5,107 +5,185 @@ import (
 	"errors"
 	"slices"
 	"time"
-
-	"github.com/blastune/blastune/results"
 )
 
-func (r *run) loop(ctx context.Context) error {
-	for r.fill(); len(r.queue) > 0; r.fill() {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		s := r.pop(ctx)
-		err := r.take(ctx, s)
-		if failure, ok := errors.AsType[sessionError](err); ok && ctx.Err() == nil {
-			err = r.recover(s, failure.error)
+// search compiles and sweeps until nothing promises a gain, or the rest of the budget is
+// needed to confirm the winners.
+func (r *run) search(ctx context.Context) error {
+	step := r.stepInParallel
+	if r.device.CPU {
+		step = r.stepInTurns
+	}
+	defer r.discardCompiles()
+	for more := true; more && r.maySearch(); {
+		var err error
+		if more, err = step(ctx); err == nil {
+			err = errors.Join(ctx.Err(), r.control(ctx))
 		}
 		if err != nil {
 			return err
 		}
-		r.report(s.task)
 	}
+	r.cutShort = !r.maySearch() || r.left() < duration(r.compileCost.mean())
 	return nil
 }
 
-// sessionError marks the failure of a step, as against that of the whole run.
-type sessionError struct{ error }
-
-func (e sessionError) Unwrap() error { return e.error }
-
-// recover goes on after a step that was cut off, or whose problem cannot run.
-func (r *run) recover(s step, err error) error {
-	if !errors.Is(err, context.DeadlineExceeded) {
-		return r.giveUp(s.task, err)
+// stepInParallel serves a GPU: the host's cores compile and plan while the device times.
+// It reports whether there is more to do.
+func (r *run) stepInParallel(ctx context.Context) (more bool, err error) {
+	if err := r.collect(ctx, 0); err != nil {
+		return false, err
 	}
-	if r.device.CPU {
-		r.session.Discard() // the next timing would wait for a compile that hangs
+	batch := r.nextBatch(worthwhile)
+	// mostTrials keeps an idle device from filling the journal with timings of little promise.
+	const mostTrials = 30_000
+	if len(batch) == 0 && len(r.compiles) > 0 && len(r.journal.Run().Trials) < mostTrials {
+		batch = r.nextBatch(whileIdle)
 	}
-	if s.attempt == nil || s.firstTry {
-		return r.giveUp(s.task, errOutOfTime)
+	if len(batch) > 0 {
+		defer r.report(batch[0].shape.group)
+		return true, r.sweep(ctx, batch, func(measured func() bool) error {
+			first := true // one proposal in each batch at least
+			_, err := r.propose(func() bool {
+				defer func() { first = false }()
+				return !first && measured()
+			})
+			return err
+		})
 	}
-	return nil
+	if more, err = r.propose(never); err != nil || len(r.compiles) == 0 || r.anyDue() {
+		return more, err
+	}
+	defer r.account(inCompiles)()
+	return true, r.collect(ctx, pollInterval)
 }
 
-// pop takes the next step. Where compiles go on during timings, a trial whose
-// variant is ready overtakes those that are not.
-func (r *run) pop(ctx context.Context) step {
-	ready := func(s step) bool { return s.attempt != nil && r.session.Ready(s.task.job(s.attempt.variant)) }
-	for !r.device.CPU && r.queue[0].attempt != nil && r.left().Seconds() > r.reserve() && ctx.Err() == nil {
-		if i := slices.IndexFunc(r.queue, ready); i >= 0 {
-			s := r.queue[i]
-			r.queue = slices.Delete(r.queue, i, i+1)
-			return s
+// stepInTurns serves a CPU device, whose cores cannot compile during a timing. It compiles
+// a batch of programs, and then sweeps for at most as long as that took.
+func (r *run) stepInTurns(ctx context.Context) (more bool, err error) {
+	sweep := func() (bool, error) {
+		batch, began := r.nextBatch(worthwhile), r.machine.Now()
+		if len(batch) == 0 {
+			return false, nil
 		}
-		time.Sleep(2 * time.Millisecond)
+		defer r.report(batch[0].shape.group)
+		defer func() { r.sweepCredit -= r.machine.Now().Sub(began) }()
+		return true, r.sweep(ctx, batch, idle)
 	}
-	return shift(&r.queue)
+	if r.sweepCredit > 0 || r.anyDue() {
+		if more, err = sweep(); more || err != nil {
+			return more, err
+		}
+	}
+	if more, err = r.propose(never); err != nil {
+		return false, err
+	}
+	if len(r.compiles) == 0 {
+		swept, err := sweep()
+		return more || swept, err
+	}
+	began := r.machine.Now()
+	err = r.awaitCompiles(ctx, r.maySearch)
+	r.sweepCredit = r.machine.Now().Sub(began)
+	return true, err
 }
 
-// take carries out a step within the time that it may have.
-func (r *run) take(ctx context.Context, s step) error {
-	if s.attempt != nil {
-		defer func() { s.task.pending-- }()
-	}
-	if s.task.stage == settled {
-		return nil
-	}
-	start, end := r.limits(s)
-	if start <= 0 {
-		return sessionError{context.DeadlineExceeded}
-	}
-	ctx, cancel := context.WithTimeout(ctx, end)
-	defer cancel()
-	if s.attempt == nil {
-		return r.settle(ctx, s.task)
-	}
-	if err := r.try(ctx, s); err != nil {
-		return err
-	}
-	return r.control(ctx, s.task)
+// pollInterval is how often a run that waits for compilers looks at its budget.
+const pollInterval = 100 * time.Millisecond
+
+func never() bool            { return false }
+func idle(func() bool) error { return nil }
+
+func (r *run) anyDue() bool {
+	return slices.ContainsFunc(r.groups, func(g *group) bool { return len(g.due) > 0 })
 }
 
-// limits says how soon a step must start and end, so that trials leave the final
-// rounds their time. Until one task is tuned, a short budget stretches.
-func (r *run) limits(s step) (start, end time.Duration) {
-	end = r.left() + r.grace
-	stretched := max(end, r.stretch-time.Since(r.start))
-	tuned := func(o results.Outcome) bool { return o.Failure == "" }
-	switch {
-	case s.attempt == nil && slices.ContainsFunc(r.journal.Run().Outcomes, tuned):
-		return end, end
-	case s.attempt == nil:
-		return stretched, stretched
-	case !s.firstTry:
-		end -= duration(r.owed()) + r.grace/2
-		return end - r.grace/4, end
-	case s.task == r.tasks[0]:
-		end = stretched
-	case s.task.best() == nil:
-		end -= duration(r.owed())
+// awaitCompiles waits for all compiles, and abandons those that are left when time is up.
+func (r *run) awaitCompiles(ctx context.Context, inTime func() bool) (err error) {
+	defer r.account(inCompiles)()
+	defer r.discardCompiles()
+	for len(r.compiles) > 0 && err == nil && inTime() {
+		err = errors.Join(r.collect(ctx, pollInterval), ctx.Err())
 	}
-	// A final round takes longer than a first try, so what is this slow would only starve the others.
-	if s.task.best() == nil && len(r.tasks) > 1 {
-		return end, min(end, stretched/2)
+	return err
+}
+
+func (r *run) discardCompiles() {
+	if len(r.compiles) == 0 {
+		return
 	}
-	return end, end
+	r.machine.Discard()
+	for _, c := range r.compiles {
+		if g := c.shape.group; c.build.state == compiling {
+			c.build.state, g.wanted = uncompiled, append(g.wanted, c.build)
+		}
+	}
+	clear(r.compiles)
+}
+
+// drain times the trials of a group that were required after the search, while inTime says so.
+func (r *run) drain(ctx context.Context, g *group, inTime func() bool) (err error) {
+	for err == nil && inTime() {
+		if batch := r.dueBatch(g); len(batch) > 0 {
+			err = r.sweep(ctx, batch, idle)
+		} else if b := g.mostWanted(); b != nil {
+			r.compile(g, b)
+			err = r.awaitCompiles(ctx, inTime)
+		} else {
+			break
+		}
+	}
+	return err
+}
+
+// dropPending abandons the trials that the search did not get to. Those of incumbents stay
+// where a challenger has a time, since a final round needs them.
+func (g *group) dropPending() {
+	dropped := func(t *trial) bool {
+		return t.status == "" && (t.shape.sample || !t.incumbent() || t.shape.best == nil)
+	}
+	g.due = slices.DeleteFunc(g.due, dropped)
+	for _, b := range g.wanted {
+		b.waiting = slices.DeleteFunc(b.waiting, dropped)
+	}
+	for _, s := range g.shapes {
+		s.trials = slices.DeleteFunc(s.trials, func(t *trial) bool {
+			if !dropped(t) {
+				return false
+			}
+			if delete(s.byName, t.name); s.bySignature[t.signature] == t {
+				delete(s.bySignature, t.signature)
+			}
+			s.pending--
+			return true
+		})
+	}
+}
+
+// conclude turns what the search has found into entries and selectors. Whatever fails its
+// verification is struck out, and the next best gets its turn.
+func (r *run) conclude(ctx context.Context) error {
+	r.concluding = true
+	for _, g := range r.groups {
+		g.dropPending()
+	}
+	r.reweigh()
+	for _, g := range r.groups {
+		g.choosePortfolio()
+	}
+	for progress := true; progress && r.inTime(); {
+		for _, g := range r.groups {
+			if err := errors.Join(r.drain(ctx, g, r.inTime), r.fitSelector(ctx, g)); err != nil {
+				return err
+			}
+		}
+		if err := r.confirmAll(ctx); err != nil {
+			return err
+		}
+		var err error
+		if progress, err = r.verifyAll(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }

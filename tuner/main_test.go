@@ -1,10 +1,12 @@
 package tuner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -179,4 +181,12 @@ func wantNoRepeats(tb testing.TB, run *results.Run) {
 		}
 		seen[key] = true
 	}
+}
+
+// kills is the number of times that a test kills something.
+func kills(t *testing.T, usually int) int {
+	t.Helper()
+	n, err := strconv.Atoi(cmp.Or(os.Getenv("BLASTUNE_TEST_KILLS"), strconv.Itoa(usually)))
+	cltest.Check(t, err)
+	return n
 }

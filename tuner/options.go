@@ -20,19 +20,25 @@ const maxQueues = 64
 // Options configure a run. The zero value is ready to use.
 type Options struct {
 	// Budget is the wall time for all devices together; 0 stands for [DefaultBudget].
-	// Final rounds can overrun it by a tenth, or by 10 s if that is more. A budget
+	// Confirming the winners can overrun it by a tenth, or by 10 s if that is more. A budget
 	// under a minute stretches to 70 s if no problem can be tuned sooner.
 	Budget time.Duration
 	// WholeBudget keeps searching after improvements have ceased.
 	WholeBudget bool
 	// Strategy is one of [search.Names], or empty for the default.
 	Strategy string
-	Seed     uint64
+	// NewStrategy, if set, makes the caller's own strategies, and Strategy is then only the
+	// name that the journal records. It is called for each space that is searched: that of one
+	// kernel family at one shape. A strategy is also told of variants that it did not propose.
+	NewStrategy func(params.Space, search.Options) (search.Strategy, error)
+	Seed        uint64
 	// Fresh ignores journals and all profiles. Its winners replace the profile's
 	// entries without being compared with them.
 	Fresh bool
-	// ColdCache empties the device's caches before every timed launch.
+	// ColdCache times every launch on operands that are not in the device's caches.
 	ColdCache bool
+	// AutoCache sets ColdCache for a target whose workload's operands outgrow the caches.
+	AutoCache bool
 	// Queues is the number of queues on which each variant is timed; 0 stands for 1.
 	Queues     int
 	OutOfOrder bool
@@ -42,6 +48,9 @@ type Options struct {
 	// Worker is the path of a tune binary of the same version, for a program that
 	// does not call [WorkerMain].
 	Worker string
+	// Home is the folder of the profiles, journals and program binaries, laid out as
+	// BLASTUNE_HOME is. If it is empty, that variable or the user's folders say where they are.
+	Home string
 	// Command is recorded in the journal as what started the run.
 	Command []string
 	// Progress, if set, is called after each step, by one goroutine at a time. The
@@ -58,6 +67,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf("cannot time on %d queues: use 1 to %d", o.Queues, maxQueues)
 	case o.Shard != Shard{} && !o.Shard.valid():
 		return malformedShard(o.Shard.String())
+	case o.NewStrategy != nil:
+		return nil
 	}
 	_, err := search.New(o.Strategy, params.Space{}, search.Options{})
 	return err
@@ -69,10 +80,14 @@ type Target struct {
 	Device int
 	// Problems is nil for the standard set of the device's class, unless there are Kernels.
 	Problems []kernels.Problem
+	// AllShapes also tunes for all other shapes of the problems' routines, precisions and
+	// forms, by a selector for each. The standard set always does, and a workload never.
+	AllShapes bool
 	// Kernels are the user's own.
 	Kernels []*spec.Kernel
 	// Calls, if set, makes the problems a workload: it says how often each is called.
-	// The budget then follows the time that they take.
+	// The budget then follows the time that they take. Near shapes are tuned as one, and
+	// negligible ones are left out.
 	Calls map[kernels.Problem]float64
 }
 

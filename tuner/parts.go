@@ -1,26 +1,15 @@
 package tuner
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/nearness"
 	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/kernels"
 )
-
-// A load is a problem with the number of its calls, which is 0 outside a workload.
-type load struct {
-	kernels.Problem
-	calls     float64
-	composite bool
-}
-
-func (l load) cost() float64 { return cmp.Or(l.calls, 1) * roughSeconds(l.Problem) }
-
-func byCost(a, b load) int { return cmp.Compare(b.cost(), a.cost()) }
 
 // breakDown lists each problem to tune once. A routine that is built on others
 // gives way to those, unless it has parameters of its own.
@@ -30,7 +19,7 @@ func (r *run) breakDown(wholes []load) []load {
 	built := 0
 	for _, whole := range wholes {
 		p, calls := whole.Problem, whole.calls
-		parts := mainParts(partsOf(r.device.Device, p, 1))
+		parts := r.mainParts(partsOf(r.device.Device, p, 1))
 		if len(parts) == 0 {
 			loads.add(whole)
 			continue
@@ -43,7 +32,7 @@ func (r *run) breakDown(wholes []load) []load {
 		how := "instead"
 		if spaces := spacesOf(r.device.Device, p); len(spaces) > 1 || spaces[0].Size() > 1 {
 			how = "too"
-			loads.add(load{p, calls, true})
+			loads.add(load{Problem: p, calls: calls, composite: true})
 		}
 		if built++; built <= mostNotes {
 			r.note("%s is built on %s: tuning that %s", p, strings.Join(names, " and "), how)
@@ -86,18 +75,20 @@ func defaultPlan(d kernels.Device, p kernels.Problem) plan.Plan {
 
 // mainParts keeps the few parts that do the most work. A part whose shape is close
 // to a kept one's will be served by that one's entry, so it adds to its calls.
-func mainParts(parts []load) []load {
+func (r *run) mainParts(parts []load) []load {
 	const most, near = 3, 1.5
-	slices.SortStableFunc(parts, byCost)
+	r.sortByCost(parts)
 	var kept []load
 	for _, part := range parts {
-		if i := slices.IndexFunc(kept, func(k load) bool { return distance(k.Problem, part.Problem) <= near }); i >= 0 {
-			kept[i].calls += part.cost() / roughSeconds(kept[i].Problem)
+		if i := slices.IndexFunc(kept, func(k load) bool {
+			return nearness.Class(k.Problem) == nearness.Class(part.Problem) && nearness.Distance(k.Problem, part.Problem) <= near
+		}); i >= 0 {
+			kept[i].calls += r.cost(part) / roughSeconds(r.device.Device, kept[i].Problem)
 		} else {
 			kept = append(kept, part)
 		}
 	}
-	slices.SortStableFunc(kept, byCost)
+	r.sortByCost(kept)
 	return kept[:min(len(kept), most)]
 }
 

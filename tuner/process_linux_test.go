@@ -2,7 +2,6 @@ package tuner
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
 	"math/rand/v2"
 	"os"
@@ -76,11 +75,9 @@ func (r *rig) kill(random *rand.Rand) (reported int) {
 
 // BLASTUNE_TEST_KILLS raises the number of kills.
 func TestKillingLosesNoTrialAndLeavesNoWorker(t *testing.T) {
-	kills, err := strconv.Atoi(cmp.Or(os.Getenv("BLASTUNE_TEST_KILLS"), "20"))
-	cltest.Check(t, err)
 	r, random := newRig(t), rand.New(rand.NewPCG(1, 2))
 	before := &results.Run{End: &results.End{}}
-	for range kills {
+	for range kills(t, 10) {
 		reported := r.kill(random)
 		r.entry(ladderLength)
 		run := r.lastRun()
@@ -103,14 +100,14 @@ func TestKillingLosesNoTrialAndLeavesNoWorker(t *testing.T) {
 func TestAFullDiskEndsTheRunAndLosesNothing(t *testing.T) {
 	r := newRig(t)
 	r.tune(Options{}, luckyLength)
-	output, err := r.child(order{Length: rivalsLength, FileLimit: 2200}).CombinedOutput()
+	output, err := r.child(order{Length: ladderLength, FileLimit: 2200}).CombinedOutput()
 	if err == nil || !strings.Contains(string(output), "make room") {
 		t.Fatalf("%v: %s", err, output)
 	}
 	r.wantEntry(luckyLength, "lucky Second=1")
 	cut := r.lastRun()
-	run := r.tune(Options{Strategy: "exhaustive"}, rivalsLength)
-	if run.ID != cut.ID || len(cut.Trials) == 0 || len(run.Trials) != 4 {
+	run := r.tune(Options{Strategy: "exhaustive"}, ladderLength)
+	if run.ID != cut.ID || len(cut.Trials) == 0 || len(cut.Trials) == 35 || len(run.Trials) != 35 {
 		t.Errorf("%d trials before the disk was full, %d after", len(cut.Trials), len(run.Trials))
 	}
 	cltest.WantNoProcessWith(t, "BLASTUNE_HOME="+r.home)

@@ -2,6 +2,7 @@ package tuner
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/blastune/blastune/kernels"
@@ -13,9 +14,12 @@ type Progress struct {
 	Device int
 	// Problem is the one last worked on, if any.
 	Problem kernels.Problem
-	// Gain is how many times faster than the default its best variant seems so far, or 0.
+	// Gain is how many times faster than the default its best variant is, or 0.
 	Gain float64
-	// Trials counts the finished trials.
+	// Provisional is set while Gain comes from the search, in which the fastest of many
+	// variants is often only lucky. A problem's last report has its final gain.
+	Provisional bool
+	// Trials counts the finished timings of a variant at a shape.
 	Trials int
 	// Settled of the run's Problems have had their final round.
 	Settled, Problems int
@@ -26,20 +30,27 @@ type Progress struct {
 }
 
 func (r *run) progress() Progress {
-	p := Progress{Device: r.device.Index, Problems: len(r.tasks), Left: r.budget}
+	p := Progress{Device: r.device.Index, Problems: len(r.named), Left: r.budget}
 	if r.journal != nil {
-		p.Trials, p.Settled, p.Left = len(r.journal.Run().Trials), len(r.journal.Run().Outcomes), max(r.left(), 0)
+		p.Trials, p.Settled, p.Left = len(r.journal.Run().Trials)+r.sampled, len(r.journal.Run().Outcomes), max(r.left(), 0)
 	}
 	return p
 }
 
-func (r *run) report(t *task) {
+// report tells of a step of the search, by the heaviest open shape of the group that made it.
+func (r *run) report(g *group) {
 	p := r.progress()
-	p.Problem = t.key.Problem
-	if standard := t.standard(); standard.ok() {
-		p.Gain = standard.seconds() / t.best().seconds()
+	if i := slices.IndexFunc(g.shapes, func(s *shape) bool { return !s.settled && !s.sample }); i >= 0 {
+		s := g.shapes[i]
+		if p.Problem = s.key.Problem; s.standard.timed() {
+			p.Gain, p.Provisional = s.standard.seconds/min(s.bar(), s.standard.seconds), true
+		}
 	}
 	r.Progress(p)
+}
+
+func (r *run) warn(format string, args ...any) {
+	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
 }
 
 func (r *run) note(format string, args ...any) {

@@ -1,25 +1,22 @@
 package tuner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"time"
 
-	"github.com/blastune/blastune/internal/fsutil/home"
+	"github.com/blastune/blastune/internal/runtime/nearness"
 	"github.com/blastune/blastune/internal/tuning/custom"
 	"github.com/blastune/blastune/internal/tuning/selection"
-	"github.com/blastune/blastune/measure"
+	"github.com/blastune/blastune/internal/tuning/worker"
+	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 	"github.com/blastune/blastune/results"
 )
-
-// minGrace is the least time by which final rounds may overrun the budget.
-const minGrace = 10 * time.Second
-
-// longestStretch is how long a shorter budget may last for one problem to be tuned.
-// Tests shorten it.
-var longestStretch = time.Minute + minGrace
 
 // A run tunes one device.
 type run struct {
@@ -27,146 +24,287 @@ type run struct {
 	target  Target
 	device  selection.Device
 	kernels []*custom.Subject
+	open    func(context.Context, worker.Options) (machine, error)
 	// budget, grace and stretch are this device's shares.
 	budget, grace, stretch time.Duration
 	compilers              int
 	err                    error
 
-	// start lies as far back as the run has lasted, resumed commands included.
-	start    time.Time
-	known    *profiles.Set
-	profile  string
-	session  *measure.Session
-	journal  *results.Writer
-	tasks    []*task
-	warnings []string
+	folders
+	known   *profiles.Set
+	machine machine
+	journal *results.Writer
 	// superseded holds the profile's entries from before the run, which its winners replace.
 	superseded []profiles.Entry
-	schedule
+	warnings   []string
+
+	groups []*group
+	// named holds the shapes that get an outcome, the costliest first, and byProblem all shapes.
+	named     []*shape
+	byProblem map[kernels.Problem]*shape
+	// counted is set for a workload whose problems are not all called equally often.
+	counted  bool
+	programs *programTable
+	random   *rand.Rand
+
+	// start lies as far back as the run has lasted, resumed commands included.
+	start time.Time
+	// resumedAt is the time that the earlier commands took, in seconds.
+	resumedAt float64
+	// spent divides this command's wall time between activities, in seconds.
+	spent map[string]float64
+	// launchCost is the least time that a launch costs its caller, in seconds.
+	launchCost  float64
+	compileCost average
+	compiles    map[*worker.Task]compile
+	// sweepCredit is how much longer a CPU device sweeps before it compiles again.
+	sweepCredit time.Duration
+	// sampled counts the timings at samples, which the journal only sums up.
+	sampled int
 	steadiness
+
+	// cutShort is set if the budget ended the search.
+	cutShort              bool
+	concluding, anyStored bool
+	compiledAwkward       map[*build]bool
+	passedAwkward         map[awkwardKey]bool
+	// unconfirmed counts the shapes that kept their incumbents for lack of time.
+	unconfirmed int
+	// tooLarge holds the problems for which the host has too little memory.
+	tooLarge []kernels.Problem
 }
 
-func (r *run) elapsed() float64    { return time.Since(r.start).Seconds() }
-func (r *run) left() time.Duration { return r.budget - time.Since(r.start) }
+// newRun checks a target. The options must be complete.
+func newRun(o Options, target Target, d kernels.Device, open func(context.Context, worker.Options) (machine, error)) (*run, error) {
+	r := &run{
+		Options: o, target: target, device: selection.Device{Index: target.Device, Device: d}, open: open,
+		budget: o.Budget, grace: max(o.Budget/10, minGrace), stretch: longestStretch,
+		byProblem: map[kernels.Problem]*shape{}, programs: newProgramTable(), random: rand.New(rand.NewPCG(o.Seed, 0)),
+		spent: map[string]float64{}, compiles: map[*worker.Task]compile{},
+		compiledAwkward: map[*build]bool{}, passedAwkward: map[awkwardKey]bool{},
+	}
+	r.compileCost.add(1) // a first guess
+	if err := r.admitKernels(); err != nil {
+		return nil, err
+	}
+	if target.Problems == nil && len(target.Kernels) == 0 {
+		r.target.Problems, r.target.AllShapes = selection.Standard(d), true
+	}
+	for _, p := range r.target.Problems {
+		if err := cmp.Or(selection.Refusal(d, p), selection.NothingToTime(p)); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
 
 func (r *run) tune(ctx context.Context) (err error) {
-	dir, err := r.checkHome()
-	if err != nil {
+	if err := r.checkHome(); err != nil {
 		return err
 	}
-	unlock, err := r.lock(ctx, dir)
+	unlock, err := r.lock(ctx, r.journals)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	r.start, r.lastControl = time.Now(), time.Now()
-	if err := r.openSession(ctx); err != nil {
+	began := time.Now()
+	if err := r.discoverProfiles(); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, r.session.Close()) }()
-	if err := r.addTasks(append(r.routines(), r.userKernels()...)); err != nil {
+	loads := r.loads()
+	r.chooseCache(loads)
+	r.machine, err = r.open(ctx, worker.Options{
+		Device: r.device.Index, Worker: r.Worker, Compilers: r.compilers, CacheDir: r.cache, Cold: r.ColdCache,
+		Queues: r.Queues, OutOfOrder: r.OutOfOrder, Timeout: r.Timeout, Choose: r.known.Variants,
+	})
+	if err != nil {
 		return err
 	}
-	if len(r.tasks) == 0 {
+	defer func() { err = errors.Join(err, r.machine.Close()) }()
+	r.start, r.lastControl, r.device.Device = r.machine.Now().Add(-time.Since(began)), r.machine.Now(), r.machine.Device()
+	if r.addShapes(append(r.routines(loads), r.userKernels()...)); len(r.named) == 0 {
 		r.note("there is nothing to tune: the share of problems is empty")
 		return nil
 	}
-	if err := r.openJournal(dir); err != nil {
+	resumed, err := r.openJournal(r.journals)
+	if r.journal != nil {
+		defer func() { err = errors.Join(err, r.journal.Close()) }()
+	}
+	if err != nil {
 		return fmt.Errorf("%w; %s", err, homeRemedy)
 	}
-	defer func() { err = errors.Join(err, r.journal.Close()) }()
-	if err := r.loop(ctx); err != nil {
-		return err
-	}
-	return r.finish()
-}
-
-const homeRemedy = "make room there, or set BLASTUNE_HOME to a writable folder"
-
-// checkHome refuses to start a run whose winners could not be kept. It returns the
-// folder of the journals.
-func (r *run) checkHome() (dir string, err error) {
-	if r.profile, err = profiles.UserPath(r.device.Identity); err != nil {
-		return "", err
-	}
-	if err := profiles.Edit(r.profile, r.device.Identity, func(p *profiles.Profile) { r.superseded = p.Entries }); err != nil {
-		return "", err
-	}
-	return home.Results()
-}
-
-func (r *run) openSession(ctx context.Context) (err error) {
-	r.known = &profiles.Set{}
-	if !r.Fresh {
-		if r.known, err = profiles.Discover(r.device.Identity); err != nil {
+	for _, phase := range []func(context.Context) error{func(ctx context.Context) error { return r.begin(ctx, resumed) }, r.search, r.conclude} {
+		if err := phase(ctx); err != nil {
 			return err
 		}
 	}
-	for _, warning := range r.known.Warnings {
-		r.warnings = append(r.warnings, warning.Error())
+	return r.finish(ctx)
+}
+
+// addShapes takes on the shard's share of the subjects, and sorts them into groups. A
+// selector needs all of its group, so then shards take turns at whole groups.
+func (r *run) addShapes(subjects []subject) {
+	allShapes := r.target.AllShapes && r.target.Calls == nil
+	type groupKey struct {
+		class profiles.Key
+		rank  int
 	}
-	cache, _ := home.Cache() // without one, the session uses a temporary folder
-	r.session, err = measure.Open(ctx, measure.Options{
-		Device: r.device.Index, Worker: r.Worker, Compilers: r.compilers, CacheDir: cache, Cold: r.ColdCache,
-		Queues: r.Queues, OutOfOrder: r.OutOfOrder, Timeout: r.Timeout, Choose: r.known.Variants,
-	})
-	if err == nil {
-		r.device.Device = r.session.Device()
+	groups, turns := map[groupKey]*group{}, map[groupKey]int{}
+	for turn, s := range subjects {
+		key := groupKey{profiles.Key{Problem: nearness.Class(s.key.Problem), SourceHash: s.key.SourceHash}, s.key.Shape.Rank()}
+		if _, seen := turns[key]; !seen {
+			turns[key] = len(turns)
+		}
+		if allShapes {
+			turn = turns[key]
+		}
+		if !r.Shard.holds(turn) {
+			continue
+		}
+		if groups[key] == nil {
+			groups[key] = newGroup(key.class)
+			r.groups = append(r.groups, groups[key])
+		}
+		r.named = append(r.named, groups[key].add(s, false))
+	}
+	r.reweigh()
+	for _, g := range r.groups {
+		if allShapes && g.class.SourceHash == "" {
+			r.addSamples(g)
+		}
+		for _, s := range g.shapes {
+			r.byProblem[s.key.Problem] = s
+		}
+	}
+	r.reweigh()
+}
+
+// begin asks for the incumbents of all shapes, and calibrates while they compile.
+func (r *run) begin(ctx context.Context, resumed bool) (err error) {
+	var incumbents []*trial
+	for _, g := range r.groups {
+		for _, s := range g.shapes {
+			incumbents = append(incumbents, s.enterIncumbents()...)
+		}
+	}
+	r.spent[inStart] = r.elapsed()
+	if resumed {
+		err = r.resume(r.journal.Run())
+	}
+	defer r.account(inStart)()
+	for _, s := range r.named {
+		if s.key.SourceHash == "" && !s.settled {
+			if tooLarge := r.machine.Fits(s.key.Problem); tooLarge != nil {
+				err, r.tooLarge = errors.Join(err, r.giveUp(s, tooLarge)), append(r.tooLarge, s.key.Problem)
+			}
+		}
+	}
+	for _, t := range incumbents {
+		if t.status == "" && !t.shape.settled {
+			err = errors.Join(err, r.queue(t))
+		}
+	}
+	for _, s := range r.named {
+		err = errors.Join(err, r.fallBack(s))
+	}
+	if err != nil {
+		return err
+	}
+	if !r.device.CPU {
+		if _, err := r.propose(never); err != nil {
+			return err
+		}
+	}
+	return r.calibrate(ctx)
+}
+
+func (s *shape) enterIncumbents() (entered []*trial) {
+	enter := func(v kernels.Variant) *trial {
+		t := s.trialOf(v)
+		if s.enter(t) {
+			entered = append(entered, t)
+		}
+		return t
+	}
+	if len(s.defaults) > 0 {
+		s.standard = enter(s.defaults[0])
+	}
+	if s.previous.Family != "" {
+		s.current = enter(s.previous)
+	}
+	return entered
+}
+
+func (r *run) calibrate(ctx context.Context) error {
+	c, err := r.machine.Calibrate(ctx)
+	if err != nil && ctx.Err() == nil { // the worker may have been killed
+		c, err = r.machine.Calibrate(ctx)
+	}
+	if r.launchCost = short(c.LaunchCost); c.Remark != "" {
+		r.warn("%s", c.Remark)
 	}
 	return err
 }
 
-// addTasks takes on the shard's share of the subjects.
-func (r *run) addTasks(subjects []subject) error {
-	for i, s := range subjects {
-		if !r.Shard.holds(i) {
-			continue
-		}
-		t, err := newTask(s, r.Options)
-		if err != nil {
-			return fmt.Errorf("%s: %w", s.key.Problem, err)
-		}
-		r.tasks = append(r.tasks, t)
-	}
-	return nil
-}
-
-// finish closes the run. It fails if a problem could not be solved, or none in time.
-func (r *run) finish() error {
-	for _, t := range r.tasks {
-		if t.stage != settled {
-			if err := r.giveUp(t, errOutOfTime); err != nil {
-				return err
-			}
+// finish closes the run. It fails if a problem could not be solved, or none was reached.
+func (r *run) finish(ctx context.Context) (err error) {
+	for _, g := range r.groups {
+		if g.selector.open() {
+			err = errors.Join(err, r.settleSelector(g, errOutOfTime.Error()))
 		}
 	}
-	end := results.End{Noise: r.noise, Warnings: append(r.warnings, r.complaints()...)}
-	var failures error
-	late := 0
-	for _, o := range r.journal.Run().Outcomes {
-		switch o.Failure {
-		case "":
-			end.Profile = r.profile
-		case errOutOfTime.Error():
-			late++
-		default:
-			failures = errors.Join(failures, fmt.Errorf("%s: %s", o.Problem, o.Failure))
-		}
+	for _, s := range r.named {
+		err = errors.Join(err, r.giveUp(s, s.whyUnsettled()))
 	}
-	if late == len(r.tasks) {
-		failures = errors.New("the budget was too short to tune anything: raise it, or use smaller shapes")
-	} else if late > 0 {
-		end.Warnings = append(end.Warnings, fmt.Sprintf("the budget was too short for %d of %d problems: raise it, or tune fewer", late, len(r.tasks)))
+	end := results.End{Noise: r.noise, Memory: r.machine.Memory(), LaunchCost: r.launchCost}
+	if r.target.Calls != nil {
+		end.Mix = r.measureMix(ctx)
 	}
-	end.Elapsed = r.elapsed()
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		return err
+	}
+	if r.anyStored {
+		end.Profile = r.profile
+	}
+	failures := r.failures()
+	end.Warnings, end.Elapsed, end.Spent = append(r.warnings, r.complaints()...), r.elapsed(), r.spent
+	rest := end.Elapsed - r.resumedAt
+	for activity, seconds := range r.spent {
+		rest, r.spent[activity] = rest-seconds, short(seconds)
+	}
+	r.spent[inPlanning] = short(max(rest, 0))
 	return errors.Join(failures, r.record(end))
 }
 
-var errOutOfTime = errors.New("the budget ran out")
-
-func (r *run) record(record results.Record) error {
-	if err := r.journal.Append(record); err != nil {
-		return fmt.Errorf("%w; make room, then run the same command to go on", err)
+// failures gives the error for the problems that no variant solves, and warns of those that
+// only lacked time or memory.
+func (r *run) failures() (err error) {
+	late, tooLarge := 0, error(nil)
+	for _, o := range r.journal.Run().Outcomes {
+		switch failure := fmt.Errorf("%s: %s", o.Problem, o.Failure); {
+		case o.Failure == "":
+		case o.Failure == results.NotSearched:
+			if r.cutShort {
+				r.unconfirmed++
+			}
+		case o.Failure == errOutOfTime.Error():
+			late++
+		case slices.Contains(r.tooLarge, o.Problem):
+			tooLarge = errors.Join(tooLarge, failure)
+		default:
+			err = errors.Join(err, failure)
+		}
 	}
-	return nil
+	switch {
+	case len(r.tooLarge) == len(r.named):
+		return tooLarge
+	case late == len(r.named):
+		return errors.New("the budget was too short to tune anything: raise it, or use smaller shapes")
+	case late+r.unconfirmed > 0:
+		r.warn("the budget was too short for %d of %d problems, which keep what they had: raise it, or tune fewer", late+r.unconfirmed, len(r.named))
+	}
+	if tooLarge != nil {
+		r.warn("%v", tooLarge)
+	}
+	return err
 }

@@ -3,15 +3,16 @@ package tuner
 import (
 	"slices"
 
+	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/kernels"
-	"github.com/blastune/blastune/measure"
 	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/profiles"
 )
 
-// A subject is a thing to tune. It is all that the loop knows of a routine or kernel.
+// A subject is a routine or a user's kernel at one shape, as far as the loop knows it.
 type subject struct {
-	key    profiles.Key
+	key profiles.Key
+	// spaces holds the families that are searched.
 	spaces []space
 	// defaults lists what runs without a profile: the default, then its fallbacks.
 	defaults []kernels.Variant
@@ -25,25 +26,35 @@ type subject struct {
 	calls float64
 	// composite is set if other subjects account for its time in a workload.
 	composite bool
-	// job says how to run a variant.
-	job func(kernels.Variant) measure.Job
+	// footprint says what a variant would compile and launch, or why it cannot run.
+	footprint func(kernels.Variant) (footprint, error)
+	// job says how to run a variant that has a footprint.
+	job func(kernels.Variant) worker.Job
 }
 
-// A space holds the variants of one family.
+// A space holds the variants of one family that are worth trying at one shape.
 type space struct {
 	params.Space
 	family  string
 	version int
 	// starts lists promising configurations, best first.
-	starts []params.Config
+	starts func() []params.Config
 }
 
 func (s space) variant(c params.Config) kernels.Variant {
 	return kernels.Variant{Family: s.family, Version: s.version, Config: c}
 }
 
-// current reports whether a variant from a journal has today's source.
-func (s subject) current(v kernels.Variant) bool {
+// spaceOf finds a variant's space, or returns nil if its family is not searched here.
+func (s *subject) spaceOf(v kernels.Variant) *space {
+	if i := slices.IndexFunc(s.spaces, func(s space) bool { return s.family == v.Family }); i >= 0 {
+		return &s.spaces[i]
+	}
+	return nil
+}
+
+// upToDate reports whether a variant from a journal has today's source.
+func (s *subject) upToDate(v kernels.Variant) bool {
 	same := func(w kernels.Variant) bool { return w.Family == v.Family && w.Version == v.Version }
 	return same(s.previous) || slices.ContainsFunc(s.defaults, same) ||
 		slices.ContainsFunc(s.spaces, func(s space) bool { return same(s.variant(nil)) })

@@ -2,76 +2,283 @@ package tuner
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"sync"
+	"strconv"
 	"time"
 
-	"github.com/blastune/blastune/measure"
+	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/results"
 )
 
-// try times a variant on each queue that it has yet to run on.
-func (r *run) try(ctx context.Context, s step) error {
-	t, a, began := s.task, s.attempt, time.Now()
-	// A problem's first trial also sets up its data. On a CPU device, compiling outweighs that.
-	typical := r.device.CPU || t.best() != nil
-	for a.status == "" {
-		job, best := t.job(a.variant), t.bestSeconds()*max(r.drift, 1)
-		job.Queue = len(a.times)
-		if s.firstTry {
-			best = 0
-		}
-		var result measure.Result
-		var err error
-		r.planWhile(func() { result, err = r.session.Trial(ctx, job, best) })
-		if err == nil && result.Status == measure.Crashed {
-			err = stopping(ctx)
-		}
-		if err != nil {
-			return sessionError{err}
-		}
-		if err := r.recordTrial(t, a, job.Queue, result); err != nil {
-			return err
-		}
+// require enters a draft, and sees to it that it is compiled and timed.
+func (r *run) require(t *trial) error {
+	if !t.shape.enter(t) {
+		return nil
 	}
-	if typical {
-		r.trialOverhead.add(time.Since(began).Seconds() - t.launchCost())
+	return r.queue(t)
+}
+
+// queue puts a trial where it waits for its build or for the device.
+func (r *run) queue(t *trial) error {
+	g, b := t.shape.group, t.build
+	switch faulty := g.faulty[t.name]; {
+	case b == nil:
+		return r.fail(t, worker.Result{Status: worker.Invalid, Message: t.message})
+	case b.failure != nil:
+		return r.fail(t, worker.Result{Status: worker.BuildFailed, Message: b.failure.message})
+	case faulty != nil && !t.incumbent():
+		return r.fail(t, worker.Result{Status: worker.Status(faulty.status), Message: faulty.message})
+	case b.state == ready:
+		g.due = append(g.due, t)
+	default:
+		if b.waiting = append(b.waiting, t); !slices.Contains(g.wanted, b) {
+			g.wanted = append(g.wanted, b)
+		}
 	}
 	return nil
 }
 
-// stopping gives ctx a moment to end. A cluster's scheduler signals all of a job's
-// processes at once, and a worker that dies of that has not crashed.
-func stopping(ctx context.Context) error {
-	select {
-	case <-ctx.Done():
-	case <-time.After(50 * time.Millisecond):
-	}
-	return ctx.Err()
+// A compile is a build that a worker is at, for a trial.
+type compile struct {
+	*trial
+	// charged is what its group was charged in advance.
+	charged float64
 }
 
-// planWhile lets the strategies think during a measurement, unless they would
-// take the device's cores from it.
-func (r *run) planWhile(measurement func()) {
-	var measuring sync.WaitGroup
-	measuring.Go(measurement)
-	if !r.device.CPU {
-		r.fill()
-	}
-	measuring.Wait()
+func (r *run) compile(g *group, b *build) {
+	t := b.waiting[0]
+	task := &worker.Task{Step: worker.Compile, Job: t.shape.job(t.variant)}
+	b.state, r.compiles[task] = compiling, compile{t, r.compileCost.mean()}
+	g.compiled += r.compileCost.mean()
+	r.machine.Submit(task)
 }
 
-func (r *run) recordTrial(t *task, a *attempt, queue int, result measure.Result) error {
-	const keptSamples = 32
-	trial := results.Trial{
-		Problem: t.key.Problem, Variant: a.variant, Status: results.Status(result.Status), Message: result.Message, Queue: queue,
-		Time:    results.Timing{Median: result.Seconds, Low: result.Low, High: result.High},
-		Compile: result.Compile, Elapsed: r.elapsed(),
+// collect takes in the compiles that have ended. It waits at most limit for one.
+func (r *run) collect(ctx context.Context, limit time.Duration) (err error) {
+	for _, task := range r.machine.Collect(ctx, limit) {
+		if c, ok := r.compiles[task]; ok {
+			delete(r.compiles, task)
+			err = errors.Join(err, r.compiled(c, task))
+		}
 	}
-	trial.Time.Samples = slices.Clone(result.Samples[:min(len(result.Samples), keptSamples)])
-	if result.Status == measure.LaunchFailed {
-		trial.Status = results.Crash
+	return err
+}
+
+func (r *run) compiled(c compile, task *worker.Task) (err error) {
+	t, b, result := c.trial, c.build, task.Result
+	waiting := b.waiting
+	b.state, b.waiting, b.seconds = ready, nil, result.Compile
+	if result.Compile > 0 {
+		t.shape.group.compiled += result.Compile - c.charged
+		r.compileCost.add(result.Compile)
 	}
-	t.absorb(trial)
-	return r.record(trial)
+	// After an error the measuring worker compiles, and reports its own. On a CPU the
+	// compile includes a screening, whose failure may be the variant's and not the program's.
+	if task.Err == nil && result.Failed() {
+		b.state = uncompiled
+		if !t.retry(result) {
+			err = r.fail(t, result)
+		}
+	}
+	for _, t := range waiting {
+		if t.status == "" {
+			err = errors.Join(err, r.queue(t))
+		}
+	}
+	return err
+}
+
+// retry reports whether a crash or a time-out should not count yet. The worker may have
+// been killed from outside, or the machine may have been busy. Losing an incumbent makes
+// the profile slower, so that takes three failures in a row.
+func (t *trial) retry(result worker.Result) bool {
+	allowed := 0
+	switch {
+	case result.Status != worker.Crashed && result.Status != worker.TimedOut:
+	case t.incumbent():
+		allowed = 2
+	case result.Status == worker.Crashed:
+		allowed = 1
+	}
+	t.retries++
+	return t.retries <= allowed
+}
+
+// sweep times a batch of one group's trials. While it does, meanwhile may plan.
+func (r *run) sweep(ctx context.Context, batch []*trial, meanwhile func(measured func() bool) error) (err error) {
+	var jobs []worker.Job
+	var owners []*trial
+	for _, t := range batch {
+		job := t.shape.job(t.variant)
+		if !t.incumbent() {
+			job.Best = t.shape.bar() * max(r.drift, 1)
+		}
+		for job.Queue = len(t.times); job.Queue < r.Queues; job.Queue++ {
+			jobs, owners = append(jobs, job), append(owners, t)
+		}
+	}
+	g := batch[0].shape.group
+	limited, cancel := context.WithTimeout(ctx, r.sweepLimit())
+	defer cancel()
+	budget, patience, began := duration(4*r.batchSeconds()), r.patience(g), r.machine.Now()
+	var timed []worker.Result
+	var failure error
+	var took float64
+	r.machine.Overlap(func() {
+		timed, failure = r.machine.Sweep(limited, jobs, budget, patience)
+		took = r.machine.Now().Sub(began).Seconds()
+	}, func(measured func() bool) { err = meanwhile(measured) })
+	r.spent[inSweeps] += took
+	if g.swept += took; batch[0].incumbent() {
+		g.baseline += took
+	}
+	for i, result := range timed {
+		if t := owners[i]; t.status == "" && (!result.Failed() || !t.retry(result)) {
+			err = errors.Join(err, r.absorb(t, result))
+		}
+	}
+	if failure != nil && ctx.Err() == nil && len(timed) < len(owners) {
+		err = errors.Join(err, r.recover(owners[len(timed)], failure))
+	}
+	g.due = append(slices.DeleteFunc(batch, func(t *trial) bool { return t.status != "" || t.shape.settled }), g.due...)
+	return errors.Join(err, r.recordSamples(g), ctx.Err())
+}
+
+// recover goes on after a timing that was cut off, or after an error that is no variant's fault.
+func (r *run) recover(t *trial, failure error) error {
+	late := errors.Is(failure, context.DeadlineExceeded)
+	switch t.retries++; {
+	case late && (t.incumbent() || t.shape.best == nil):
+		return r.giveUp(t.shape, errOutOfTime)
+	case late:
+		return r.fail(t, worker.Result{Status: worker.TimedOut, Message: "it was cut off by the budget"})
+	case t.retries > 1:
+		return r.giveUp(t.shape, failure)
+	}
+	return nil
+}
+
+// absorb journals a result on one queue, and enters it into the table.
+func (r *run) absorb(t *trial, result worker.Result) error {
+	if result.Failed() {
+		return r.fail(t, result)
+	}
+	result.Seconds, result.Low, result.High = r.toCaller(result.Seconds, result), r.toCaller(result.Low, result), r.toCaller(result.High, result)
+	record := r.recordOf(t, result)
+	improved := r.enterTime(t, record)
+	if !t.shape.sample {
+		return r.record(record)
+	}
+	t.shape.group.selector.noteTiming(t, improved)
+	return nil
+}
+
+// toCaller is what a time by profiling events costs a caller, who cannot enqueue the
+// launches any faster than the driver takes them.
+func (r *run) toCaller(seconds float64, result worker.Result) float64 {
+	return max(seconds, float64(result.Launches)*r.launchCost)
+}
+
+// enterTime takes a time on one queue, as it ends or from the journal. It reports whether
+// that has ended the trial as the best of its slot.
+func (r *run) enterTime(t *trial, record results.Trial) (improved bool) {
+	t.times, t.retries = append(t.times, record.Time.Median), 0
+	if t.seconds += (record.Time.Median - t.seconds) / float64(len(t.times)); record.Status == results.OK && len(t.times) < r.Queues {
+		return false
+	}
+	s, g := t.shape, t.shape.group
+	t.end(record)
+	t.build.state = ready
+	if improved = g.note(t); t == s.leader && !t.incumbent() {
+		g.spread(t)
+	}
+	// A strategy learns little from all the launch arguments that did not help.
+	for _, e := range s.explorers {
+		if improved || t.proposer == e {
+			e.tell(t)
+		}
+	}
+	return improved
+}
+
+func (t *trial) end(record results.Trial) {
+	if t.status == "" {
+		t.shape.ended, t.shape.pending = t.shape.ended+1, t.shape.pending-1
+	}
+	t.status, t.message = record.Status, record.Message
+}
+
+// fail journals a failure, also of a trial that had a time.
+func (r *run) fail(t *trial, result worker.Result) error {
+	record := r.recordOf(t, result)
+	r.enterFailure(t, record)
+	return errors.Join(r.record(record), r.fallBack(t.shape))
+}
+
+// enterFailure takes a failure, as it happens or from the journal. A variant that is wrong
+// at one shape is trusted at none, and one that crashes only where it serves already.
+func (r *run) enterFailure(t *trial, record results.Trial) {
+	g, hadTime := t.shape.group, t.timed()
+	failed := []*trial{t}
+	switch record.Status {
+	case results.Build:
+		if t.build != nil && t.build.failure == nil && t.build.state != ready {
+			t.build.failure = t
+		}
+	case results.Wrong, results.Crash:
+		if g.faulty[t.name] == nil && record.Status == results.Wrong && t.build != nil {
+			t.build.wrong++
+			hadTime = hadTime || t.build.barred()
+		}
+		g.faulty[t.name] = t
+		for _, s := range g.shapes {
+			if same := s.byName[t.name]; same != t && same.timed() && (record.Status == results.Wrong || !same.incumbent()) {
+				failed, hadTime = append(failed, same), true
+			}
+		}
+	}
+	for _, t := range failed {
+		t.end(record)
+		for _, e := range t.shape.explorers {
+			e.tell(t)
+		}
+	}
+	if hadTime {
+		g.forget()
+	}
+}
+
+// fallBack asks for a shape's next default, if nothing has a time or is under way there.
+func (r *run) fallBack(s *shape) error {
+	if s.best != nil || s.pending > 0 || s.settled {
+		return nil
+	}
+	for _, v := range s.defaults {
+		if t := s.trialOf(v); s.byName[t.name] == nil {
+			return r.require(t)
+		}
+	}
+	return nil
+}
+
+func (r *run) recordOf(t *trial, result worker.Result) results.Trial {
+	record := results.Trial{
+		Problem: t.shape.key.Problem, Variant: t.variant, Status: results.Status(result.Status), Message: result.Message,
+		Time:  results.Timing{Median: short(result.Seconds), Low: short(result.Low), High: short(result.High)},
+		Queue: min(len(t.times), r.Queues-1), Elapsed: short(r.elapsed()),
+	}
+	if result.Status == worker.LaunchFailed {
+		record.Status = results.Crash
+	}
+	if t.build != nil { // the first trial of a build bears its compile
+		record.Compile, t.build.seconds = short(t.build.seconds), 0
+	}
+	return record
+}
+
+// short keeps five digits, which halves a journal's numbers.
+func short(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 5, 64), 64) // it parses what it has printed
+	return x
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/runtime/engine"
-	"github.com/blastune/blastune/internal/tuning/selection"
+	"github.com/blastune/blastune/params"
 	"github.com/blastune/blastune/results"
 	"github.com/blastune/blastune/search"
 )
@@ -25,8 +25,8 @@ type Result struct {
 	Journal string
 }
 
-// Tune tunes the targets, or device 0 if there are none, and writes each winner to
-// its device's profile as soon as it is known. GPUs tune at the same time, and
+// Tune tunes the targets, or device 0 if there are none, and writes the winners to
+// their devices' profiles. GPUs tune at the same time, and
 // then CPU devices one by one, since they share their cores with all else.
 //
 // It gives a result for each device whose run began, even with an error. If ctx
@@ -43,9 +43,8 @@ func Tune(ctx context.Context, o Options, targets ...Target) ([]Result, error) {
 	for _, turn := range turns {
 		var together sync.WaitGroup
 		for _, r := range turn {
-			r.budget = r.Budget / time.Duration(len(turns))
-			r.grace = max(r.Budget/10, minGrace) / time.Duration(len(turns))
-			r.stretch = longestStretch / time.Duration(len(turns))
+			turns := time.Duration(len(turns))
+			r.budget, r.grace, r.stretch = r.budget/turns, r.grace/turns, r.stretch/turns
 			if len(turn) > 1 {
 				r.compilers = max(runtime.GOMAXPROCS(0)/len(turn)-1, 1)
 			}
@@ -58,7 +57,13 @@ func Tune(ctx context.Context, o Options, targets ...Target) ([]Result, error) {
 
 // complete fills in the defaults, and makes Progress safe to call.
 func (o Options) complete() Options {
-	o.Budget, o.Queues, o.Strategy = cmp.Or(o.Budget, DefaultBudget), max(o.Queues, 1), cmp.Or(o.Strategy, search.Default)
+	o.Budget, o.Queues = cmp.Or(o.Budget, DefaultBudget), max(o.Queues, 1)
+	if o.NewStrategy != nil {
+		o.Strategy = cmp.Or(o.Strategy, "custom")
+	} else {
+		name := cmp.Or(o.Strategy, search.Default)
+		o.Strategy, o.NewStrategy = name, func(s params.Space, o search.Options) (search.Strategy, error) { return search.New(name, s, o) }
+	}
 	o.WholeBudget = o.WholeBudget || o.Strategy == "exhaustive"
 	var mu sync.Mutex
 	show := o.Progress
@@ -83,20 +88,9 @@ func newRuns(o Options, targets []Target) ([]*run, error) {
 		if err != nil {
 			return nil, err
 		}
-		r := &run{Options: o, target: target, device: selection.Device{Index: target.Device, Device: engine.Describe(device)}}
-		if err := r.admitKernels(); err != nil {
+		r, err := newRun(o, target, engine.Describe(device), openRealMachine)
+		if err != nil {
 			return nil, err
-		}
-		if target.Problems == nil && len(target.Kernels) == 0 {
-			r.target.Problems = selection.Standard(r.device.Device)
-		}
-		for _, p := range r.target.Problems {
-			if err := selection.Refusal(r.device.Device, p); err != nil {
-				return nil, err
-			}
-			if err := selection.NothingToTime(p); err != nil {
-				return nil, err
-			}
 		}
 		runs[i] = r
 	}

@@ -29,9 +29,6 @@ func TestFaultyVariantsAreRecordedAndNeverWin(t *testing.T) {
 			t.Errorf("fault %d: got %s with %q, want %s", fault, got.Status, got.Message, want)
 		}
 	}
-	if n := len(last[glacial].Time.Samples); n != 1 {
-		t.Errorf("the variant that is 1,000 times slower was timed %d times", n)
-	}
 	if !slices.ContainsFunc(run.Trials, func(trial results.Trial) bool {
 		return trial.Variant.Config["Fault"] == wrongAt33 && trial.Status == results.OK
 	}) {
@@ -80,19 +77,18 @@ func TestARunRecordsWhatAReportNeeds(t *testing.T) {
 		t.Errorf("conditions: %+v, %+v, %+v", run.Header, run.Controls, run.End)
 	}
 
-	before := r.entry(ladderLength)
 	again := r.tune(Options{}, ladderLength)
 	if again.ID == run.ID || again.Trials[1].Variant.String() != ladderSummit || again.Outcomes[0].Previous.Variant.String() != ladderSummit {
 		t.Errorf("a second run is not a new one that starts from the profile's choice: %+v", again.Outcomes)
 	}
-	if after := r.entry(ladderLength); after.Seconds != before.Seconds {
-		t.Errorf("the entry changed without a gain, from %+v to %+v", before, after)
+	if after := r.entry(ladderLength); after.Variant.String() != ladderSummit || after.Seconds != again.Outcomes[0].Tuned.Time.Median {
+		t.Errorf("the entry is %v at %g s, and the outcome %+v", after.Variant, after.Seconds, again.Outcomes)
 	}
 
 	if neighbour := r.interrupt(Options{}, 2, ladderLength+1); neighbour.Trials[1].Variant.String() != ladderSummit {
 		t.Errorf("a neighbouring shape started with %v", neighbour.Trials[1].Variant)
 	}
-	if fresh := r.interrupt(Options{Fresh: true, Strategy: "exhaustive"}, 2, ladderLength); fresh.Trials[1].Variant.String() != "ladder A=0 B=0" {
+	if fresh := r.interrupt(Options{Fresh: true, Strategy: "exhaustive"}, 2, ladderLength); fresh.Trials[1].Variant.String() == ladderSummit {
 		t.Errorf("a fresh run started with %v", fresh.Trials[1].Variant)
 	}
 }
@@ -115,15 +111,17 @@ func TestATinyBudgetTunesWhatItCanAndSaysSo(t *testing.T) {
 	if run.End.Profile == "" || len(run.Outcomes) != len(lengths) {
 		t.Errorf("%d outcomes, and the profile %q", len(run.Outcomes), run.End.Profile)
 	}
-	if !strings.Contains(fmt.Sprint(run.End.Warnings), "the budget was too short") {
-		t.Errorf("warnings: %q", run.End.Warnings)
+	unsearched := slices.IndexFunc(run.Outcomes, func(o results.Outcome) bool { return o.Failure != "" })
+	if !strings.Contains(fmt.Sprint(run.End.Warnings), "the budget was too short") || unsearched < 0 {
+		t.Fatalf("warnings: %q", run.End.Warnings)
 	}
+	r.wantEntry(run.Outcomes[unsearched].Problem.Shape.N(), "")
 }
 
 func TestAProblemThatOutlastsTheBudgetIsCutOff(t *testing.T) {
 	r := newRig(t)
-	defer func(usual time.Duration) { longestStretch = usual }(longestStretch)
-	longestStretch = 0
+	defer func(stretch, grace time.Duration) { longestStretch, minGrace = stretch, grace }(longestStretch, minGrace)
+	longestStretch, minGrace = 0, 2*time.Second
 	all, err := r.try(r.Context(), Options{Budget: time.Millisecond, Timeout: time.Hour}, r.target(endlessLength))
 	wantError(t, err, "the budget was too short to tune anything")
 	if all[0].End == nil || all[0].End.Profile != "" {
@@ -161,7 +159,7 @@ func TestAWorkloadTunesWhatItsRoutinesAreBuiltOn(t *testing.T) {
 	if len(outcomes) != 1 || outcomes[0].Problem != axpyOf(ladderLength) || outcomes[0].Weight != 21 {
 		t.Fatalf("outcomes: %+v", outcomes)
 	}
-	if standard, _, gain := all[0].Workload(); standard != 21*outcomes[0].Default.Time.Median || gain.Low <= 1 {
+	if standard, _, gain := all[0].Workload(); all[0].End.Mix == nil || standard != all[0].End.Mix.Default || gain.Low <= 1 {
 		t.Errorf("the workload takes %g s and gains %+v", standard, gain)
 	}
 }

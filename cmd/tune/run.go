@@ -32,7 +32,7 @@ func runCommand() *cobra.Command {
 		Short: "Tune a device and write its profile",
 		Long: `Run searches for the fastest kernels within a budget, verifies them, and adds them
 to the device's profile, where applications find them. With no flags it tunes gemm,
-gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command goes on.
+gemv and level 1 for all shapes. After Ctrl-C, the same command goes on.
 
 ` + selection.SpecHelp,
 		Example: `  tune run --device 0
@@ -57,7 +57,7 @@ gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command g
 	set.StringVar(&o.Strategy, "strategy", search.Default, "search `strategy`: "+strings.Join(search.Names(), ", "))
 	set.Uint64Var(&o.Seed, "seed", 0, "`seed` of the search")
 	set.BoolVar(&o.Fresh, "fresh", false, "ignore journals and all profiles, and replace the profile's entries")
-	set.StringVar(&f.cache, "cache", "warm", "`state` of the device's caches in a timing: warm or cold")
+	set.StringVar(&f.cache, "cache", "auto", "`state` of the device's caches in a timing: warm, cold, or auto to go by the workload's size")
 	set.IntVar(&o.Queues, "queues", 1, "`number` of queues to time each variant on")
 	set.BoolVar(&o.OutOfOrder, "out-of-order", false, "time on out-of-order queues")
 	set.StringVar(&f.shard, "shard", "", "tune share `i/n` of the problems, for \"tune merge\" to join")
@@ -69,7 +69,7 @@ gemv, dot and axpy at a standard set of shapes. After Ctrl-C, the same command g
 	}
 	completeSelection(cmd)
 	completeWords(cmd, "strategy", search.Names()...)
-	completeWords(cmd, "cache", "warm", "cold")
+	completeWords(cmd, "cache", "auto", "warm", "cold")
 	completeWords(cmd, "budget", "60s", "5m", "30m")
 	return cmd
 }
@@ -98,10 +98,10 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 
 func (f *runFlags) parseOptions() (err error) {
 	o := &f.options
-	o.ColdCache = strings.EqualFold(f.cache, "cold")
+	o.ColdCache, o.AutoCache = strings.EqualFold(f.cache, "cold"), strings.EqualFold(f.cache, "auto")
 	switch {
-	case !o.ColdCache && !strings.EqualFold(f.cache, "warm"):
-		return fmt.Errorf("unknown cache state %q: use warm or cold", f.cache)
+	case !o.ColdCache && !o.AutoCache && !strings.EqualFold(f.cache, "warm"):
+		return fmt.Errorf("unknown cache state %q: use warm, cold or auto", f.cache)
 	case f.unverified && len(f.specs) == 0:
 		return errors.New("--unverified goes with --spec: routines are always verified")
 	case len(f.problems) > 0 && (f.workload != "" || len(f.specs) > 0):
@@ -140,6 +140,7 @@ func (f *runFlags) targets(cmd *cobra.Command) ([]tuner.Target, error) {
 			if template.Problems, err = f.Expand(f.problems, d.Device, selection.Tuning); err != nil {
 				return nil, usage(err)
 			}
+			template.AllShapes = len(f.Shapes) == 0 && !selection.NameShapes(f.problems)
 		}
 		targets[i], targets[i].Device = template, d.Index
 	}

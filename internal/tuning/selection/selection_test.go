@@ -45,7 +45,7 @@ func TestAPrecisionThatTheDeviceLacksIsRefusedOnlyIfNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	standard := Standard(smallGPU)
-	if len(standard) == 0 || slices.ContainsFunc(standard, func(p kernels.Problem) bool { return p.Precision != kernels.F32 }) {
+	if len(standard) == 0 || slices.ContainsFunc(standard, func(p kernels.Problem) bool { return p.Precision == kernels.F64 }) {
 		t.Errorf("the standard set is %v", standard)
 	}
 }

@@ -122,6 +122,14 @@ func parseSpec(spec string, flags Flags) (Flags, error) {
 	return flags, err
 }
 
+// NameShapes reports whether any of the PROBLEM arguments has a shape of its own.
+func NameShapes(specs []string) bool {
+	return slices.ContainsFunc(specs, func(spec string) bool {
+		flags, err := parseSpec(spec, Flags{})
+		return normal(spec) == Headline || err != nil || len(flags.Shapes) > 0
+	})
+}
+
 func listOr(part string, otherwise []string) []string {
 	if part == "" {
 		return otherwise

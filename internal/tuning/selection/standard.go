@@ -14,35 +14,28 @@ func (f *Flags) NamesProblems() bool {
 	return len(f.Ops)+len(f.Precisions)+len(f.Shapes)+len(f.Trans) > 0 || f.Batch != 0 || math != kernels.Strict || err != nil
 }
 
-// Standard lists the problems to tune when the user names none: the routines that
-// the others are built on. A CPU device compiles slowly, and not while it times,
-// so it gets fewer.
+// Standard lists the problems to tune when the user names none: the routines that the
+// others are built on, each at one large shape. A selector covers their other shapes.
 func Standard(d kernels.Device) []kernels.Problem {
+	precisions := []kernels.Precision{kernels.F32, kernels.F64}
+	if !d.CPU {
+		precisions = append(precisions, kernels.F16)
+	}
+	ops := []kernels.Op{kernels.Gemm, kernels.Gemv, kernels.Axpy, kernels.Scal, kernels.Copy, kernels.Dot, kernels.Nrm2, kernels.Asum, kernels.Iamax}
+	forms := map[kernels.Op][]kernels.Form{
+		kernels.Gemm: {kernels.TransB, kernels.TransA, kernels.TransA | kernels.TransB},
+		kernels.Gemv: {kernels.TransA},
+	}
 	var problems []kernels.Problem
-	for _, precision := range []kernels.Precision{kernels.F32, kernels.F64} {
-		for _, op := range Tuning.Ops {
-			for i, shape := range TuningShapes(d, op) {
-				p := kernels.Problem{Op: op, Precision: precision, Shape: shape}
-				if d.CPU && (precision == kernels.F64 && op != kernels.Gemm || i > 0 && (op != kernels.Gemm || precision == kernels.F64)) {
-					continue
-				}
-				for _, p.Form = range standardForms(d, op, i == 0) {
-					if Refusal(d, p) == nil {
-						problems = append(problems, p)
-					}
+	for _, precision := range precisions {
+		for _, op := range ops {
+			p := kernels.Problem{Op: op, Precision: precision, Shape: TuningShapes(d, op)[0]}
+			for _, p.Form = range append([]kernels.Form{0}, forms[op]...) {
+				if Refusal(d, p) == nil {
+					problems = append(problems, p)
 				}
 			}
 		}
 	}
 	return problems
-}
-
-func standardForms(d kernels.Device, op kernels.Op, largest bool) []kernels.Form {
-	switch {
-	case op == kernels.Gemv:
-		return []kernels.Form{0, kernels.TransA}
-	case op == kernels.Gemm && largest && !d.CPU:
-		return []kernels.Form{0, kernels.TransB}
-	}
-	return []kernels.Form{0}
 }

@@ -15,8 +15,8 @@ const (
 	// and cannot win once all its runs are above loserRatio times the best.
 	hopelessRatio = 4
 	loserRatio    = 1.25
-	// A run of longRun seconds needs no warm-up.
-	longRun = 0.02
+	// A run of longRun seconds needs no warm-up, and one of veryLongRun no repeat.
+	longRun, veryLongRun = 0.02, 0.5
 )
 
 // Calibration is what a worker has found out about timing on its device.
@@ -136,13 +136,17 @@ func (r *run) sample(t *timing.Timer, first float64, patience time.Duration) err
 	if first > longRun {
 		samples = append(samples, first)
 	}
+	if first > veryLongRun {
+		rule.Min = 1
+	}
+	lost := func(seconds float64) bool { return r.job.Best > 0 && seconds > loserRatio*r.job.Best }
 	for start := time.Now(); !rule.Done(samples, time.Since(start)); {
 		seconds, err := t.Sample()
 		if err != nil {
 			return err
 		}
-		samples = append(samples, seconds)
-		if lost := r.job.Best > 0 && slices.Min(samples) > loserRatio*r.job.Best; lost && len(samples) >= 2 {
+		// One slow run may be bad luck, so it takes two to give up.
+		if samples = append(samples, seconds); lost(slices.Min(samples)) && (len(samples) > 1 || lost(first)) {
 			break
 		}
 	}

@@ -129,5 +129,8 @@ func (s state) line() string {
 	if s.Gain > 0 {
 		line += fmt.Sprintf(" at %.2f×", s.Gain)
 	}
+	if s.Provisional {
+		line += " (provisional)"
+	}
 	return line
 }

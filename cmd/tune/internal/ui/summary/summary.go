@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/blastune/blastune/internal/runtime/nearness"
 	"github.com/blastune/blastune/internal/text/table"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
@@ -19,16 +21,22 @@ type Device struct {
 	Finished bool             `json:"finished"`
 	Seconds  float64          `json:"seconds"`
 	Trials   int              `json:"trials"`
+	// Sampled counts the further timings at the shapes to which selectors were fitted.
+	Sampled int `json:"sampled,omitempty"`
 	// Failures counts the trials that failed, by cause.
-	Failures map[results.Status]int `json:"failures"`
-	Outcomes []results.Outcome      `json:"outcomes"`
-	Workload Workload               `json:"workload,omitzero"`
-	Warnings []string               `json:"warnings,omitempty"`
-	Journal  string                 `json:"journal"`
-	Profile  string                 `json:"profile,omitempty"`
+	Failures  map[results.Status]int `json:"failures"`
+	Outcomes  []results.Outcome      `json:"outcomes"`
+	Selectors []results.Selector     `json:"selectors,omitempty"`
+	// Spent divides the wall time between activities, and Memory is the run's limit in bytes.
+	Spent    map[string]float64 `json:"spent,omitempty"`
+	Memory   int                `json:"memory,omitempty"`
+	Workload Workload           `json:"workload,omitzero"`
+	Warnings []string           `json:"warnings,omitempty"`
+	Journal  string             `json:"journal"`
+	Profile  string             `json:"profile,omitempty"`
 }
 
-// Workload holds the time in kernels of all of a workload's calls.
+// Workload holds the time of all of a workload's calls.
 type Workload struct {
 	Default float64      `json:"default_seconds"`
 	Tuned   float64      `json:"tuned_seconds"`
@@ -48,11 +56,17 @@ func Of(runs []tuner.Result) []Device {
 				d.Failures[t.Status]++
 			}
 		}
-		slices.SortStableFunc(d.Outcomes, func(a, b results.Outcome) int {
-			return slices.Index(r.Problems, a.Problem) - slices.Index(r.Problems, b.Problem)
-		})
+		for _, sweep := range r.Sweeps {
+			d.Sampled += sweep.Count
+		}
+		position := map[kernels.Problem]int{}
+		for i, p := range slices.Backward(r.Problems) {
+			position[p], position[nearness.Class(p)] = i, i
+		}
+		slices.SortStableFunc(d.Outcomes, func(a, b results.Outcome) int { return position[a.Problem] - position[b.Problem] })
+		d.Selectors = slices.SortedStableFunc(slices.Values(r.Selectors), func(a, b results.Selector) int { return position[a.Problem] - position[b.Problem] })
 		if d.Workload.Default, d.Workload.Tuned, d.Workload.Gain = r.Workload(); d.Finished {
-			d.Warnings, d.Profile = r.End.Warnings, r.End.Profile
+			d.Warnings, d.Profile, d.Spent, d.Memory = r.End.Warnings, r.End.Profile, r.End.Spent, r.End.Memory
 		}
 		devices[i] = d
 	}
@@ -69,10 +83,16 @@ func Write(out, log io.Writer, devices []Device) error {
 		if err := table.Write(out, d.rows()); err != nil {
 			return err
 		}
+		if len(d.Selectors) > 0 {
+			fmt.Fprintln(out)
+			if err := table.Write(out, d.selectorRows()); err != nil {
+				return err
+			}
+		}
 		if w := d.Workload; w.Tuned > 0 {
 			fmt.Fprintf(out, "whole workload: %s by default, %s tuned, gain %s\n", table.Seconds(w.Default), table.Seconds(w.Tuned), gain(w.Gain))
 		}
-		fmt.Fprintf(out, "%d trials in %s%s\njournal: %s\n", d.Trials, table.Seconds(d.Seconds), d.failures(), table.Plain(d.Journal))
+		fmt.Fprintf(out, "%d trials in %s%s%s\njournal: %s\n", d.Trials+d.Sampled, table.Seconds(d.Seconds), d.memory(), d.failures(), table.Plain(d.Journal))
 		if d.Profile != "" {
 			fmt.Fprintf(out, "profile: %s\n", table.Plain(d.Profile))
 		}
@@ -99,6 +119,28 @@ func (d Device) rows() [][]string {
 	return rows
 }
 
+func (d Device) selectorRows() [][]string {
+	rows := [][]string{{"other shapes of", "gain", "programs", "choice"}}
+	for _, s := range d.Selectors {
+		row := []string{s.Problem.String(), "-", "-", s.Remark}
+		if s.Gain > 0 {
+			row[1], row[2] = fmt.Sprintf("%.2f×", s.Gain), strconv.Itoa(s.Programs)
+		}
+		if s.Remark == "" {
+			row[3] = fmt.Sprintf("new: a selector among %d variants, checked at %d shapes", s.Variants, s.Shapes)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (d Device) memory() string {
+	if d.Memory == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", within %.3g GiB of memory", float64(d.Memory)/(1<<30))
+}
+
 func gain(g results.Gain) string {
 	switch {
 	case g.Ratio == 0:
@@ -106,11 +148,13 @@ func gain(g results.Gain) string {
 	case g.Low == g.High:
 		return fmt.Sprintf("%.2f×", g.Ratio)
 	}
-	return fmt.Sprintf("%.2f× ± %.1f%%", g.Ratio, 100*(g.High-g.Low)/2/g.Ratio)
+	return fmt.Sprintf("%.2f× (%.2f–%.2f)", g.Ratio, g.Low, g.High)
 }
 
 func choice(o results.Outcome) string {
 	switch tuned := o.Tuned.Variant.String(); {
+	case o.Failure == results.NotSearched:
+		return o.Failure
 	case o.Failure != "":
 		cause, _, _ := strings.Cut(o.Failure, ";")
 		return "none: " + cause

@@ -20,9 +20,9 @@ func TestTheTableShowsGainSpeedAndRejections(t *testing.T) {
 		t.Fatal(err)
 	}
 	const want = `device 0: Evil [2J
-routine   shape  default  tuned    gain          speed      choice
-axpy f32  4096   21.0 µs  10.5 µs  2.00× ± 5.0%  4.68 GB/s  new: map
-whole workload: 21.0 ms by default, 10.5 ms tuned, gain 2.00× ± 5.0%
+routine   shape  default  tuned    gain               speed      choice
+axpy f32  4096   21.0 µs  10.5 µs  2.00× (1.90–2.10)  4.68 GB/s  new: map
+whole workload: 21.0 ms by default, 10.5 ms tuned, gain 2.00× (1.90–2.10)
 3 trials in 3.50 s; rejected: wrong 1
 journal: run.jsonl
 `

@@ -1,0 +1,200 @@
+package tuner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/blastune/blastune/internal/tuning/sampling"
+	"github.com/blastune/blastune/internal/tuning/worker"
+)
+
+// margin is the least gain for which the profile changes.
+const margin = 0.01
+
+// A finalist is a trial with its times in interleaved rounds.
+type finalist struct {
+	*trial
+	time    sampling.Estimate
+	samples []float64
+}
+
+// A verdict is the result of a shape's final round. A finalist that had no part in it is zero.
+type verdict struct{ winner, standard, current finalist }
+
+// confirmAll holds the final rounds, the shapes with the most at stake first. It stops
+// while there is still time to verify their winners.
+func (r *run) confirmAll(ctx context.Context) error {
+	defer r.account(inRounds)()
+	open := slices.DeleteFunc(slices.Clone(r.named), func(s *shape) bool {
+		return s.settled || !s.raced() || s.pending > 0 || s.verdict != nil && s.verdict.winner.timed()
+	})
+	slices.SortStableFunc(open, func(a, b *shape) int { return cmp.Compare(b.atStake(), a.atStake()) })
+	toVerify := 0.0
+	for _, g := range r.groups {
+		toVerify += r.awkwardCost(g, g.selector.unverified())
+	}
+	for i, s := range open {
+		toVerify += r.ownShapeCost(s) + r.awkwardCost(s.group, 1)/2
+		if i > 0 && r.untilDeadline().Seconds() < toVerify+r.confirmCost(s) {
+			break
+		}
+		if err := r.confirm(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// atStake is the worth of the gain that a final round may confirm.
+func (s *shape) atStake() float64 {
+	gain := 2.0 // for an incumbent that has failed
+	if t := s.incumbent(); t != nil {
+		gain = t.seconds / s.bar()
+	}
+	return s.group.share * s.weight * (math.Log(max(gain, 1)) + margin)
+}
+
+// confirm times the best challengers beside the default and the profiles' choice. The
+// fastest of many is lucky in any one round, so many first run a round of their own.
+func (r *run) confirm(ctx context.Context, s *shape) (err error) {
+	const mostInFinal = 2
+	var finalists []finalist
+	for s.verdict = nil; len(finalists) == 0 && s.best != nil && !s.settled; {
+		challengers, seconds := r.challengers(s), r.roundBudget(s)
+		if len(challengers) > mostInFinal {
+			seconds /= 2
+			if finalists, err = r.round(ctx, challengers, seconds); err != nil {
+				return err
+			}
+			challengers = nil
+			for _, f := range finalists[:min(len(finalists), mostInFinal)] {
+				challengers = append(challengers, f.trial)
+			}
+		}
+		if finalists, err = r.round(ctx, slices.Concat(slices.Compact([]*trial{s.standard, s.current}), challengers), seconds); err != nil {
+			return err
+		}
+	}
+	if len(finalists) == 0 {
+		return nil
+	}
+	s.verdict = &verdict{winner: s.pickWinner(finalists), standard: finalistOf(finalists, s.standard), current: finalistOf(finalists, s.current)}
+	winner := s.verdict.winner
+	s.group.programs = union(s.group.programs, winner.build.programs)
+	if !r.device.CPU && s.needsChecks(winner.trial) {
+		r.compileAwkward(winner.trial)
+	}
+	return nil
+}
+
+// challengers lists the trials that may really be the portfolio's fastest, as many as
+// there is time for.
+func (r *run) challengers(s *shape) (challengers []*trial) {
+	const fewest, most, mostOfABuild, reach = 2, 10, 4, 1.15
+	room := min(max(int(r.roundBudget(s)/2/r.roundCost(s)), fewest), most)
+	ofBuild, fastest := map[*build]int{}, 0.0
+	for _, t := range s.ranked() {
+		if !s.group.admits(t.build) && s.incumbent() != nil || t.build.barred() {
+			continue
+		}
+		if fastest = cmp.Or(fastest, t.seconds); len(challengers) == room || t.seconds > fastest*(reach+3*r.noise) {
+			break
+		}
+		if ofBuild[t.build]++; !t.incumbent() && ofBuild[t.build] <= mostOfABuild {
+			challengers = append(challengers, t)
+		}
+	}
+	return challengers
+}
+
+// round times those trials that have not failed, interleaved and on all queues. It returns
+// the ones that ran right, fastest first.
+func (r *run) round(ctx context.Context, trials []*trial, seconds float64) ([]finalist, error) {
+	trials = slices.DeleteFunc(trials, func(t *trial) bool { return !t.timed() || t.shape.settled })
+	var jobs []worker.Job
+	for _, t := range trials {
+		job := t.shape.job(t.variant)
+		for job.Queue, job.Best = 0, t.seconds; job.Queue < r.Queues; job.Queue++ {
+			jobs = append(jobs, job)
+		}
+	}
+	if len(jobs) == 0 {
+		return nil, nil
+	}
+	limited, cancel := context.WithTimeout(ctx, r.untilDeadline())
+	defer cancel()
+	timed, err := r.machine.Rounds(limited, jobs, duration(seconds), true)
+	switch first := trials[0]; {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, r.giveUp(first.shape, errUnconfirmed)
+	case err != nil:
+		if err := r.recover(first, err); err != nil {
+			return nil, err
+		}
+		return r.round(ctx, trials, seconds)
+	}
+	finalists, again := make([]finalist, len(trials)), false
+	for i, result := range timed {
+		f := &finalists[i/r.Queues]
+		f.trial = trials[i/r.Queues]
+		for _, sample := range result.Samples {
+			f.samples = append(f.samples, short(r.toCaller(sample, result)))
+		}
+		f.time = sampling.Median(f.samples)
+		switch {
+		case !result.Failed():
+			f.retries = 0
+		case f.timed() && f.retry(result):
+			again = true
+		case f.timed():
+			err = errors.Join(err, r.fail(f.trial, result))
+		}
+	}
+	if again && err == nil {
+		return r.round(ctx, trials, seconds)
+	}
+	finalists = slices.DeleteFunc(finalists, func(f finalist) bool { return !f.timed() })
+	slices.SortStableFunc(finalists, func(a, b finalist) int { return cmp.Compare(a.time.Value, b.time.Value) })
+	return finalists, err
+}
+
+func finalistOf(finalists []finalist, t *trial) finalist {
+	if i := slices.IndexFunc(finalists, func(f finalist) bool { return f.trial == t }); i >= 0 {
+		return finalists[i]
+	}
+	return finalist{}
+}
+
+// pickWinner keeps the incumbent unless another finalist is significantly faster. If the
+// portfolio has no room for the winner's programs, one of the portfolio that is nearly as
+// fast takes its place, though never one that is slower than the stored entry.
+func (s *shape) pickWinner(finalists []finalist) finalist {
+	const nearly = 1.08
+	incumbent := finalistOf(finalists, s.incumbent())
+	if incumbent.trial == nil {
+		return finalists[0]
+	}
+	beats := func(a, b finalist) bool {
+		return sampling.FasterInRounds(a.samples, b.samples, margin) && a.time.Value < b.time.Value
+	}
+	winner := incumbent
+	if i := slices.IndexFunc(finalists, func(f finalist) bool { return beats(f, incumbent) }); i >= 0 {
+		winner = finalists[i]
+	}
+	if s.group.admits(winner.build) {
+		return winner
+	}
+	limit := nearly * winner.time.Value
+	if s.stored {
+		limit = min(limit, incumbent.time.Value)
+	}
+	if i := slices.IndexFunc(finalists, func(f finalist) bool { return s.group.admits(f.build) && f.time.Value <= limit }); i >= 0 {
+		return finalists[i]
+	}
+	return winner
+}

@@ -1,0 +1,59 @@
+package tuner
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/blastune/blastune/internal/fsutil/home"
+	"github.com/blastune/blastune/profiles"
+)
+
+// folders says where a run keeps its state.
+type folders struct {
+	// profile is the path of the device's profile.
+	profile  string
+	journals string
+	// cache is empty if there is no place for program binaries.
+	cache string
+}
+
+const homeRemedy = "make room there, or set BLASTUNE_HOME to a writable folder"
+
+// checkHome refuses to start a run whose winners could not be kept.
+func (r *run) checkHome() error {
+	root := home.At(r.Home)
+	dir, errProfiles := root.Profiles()
+	journals, errJournals := root.Results()
+	if err := cmp.Or(errProfiles, errJournals); err != nil {
+		return err
+	}
+	r.profile, r.journals = filepath.Join(dir, profiles.FileName(r.device.Identity)), journals
+	r.cache, _ = root.Cache() // without one, the workers use a temporary folder
+	return profiles.Edit(r.profile, r.device.Identity, func(p *profiles.Profile) { r.superseded = p.Entries })
+}
+
+// discoverProfiles finds what serves the device now. A home of the caller's stands in for
+// the user's.
+func (r *run) discoverProfiles() (err error) {
+	if r.known = (&profiles.Set{}); r.Fresh {
+		return nil
+	}
+	var own []profiles.Source
+	if _, err := os.Stat(r.profile); r.Home != "" && !errors.Is(err, fs.ErrNotExist) {
+		own = append(own, profiles.Path(r.profile))
+	}
+	if r.known, err = profiles.Discover(r.device.Identity, own...); err != nil {
+		return err
+	}
+	if r.Home != "" {
+		r.known.Profiles = slices.DeleteFunc(r.known.Profiles, func(f profiles.Found) bool { return f.Origin == profiles.FromUser })
+	}
+	for _, warning := range r.known.Warnings {
+		r.warn("%v", warning)
+	}
+	return nil
+}

@@ -1,0 +1,332 @@
+package tuner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/tuning/worker"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/params"
+	"github.com/blastune/blastune/profiles"
+	"github.com/blastune/blastune/results"
+	"github.com/blastune/blastune/search"
+)
+
+// simulation runs the real loop on a simulator, with a home of its own.
+type simulation struct {
+	*testing.T
+	*simulator
+	home  string
+	notes []string
+}
+
+func simulate(t *testing.T) *simulation {
+	t.Helper()
+	t.Setenv("TMPDIR", t.TempDir())
+	t.Setenv("BLASTUNE_PROFILE", "")
+	return &simulation{T: t, simulator: newSimulator(simulatedGPU, 4), home: t.TempDir()}
+}
+
+func (s *simulation) try(ctx context.Context, o Options, target Target) (*results.Run, error) {
+	s.Helper()
+	show := o.Progress
+	o.Home, o.Progress = s.home, func(p Progress) {
+		if p.Note != "" {
+			s.notes = append(s.notes, p.Note)
+		} else if show != nil {
+			show(p)
+		}
+	}
+	// The default strategy thinks for longer than all else in a simulated run takes.
+	o.Strategy = cmp.Or(o.Strategy, "genetic")
+	r, err := newRun(o.complete(), target, s.device, s.open)
+	cltest.Check(s, err)
+	err = r.tune(ctx)
+	return r.journal.Run(), err
+}
+
+func (s *simulation) tune(o Options, target Target) *results.Run {
+	s.Helper()
+	run, err := s.try(s.Context(), o, target)
+	cltest.Check(s, err)
+	if limit := o.Budget + minGrace; run.End.Elapsed > limit.Seconds() || s.timedUncompiled > 0 {
+		s.Errorf("the run took %.1f s of at most %v, and timed %d variants that were not compiled", run.End.Elapsed, limit, s.timedUncompiled)
+	}
+	return run
+}
+
+func (s *simulation) profiles() *profiles.Set {
+	s.Helper()
+	set, err := profiles.Only(s.device.Identity, profiles.Path(s.home+"/profiles"))
+	cltest.Check(s, err)
+	return set
+}
+
+// served is how an application with the profile fares at some problems.
+type served struct {
+	// ofBest and ofDefault are geometric means of speeds, and worst the least over the default's.
+	ofBest, ofDefault, worst float64
+	programs                 int
+	seconds                  []float64
+}
+
+func (s *simulation) serve(problems []kernels.Problem) served {
+	set, programs, all := s.profiles(), map[string]bool{}, served{worst: math.Inf(1)}
+	for _, p := range problems {
+		v := append(set.Variants(s.device, p), registry.Defaults(s.device, p)...)[0]
+		seconds, standard := trueSeconds(p, v), trueSeconds(p, registry.Defaults(s.device, p)[0])
+		programs[programOf(p, v)], all.seconds, all.worst = true, append(all.seconds, seconds), min(all.worst, standard/seconds)
+		all.ofBest, all.ofDefault = all.ofBest+math.Log(optimum(p)/seconds), all.ofDefault+math.Log(standard/seconds)
+	}
+	n := float64(len(problems))
+	all.ofBest, all.ofDefault, all.programs = math.Exp(all.ofBest/n), math.Exp(all.ofDefault/n), len(programs)
+	return all
+}
+
+func optimum(p kernels.Problem) float64 {
+	least, v := math.Inf(1), kernels.Variant{Config: params.Config{"Stages": 3, "Raster": 8}}
+	for i := range 125 {
+		v.Config["M"], v.Config["N"], v.Config["Split"] = 16<<(i%5), 16<<(i/5%5), 1<<(i/25)
+		least = min(least, trueSeconds(p, v))
+	}
+	return least
+}
+
+func gemmOf(m, n, k int) kernels.Problem {
+	return kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(m, n, k)}
+}
+
+// randomGemms draws sizes that are multiples of unit.
+func randomGemms(seed uint64, count, unit int) (problems []kernels.Problem) {
+	random := rand.New(rand.NewPCG(seed, 7))
+	size := func() int { return int(math.Exp2(4+8*random.Float64())) / unit * unit }
+	for range count {
+		problems = append(problems, gemmOf(size(), size(), size()))
+	}
+	return problems
+}
+
+func listOf(problems []kernels.Problem) Target {
+	target := Target{Problems: problems, Calls: map[kernels.Problem]float64{}}
+	for _, p := range problems {
+		target.Calls[p] = 1
+	}
+	return target
+}
+
+func TestAListIsServedByFewProgramsThatWereCompiledOnce(t *testing.T) {
+	for _, cpu := range []bool{false, true} {
+		s, problems := simulate(t), randomGemms(1, 40, 4)
+		s.device.CPU = cpu
+		run := s.tune(Options{Budget: 90 * time.Second}, listOf(problems))
+		got := s.serve(problems)
+		t.Logf("%.3f %.3f %.3f %d programs; %d trials %d compiles %v", got.ofBest, got.ofDefault, got.worst, got.programs, len(run.Trials), len(s.compiles), run.End.Spent)
+		if got.ofBest < 0.97 || got.worst < 0.9 || got.programs > maxPrograms || slices.Max(slices.Collect(maps.Values(s.compiles))) > 1 {
+			t.Errorf("on a CPU: %v; served %+v after the compiles %v", cpu, got, s.compiles)
+		}
+		wantNoRepeats(t, run)
+		if len(run.Outcomes) != len(problems) || len(run.Trials) < 10*len(s.compiles) {
+			t.Errorf("%d outcomes from %d trials of %d programs", len(run.Outcomes), len(run.Trials), len(s.compiles))
+		}
+		stored := s.profiles().Profiles[0]
+		for _, o := range run.Outcomes {
+			e, _ := stored.Find(profiles.Key{Problem: o.Problem})
+			if o.Failure != "" || o.Gain.Ratio != o.Default.Time.Median/o.Tuned.Time.Median || o.Gain.Ratio != e.DefaultSeconds/e.Seconds {
+				t.Fatalf("the figures of %+v and of %+v disagree", o, e)
+			}
+		}
+	}
+}
+
+func TestASelectorServesNewShapesAndIsReplacedOnlyByABetterOne(t *testing.T) {
+	s, target := simulate(t), Target{Problems: []kernels.Problem{gemmOf(2048, 2048, 2048)}, AllShapes: true}
+	run := s.tune(Options{Budget: 30 * time.Second}, target)
+	fresh := slices.Concat(randomGemms(2, 100, 1), randomGemms(3, 50, 8))
+	first, claimed := s.serve(fresh), run.Selectors[0]
+	t.Logf("%.3f %.3f %.3f %d programs; %d trials %d compiles %v %+v", first.ofBest, first.ofDefault, first.worst, first.programs, len(run.Trials), len(s.compiles), run.End.Spent, claimed)
+	if first.ofBest < 0.91 || first.worst < 0.85 || first.programs > maxPrograms || claimed.Remark != "" || math.Abs(claimed.Gain/first.ofDefault-1) > 0.15 {
+		t.Errorf("served %+v by %+v", first, claimed)
+	}
+	{
+	o := simulate(t)
+	o.tune(Options{Budget: 100*time.Second, WholeBudget: true}, listOf(fresh))
+	t.Log("own", o.serve(fresh).ofBest)
+	best := 0.0
+	progs := map[string]bool{}
+	for _, p := range fresh { progs[programOf(p, s.profiles().Variants(s.device,p)[0])] = true }
+	vs := s.profiles().Profiles[0].Selectors[0].Variants
+	for _, p := range fresh { l := math.Inf(1); for _, v := range vs { if progs[programOf(p,v)] { l = min(l, trueSeconds(p,v)) } }; best += math.Log(optimum(p)/l) }
+	t.Log("oracle among variants", math.Exp(best/float64(len(fresh))), vs)
+	}//DEBUG
+	before := s.profiles().Profiles[0].Selectors[0]
+	again := s.tune(Options{Budget: 2 * time.Second}, target).Selectors[0]
+	if after := s.profiles().Profiles[0].Selectors[0]; again.Remark == "" || string(after.Model) != string(before.Model) {
+		t.Errorf("a short run replaced the selector: %+v", again)
+	}
+}
+
+func TestAVariantThatIsWrongAnywhereIsStoredNowhere(t *testing.T) {
+	s, problems := simulate(t), randomGemms(4, 6, 4)
+	// The best programs are wrong at awkward shapes, and the deepest split at their own.
+	wrong := func(step worker.Step, job worker.Job) bool {
+		return step == worker.CheckAwkward && job.Variant.Config["Stages"] == 3 || step == worker.CheckOwnShape && job.Variant.Config["Split"] == 16
+	}
+	s.wrong = wrong
+	s.tune(Options{Budget: 8 * time.Second}, Target{Problems: problems, AllShapes: true})
+	p := s.profiles().Profiles[0]
+	var stored []kernels.Variant
+	for _, e := range p.Entries {
+		stored = append(stored, e.Variant)
+	}
+	for _, selector := range p.Selectors {
+		stored = append(stored, selector.Variants...)
+	}
+	if len(p.Entries) != len(problems) || slices.ContainsFunc(stored, func(v kernels.Variant) bool {
+		return wrong(worker.CheckAwkward, worker.Job{Variant: v}) || wrong(worker.CheckOwnShape, worker.Job{Variant: v})
+	}) {
+		t.Errorf("%d entries and %d selectors hold %v", len(p.Entries), len(p.Selectors), stored)
+	}
+}
+
+// BLASTUNE_TEST_KILLS raises the number of moments.
+func TestKillingAWorkerInASecondRunNeverMakesTheProfileSlower(t *testing.T) {
+	s, problems := simulate(t), randomGemms(5, 4, 4)
+	o, target := Options{Budget: 20 * time.Second}, Target{Problems: problems}
+	s.tune(o, target)
+	first, path := s.serve(problems), s.profiles().Profiles[0].Path
+	original, err := os.ReadFile(path)
+	cltest.Check(t, err)
+	if first.ofDefault < 1.2 {
+		t.Fatalf("the first run gained only %.2f×, so losing an entry would not show", first.ofDefault)
+	}
+	// Moments are counted in jobs. The stored variants are the first few, and among the last.
+	second := func(killed func(job int) bool) (jobs int) {
+		cltest.Check(t, errors.Join(os.WriteFile(path, original, 0o600), os.RemoveAll(s.home+"/results")))
+		s.crashes, s.random = func(worker.Job) bool { jobs++; return killed(jobs) }, rand.New(rand.NewPCG(2, 2))
+		s.tune(Options{Budget: 4 * time.Second}, target)
+		return jobs
+	}
+	jobs, random := second(func(int) bool { return false }), rand.New(rand.NewPCG(3, 3))
+	for n := range kills(t, 30) {
+		moment := []int{1 + n/3, 1 + random.IntN(jobs), jobs - n/3}[n%3]
+		second(func(job int) bool { return job == moment })
+		for i, seconds := range s.serve(problems).seconds {
+			if seconds > 1.01*first.seconds[i] {
+				t.Errorf("after a kill at job %d of %d, %s takes %g s and not %g", moment, jobs, problems[i], seconds, first.seconds[i])
+			}
+		}
+	}
+}
+
+func TestAStoredVariantThatAlwaysCrashesIsReplacedWithAWarning(t *testing.T) {
+	s, target := simulate(t), Target{Problems: []kernels.Problem{gemmOf(64, 64, 4096)}}
+	stored := s.tune(Options{Budget: 20 * time.Second}, target).Outcomes[0].Tuned.Variant.String()
+	s.crashes = func(job worker.Job) bool { return job.Variant.String() == stored }
+	run := s.tune(Options{Budget: 20 * time.Second}, target)
+	if run.Outcomes[0].Tuned.Variant.String() == stored || !strings.Contains(fmt.Sprint(run.End.Warnings), stored+" was replaced, since it failed (crash)") {
+		t.Errorf("got %+v, with the warnings %q", run.Outcomes, run.End.Warnings)
+	}
+}
+
+// decoding has two heavy shapes, and hundreds of light ones as a sequence grows.
+func decoding() Target {
+	target := Target{Calls: map[kernels.Problem]float64{gemmOf(8, 8192, 4096): 500, gemmOf(8, 4096, 16384): 500, gemmOf(3, 5, 7): 1}}
+	for length := 100; length < 600; length++ {
+		target.Calls[gemmOf(8, length, 64)] = 1
+	}
+	target.Problems = slices.SortedFunc(maps.Keys(target.Calls), func(a, b kernels.Problem) int { return strings.Compare(a.String(), b.String()) })
+	return target
+}
+
+func TestAWorkloadIsJoinedAndTimedAsItsApplicationRuns(t *testing.T) {
+	s, target := simulate(t), decoding()
+	var last []Progress
+	run := s.tune(Options{Budget: 30 * time.Second, AutoCache: true, Progress: func(p Progress) { last = append(last[max(len(last)-1, 0):], p) }}, target)
+	if notes := strings.Join(s.notes, "\n"); len(run.Problems) > 10 || !s.cold || !run.ColdCache || !strings.Contains(notes, "of the workload's 503 problems") {
+		t.Errorf("it tuned %v, after the notes %s", run.Problems, notes)
+	}
+	var standard, tuned float64
+	for i, seconds := range s.serve(target.Problems).seconds {
+		p := target.Problems[i]
+		standard, tuned = standard+target.Calls[p]*(1e-6+trueSeconds(p, registry.Defaults(s.device, p)[0])), tuned+target.Calls[p]*(1e-6+seconds)
+	}
+	if _, _, gain := run.Workload(); run.End.Mix == nil || math.Abs(gain.Ratio*tuned/standard-1) > 0.05 || s.serve(run.Problems[:2]).ofBest < 0.98 {
+		t.Errorf("it claims %+v, and the application gains %.3f×", gain, standard/tuned)
+	}
+	if o := run.Outcomes[len(run.Outcomes)-1]; last[1].Provisional || last[1].Gain != o.Gain.Ratio || last[1].Settled != len(run.Problems) {
+		t.Errorf("the progress ends on %+v, and the journal on %+v", last[1], o)
+	}
+	small := listOf([]kernels.Problem{gemmOf(64, 64, 64), gemmOf(256, 256, 256)})
+	if s.tune(Options{Budget: time.Second, AutoCache: true}, small).ColdCache {
+		t.Error("operands of 1 MiB are timed cold")
+	}
+}
+
+func TestAnInterruptedRunKeepsItsSamples(t *testing.T) {
+	s, o := simulate(t), Options{Budget: 20 * time.Second}
+	target := Target{Problems: []kernels.Problem{gemmOf(1024, 1024, 1024)}, AllShapes: true}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	cut := o
+	cut.Progress = func(p Progress) {
+		if p.Left < 8*time.Second {
+			cancel()
+		}
+	}
+	first, err := s.try(ctx, cut, target)
+	wantError(t, err, "canceled")
+	run := s.tune(o, target)
+	if wantNoRepeats(t, run); run.ID != first.ID || s.now > 14*time.Second || run.Selectors[0].Remark != "" || s.serve(randomGemms(2, 50, 1)).ofBest < 0.9 {
+		t.Errorf("after %v more, it has %+v", s.now, run.Selectors)
+	}
+}
+
+// fixed is a caller's strategy that proposes one configuration, and one outside the space.
+type fixed struct {
+	left []params.Config
+	told map[string]float64
+}
+
+func (f *fixed) Ask(int) (next []params.Config) {
+	next, f.left = f.left[:min(len(f.left), 1)], f.left[min(len(f.left), 1):]
+	return next
+}
+
+func (f *fixed) Tell(c params.Config, time float64) { f.told[c.String()] = time }
+
+func TestACallersStrategyProposesThePrograms(t *testing.T) {
+	s := simulate(t)
+	own, outside := params.Config{"M": 256, "N": 256, "Stages": 3, "Split": 1, "Raster": 8}, params.Config{"M": 7}
+	strategy := &fixed{left: []params.Config{outside, own}, told: map[string]float64{}}
+	run := s.tune(Options{Budget: time.Minute, Strategy: "mine", NewStrategy: func(params.Space, search.Options) (search.Strategy, error) {
+		return strategy, nil
+	}}, Target{Problems: []kernels.Problem{gemmOf(2560, 2560, 512)}})
+	if won := run.Outcomes[0].Tuned.Variant.Config; won["M"] != 256 || strategy.told[own.String()] <= 0 || strategy.told[outside.String()] != search.Failed || len(s.compiles) != 4 {
+		t.Errorf("%v won among %v; the strategy was told %v", won, s.compiles, strategy.told)
+	}
+}
+
+func TestTheCoverReplacesAGreedyPick(t *testing.T) {
+	// The first option is the best alone, and of no use beside the other two.
+	c := cover{uncovered: []float64{9, 9}, limit: 2, leastGain: 0.01, options: []option{
+		{programs: []int{1}, losses: []lossAt{{0, 2}, {1, 2}}},
+		{programs: []int{2}, losses: []lossAt{{0, 0}}},
+		{programs: []int{3}, losses: []lossAt{{1, 0}}},
+		{programs: []int{4, 5, 6}, losses: []lossAt{{0, -9}, {1, -9}}},
+	}}
+	if got := c.solve(); !slices.Equal(got, []int{1, 2}) {
+		t.Errorf("got %v", got)
+	}
+}

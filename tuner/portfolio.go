@@ -1,0 +1,108 @@
+package tuner
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// maxPrograms is the most that an application should have to compile for one routine,
+// precision and form.
+const maxPrograms = 8
+
+// portfolio is the set of programs that a group's winners come from.
+type portfolio struct {
+	// members lists the builds that were picked, the most valuable first.
+	members  []*build
+	programs []int
+	// weighed and unweighed count the timings before and since the last choice.
+	weighed, unweighed int
+}
+
+func (g *group) limit() int {
+	if g.class.SourceHash != "" {
+		return math.MaxInt // an application compiles a user's kernel for each shape anyway
+	}
+	return maxPrograms
+}
+
+func (p *portfolio) covers(b *build) bool {
+	return len(union(p.programs, b.programs)) == len(p.programs)
+}
+
+// admits reports whether the portfolio has, or has room for, a build's programs.
+func (g *group) admits(b *build) bool {
+	return g.covers(b) || len(union(g.programs, b.programs)) <= g.limit()
+}
+
+func union(a, b []int) []int {
+	a = slices.Clip(a)
+	for _, n := range b {
+		if !slices.Contains(a, n) {
+			a = append(a, n)
+		}
+	}
+	return a
+}
+
+// loss is what a time at the shape costs: the weighted logarithm, so that the sum over all
+// shapes stands for a geometric mean. Falling behind the incumbent costs extra.
+func (s *shape) loss(seconds float64) float64 {
+	const tolerated, penalty = 1.03, 4
+	loss := math.Log(seconds)
+	if t := faster(s.standard, s.current); t != nil && seconds > tolerated*t.seconds {
+		loss += penalty * (loss - math.Log(tolerated*t.seconds))
+	}
+	return s.weight * loss
+}
+
+// uncoveredLosses gives each shape's loss if nothing of a set has a time there.
+func (g *group) uncoveredLosses() []float64 {
+	const slowdown = 2
+	losses := make([]float64, len(g.shapes))
+	for i, s := range g.shapes {
+		if s.best != nil {
+			losses[i] = s.loss(slowdown * cmp.Or(s.incumbent(), s.best).seconds)
+		}
+	}
+	return losses
+}
+
+// choosePortfolio picks the builds that together have the least loss.
+func (g *group) choosePortfolio() {
+	// leastGain is the part of the group's time that a further program must save.
+	const leastGain = 0.0005
+	problem := cover{uncovered: g.uncoveredLosses(), limit: g.limit(), leastGain: leastGain}
+	for _, b := range g.builds {
+		o := option{programs: b.programs}
+		for i := range b.slots {
+			if t := b.slots[i].best; t != nil && (!b.barred() || t.incumbent()) {
+				o.losses = append(o.losses, lossAt{i, g.shapes[i].loss(t.seconds)})
+			}
+		}
+		problem.options = append(problem.options, o)
+	}
+	g.portfolio = portfolio{weighed: g.weighed + g.unweighed}
+	for _, i := range problem.solve() {
+		g.members, g.programs = append(g.members, g.builds[i]), union(g.programs, g.builds[i].programs)
+	}
+	for _, s := range g.shapes {
+		s.leader = nil
+	}
+	for _, b := range g.builds {
+		if b.chosen = g.covers(b); !b.chosen {
+			continue
+		}
+		for i, s := range g.shapes {
+			if t := b.slots[i].best; t != nil && (!b.barred() || t.incumbent()) {
+				s.leader = faster(s.leader, t)
+			}
+		}
+	}
+}
+
+// stale reports whether enough has been timed since the last choice to repeat it.
+func (p *portfolio) stale() bool {
+	const fraction, most = 20, 500
+	return p.unweighed > min(p.weighed/fraction, most)
+}

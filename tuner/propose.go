@@ -1,0 +1,281 @@
+package tuner
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/blastune/blastune/kernels"
+)
+
+// proposals holds a group's sources of programs to compile.
+type proposals struct {
+	// wanted holds the builds that trials are waiting for.
+	wanted []*build
+	// anchors holds the shapes that have explorers.
+	anchors []*shape
+	// seeds are the anchors' hints and their families' starting points.
+	seeds []*trial
+	ports []port
+	// turn and proposed count, so that the sources take turns.
+	turn, proposed int
+}
+
+// A port is a variant at a shape where it needs another build than the one that did well.
+type port struct {
+	from *build
+	to   *trial
+}
+
+// propose keeps the compilers busy, until stop says so. It reports whether it found
+// anything to compile or to time.
+func (r *run) propose(stop func() bool) (found bool, err error) {
+	// Proposals whose programs are compiled already must be timed before many more are made.
+	const mostDue = 4
+	depth := 2 * r.machine.Compilers()
+	if r.left() < duration(r.compileCost.mean()) {
+		if r.anyRaced() {
+			return false, nil
+		}
+		depth = r.machine.Compilers()
+	}
+	for more := true; more && len(r.compiles) < depth && !stop(); found = found || more {
+		more = false
+		for _, g := range r.byArrears(func(g *group) float64 { return g.compiled }) {
+			if more, err = r.proposeFor(g, len(g.due) < mostDue); more || err != nil {
+				break
+			}
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return found, nil
+}
+
+// proposeFor starts one compile, or asks for one trial. The incumbents of named shapes
+// come first. Those of samples are many, and take turns with new programs.
+func (r *run) proposeFor(g *group, newTrials bool) (bool, error) {
+	const turnsOfSamples = 3
+	g.turn++
+	b := g.mostWanted()
+	if b == nil || !b.urgent() && g.turn%turnsOfSamples == 0 {
+		t, err := r.nextProposal(g, newTrials)
+		if err != nil {
+			return false, err
+		}
+		if t != nil {
+			if err := r.require(t); err != nil || t.status != "" || t.build.state != uncompiled {
+				return true, err
+			}
+			b = t.build
+		}
+	}
+	if b != nil {
+		r.compile(g, b)
+	}
+	return b != nil, nil
+}
+
+func (b *build) urgent() bool {
+	return slices.ContainsFunc(b.waiting, func(t *trial) bool { return !t.shape.sample })
+}
+
+// mostWanted is the uncompiled build whose waiting shapes weigh most, or nil.
+func (g *group) mostWanted() (most *build) {
+	const namedBonus = 1e3
+	g.wanted = slices.DeleteFunc(g.wanted, func(b *build) bool {
+		b.waiting = slices.DeleteFunc(b.waiting, func(t *trial) bool { return t.shape.settled || t.status != "" })
+		return b.state != uncompiled || len(b.waiting) == 0
+	})
+	heaviest := 0.0
+	for _, b := range g.wanted {
+		weight := 0.0
+		for _, t := range b.waiting {
+			weight += t.shape.weight
+		}
+		if b.urgent() {
+			weight *= namedBonus
+		}
+		if weight > heaviest {
+			most, heaviest = b, weight
+		}
+	}
+	return most
+}
+
+// nextProposal drafts a trial of a variant that the group has not tried, or returns nil.
+// Every other one builds on what has done well elsewhere.
+func (r *run) nextProposal(g *group, allowed bool) (*trial, error) {
+	if !allowed {
+		return nil, nil
+	}
+	if err := r.addAnchor(g); err != nil {
+		return nil, err
+	}
+	sources := []func(*group) *trial{(*group).nextPort, r.borrow, (*group).nextSeed, r.explore}
+	if g.proposed++; g.proposed%2 == 0 {
+		sources = append(sources[2:], sources[:2]...)
+	}
+	for _, source := range sources {
+		if t := source(g); t != nil {
+			return t, nil
+		}
+	}
+	return nil, nil
+}
+
+func (g *group) nextSeed() *trial {
+	for len(g.seeds) > 0 {
+		if t := shift(&g.seeds); !t.shape.settled && t.shape.byName[t.name] == nil && t.shape.novel(t) {
+			return t
+		}
+	}
+	return nil
+}
+
+// nextPort takes the port of a build in the portfolio.
+func (g *group) nextPort() *trial {
+	g.ports = slices.DeleteFunc(g.ports, func(p port) bool {
+		return p.to.build.state != uncompiled || !p.to.shape.novel(p.to) || p.to.shape.settled
+	})
+	if i := slices.IndexFunc(g.ports, func(p port) bool { return p.from.chosen }); i >= 0 {
+		return g.ports[i].to
+	}
+	return nil
+}
+
+// borrow takes a leader from another form or precision of the same routine.
+func (r *run) borrow(g *group) *trial {
+	lenders := slices.DeleteFunc(slices.Clone(r.groups), func(o *group) bool { return o == g || o.class.Op != g.class.Op })
+	var best *trial
+	most := 0.0
+	for _, lender := range lenders {
+		// A lead is worth less in a precision of another size, and most if it holds at many shapes.
+		worth := 1.0
+		if lender.class.Precision.Size() != g.class.Precision.Size() {
+			worth = 0.2
+		}
+		gains := map[*build]float64{}
+		for _, s := range lender.shapes {
+			t := s.leader
+			if t == nil || !s.standard.timed() || t.build == s.standard.build || t.build.lentTo[g] {
+				continue
+			}
+			if gains[t.build] += worth * s.weight * math.Log(s.standard.seconds/t.seconds); gains[t.build] > most {
+				best, most = t, gains[t.build]
+			}
+		}
+	}
+	const leastGain = 0.002
+	if most < leastGain {
+		return nil
+	}
+	if best.build.lentTo == nil {
+		best.build.lentTo = map[*group]bool{}
+	}
+	best.build.lentTo[g] = true
+	if s := g.nearestTo(best.shape.key.Problem, func(s *shape) bool { return s.spaceOf(best.variant) != nil }); s != nil {
+		if t := s.trialOf(best.variant); s.novel(t) {
+			return t
+		}
+	}
+	return r.borrow(g)
+}
+
+// explore asks the explorer with the strongest claim.
+func (r *run) explore(g *group) *trial {
+	for {
+		var leader *explorer
+		most := -1.0
+		for _, s := range g.anchors {
+			for _, e := range s.explorers {
+				if s.settled || s.best == nil && s.pending > 0 || e.exhausted || e.pending >= 2*r.machine.Compilers() || !r.WholeBudget && e.stagnation() == 1 {
+					continue
+				}
+				if claim := e.claim() * r.anchorWorth(s); claim > most {
+					leader, most = e, claim
+				}
+			}
+		}
+		if leader == nil {
+			return nil
+		}
+		if t := leader.ask(); t != nil {
+			return t
+		}
+	}
+}
+
+func (r *run) anchorWorth(s *shape) float64 {
+	if s.best == nil {
+		return s.weight
+	}
+	return s.weight * r.headroom(s)
+}
+
+// addAnchor adds one, if few are exploring: the shape with the most to gain that lies far
+// from the others.
+func (r *run) addAnchor(g *group) error {
+	const mostExploring, mostInAll, far = 6, 16, 4.0
+	exploring := 0
+	for _, s := range g.anchors {
+		if s.exploring() {
+			exploring++
+		}
+	}
+	if exploring >= mostExploring || len(g.anchors) >= mostInAll && !r.WholeBudget {
+		return nil
+	}
+	var next *shape
+	most := 0.0
+	for _, s := range g.shapes {
+		// Only the first anchor is picked before it has a time, so that the compilers can start.
+		if s.settled || slices.Contains(g.anchors, s) || s.best == nil && s.pending > 0 && len(g.anchors) > 0 {
+			continue
+		}
+		distance := far
+		for _, anchor := range g.anchors {
+			distance = min(distance, g.distance(s, anchor)+0.01)
+		}
+		if claim := r.anchorWorth(s) * distance; claim > most {
+			next, most = s, claim
+		}
+	}
+	if next == nil {
+		return nil
+	}
+	return r.makeAnchor(next)
+}
+
+func (r *run) makeAnchor(s *shape) error {
+	g := s.group
+	g.anchors = append(g.anchors, s)
+	// The families take turns at their starting points, after the hints.
+	type seed struct {
+		kernels.Variant
+		rank int
+	}
+	var seeds []seed
+	for _, v := range s.hints {
+		if space := s.spaceOf(v); space != nil && space.Check(v.Config) == nil {
+			seeds = append(seeds, seed{v, -1})
+		}
+	}
+	for i := range s.spaces {
+		e, err := r.newExplorer(s, &s.spaces[i])
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.key.Problem, err)
+		}
+		s.explorers = append(s.explorers, e)
+		for rank, c := range e.starts() {
+			seeds = append(seeds, seed{e.variant(c), rank})
+		}
+	}
+	slices.SortStableFunc(seeds, func(a, b seed) int { return cmp.Compare(a.rank, b.rank) })
+	for _, v := range seeds {
+		g.seeds = append(g.seeds, s.trialOf(v.Variant))
+	}
+	return nil
+}

@@ -1,0 +1,272 @@
+package tuner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/blastune/blastune/internal/runtime/selector"
+	"github.com/blastune/blastune/kernels"
+	"github.com/blastune/blastune/profiles"
+	"github.com/blastune/blastune/results"
+)
+
+// selectorState is a group's way to a selector.
+type selectorState struct {
+	// before is the up-to-date selector that serves the group now, or nil. Its picks are then
+	// the samples' incumbents, in place of the defaults.
+	before *profiles.Selector
+	// generation is that of the new selector.
+	generation int
+	// unrecorded holds the samples' timings since the journal's last record.
+	unrecorded results.Sweep
+	// fitted waits for the verification of its examples: a trial of each of its variants.
+	fitted   *profiles.Selector
+	examples []*trial
+	settled  bool
+}
+
+// open reports whether a selector is still to be made. The state may be nil.
+func (s *selectorState) open() bool { return s != nil && !s.settled }
+
+func (s *selectorState) unverified() int {
+	if !s.open() {
+		return 0
+	}
+	return len(s.examples)
+}
+
+// selectorVariants is the number of variants that a group can afford to time at all its shapes.
+func (r *run) selectorVariants(g *group) int {
+	const shareOfTime, most = 0.15, 32
+	affordable := int(shareOfTime * g.share * r.budget.Seconds() / (r.fillCost(g) + r.awkwardCost(g, 1)/4))
+	return max(min(affordable, most, len(g.shapes)/3), len(g.members))
+}
+
+// fillCost is the expected time of timing one variant wherever it has not been.
+func (r *run) fillCost(g *group) (seconds float64) {
+	for _, s := range g.shapes {
+		seconds += r.trialCost(s)
+	}
+	return seconds / 2
+}
+
+// fitSelector picks variants of the portfolio, times each at all shapes, and fits a model.
+func (r *run) fitSelector(ctx context.Context, g *group) error {
+	state := g.selector
+	if !state.open() || state.fitted != nil && !slices.ContainsFunc(state.examples, func(t *trial) bool { return !t.timed() || t.shape.settled && t.shape.sample }) {
+		return nil
+	}
+	variants := g.pickVariants(g.portfolioVariants(), r.selectorVariants(g))
+	for _, v := range variants {
+		if err := r.fill(g, v); err != nil {
+			return err
+		}
+	}
+	// The last half of the grace is kept for the final rounds and the verification.
+	inTime := func() bool { return r.untilDeadline() > r.grace/2 }
+	if err := r.drain(ctx, g, inTime); err != nil {
+		return err
+	}
+	g.dropPending()
+	defer r.account(inFitting)()
+	state.fitted, state.examples = nil, nil
+	return r.fit(g, g.pickVariants(variants, len(variants)))
+}
+
+// portfolioVariants lists the variants that are the best of the portfolio's builds at any shape.
+func (g *group) portfolioVariants() (variants []kernels.Variant) {
+	seen := map[string]bool{}
+	for _, b := range g.builds {
+		for i := range b.slots {
+			if t := b.slots[i].best; b.chosen && !b.barred() && t != nil && !seen[t.name] {
+				seen[t.name], variants = true, append(variants, t.variant)
+			}
+		}
+	}
+	return variants
+}
+
+// timeOf finds the trial that tells a variant's time at a shape, if the portfolio has its
+// programs. With plan set, that may be another variant's that makes the same launches.
+func (s *shape) timeOf(v kernels.Variant, name string, plan bool) *trial {
+	t := s.byName[name]
+	if t == nil && plan && s.spaceOf(v) != nil && s.group.faulty[name] == nil {
+		if t = s.trialOf(v); t.build != nil {
+			t = s.bySignature[t.signature]
+		}
+	}
+	if !t.timed() || !t.build.chosen {
+		return nil
+	}
+	return t
+}
+
+// pickVariants keeps those, up to a number, that together have the least loss.
+func (g *group) pickVariants(variants []kernels.Variant, most int) (picked []kernels.Variant) {
+	const leastGain, fewEnoughToPlan = 0.0002, 64
+	problem := cover{uncovered: g.uncoveredLosses(), limit: most, leastGain: leastGain}
+	for n, v := range variants {
+		o, name := option{programs: []int{n}}, v.String()
+		for i, s := range g.shapes {
+			if t := s.timeOf(v, name, len(variants) <= fewEnoughToPlan); t != nil {
+				o.losses = append(o.losses, lossAt{i, s.loss(t.seconds)})
+			}
+		}
+		problem.options = append(problem.options, o)
+	}
+	indexes, _ := problem.extend(nil)
+	for _, n := range indexes {
+		picked = append(picked, variants[n])
+	}
+	return picked
+}
+
+// fill asks for a variant at every shape where it needs only the portfolio's programs,
+// unless it would take long there and lose by far.
+func (r *run) fill(g *group, v kernels.Variant) error {
+	const farBehind = 2.5
+	for _, s := range g.shapes {
+		if s.best == nil || s.settled || s.spaceOf(v) == nil {
+			continue
+		}
+		t := s.trialOf(v)
+		if !s.novel(t) || !t.build.chosen {
+			continue
+		}
+		at := &t.build.slots[s.index]
+		if at.lagSum > math.Log(farBehind)*at.lagWeight && r.trialCost(s) > r.batchSeconds()/10 {
+			continue
+		}
+		if err := r.require(t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fit makes the selector, or settles the group's if it would be no gain.
+func (r *run) fit(g *group, variants []kernels.Variant) error {
+	const fewestShapes = 6
+	shapes := slices.DeleteFunc(slices.Clone(g.shapes), func(s *shape) bool { return s.best == nil })
+	problems := make([]kernels.Problem, len(shapes))
+	for i, s := range shapes {
+		problems[i] = s.key.Problem
+	}
+	state := g.selector
+	var columns []selector.Column
+	var programs []int
+	var kept []kernels.Variant
+	for _, v := range variants {
+		own, builds, example := columnsOf(shapes, v)
+		if example == nil {
+			continue
+		}
+		for i := range own {
+			own[i].Variant, programs = len(kept), union(programs, builds[i].programs)
+		}
+		kept, columns, state.examples = append(kept, v), append(columns, own...), append(state.examples, example)
+	}
+	gain, compared := g.heldOutGain(shapes, selector.HeldOut(r.device.Device, problems, columns))
+	// A selector also saves compiles, so one that ties with the defaults is worth having.
+	least, base := 0.98, 1.0
+	if state.before != nil {
+		least, base = 1+margin/2, state.before.Gain
+	}
+	switch {
+	case compared < fewestShapes:
+		return r.settleSelector(g, results.NotSearched)
+	case gain < least && state.before != nil:
+		state.fitted = state.before
+		return r.settleSelector(g, results.AsBefore)
+	case gain < least:
+		return r.settleSelector(g, fmt.Sprintf("the defaults stay, as a selector reached only %.2f× their speed", gain))
+	}
+	model, err := json.Marshal(selector.Fit(r.device.Device, problems, columns))
+	state.fitted = &profiles.Selector{
+		Problem: g.class.Problem, Variants: kept, Programs: len(programs), Gain: short(base * gain), Shapes: compared,
+		Cache: profiles.CacheModeOf(r.ColdCache), Generation: state.generation, Model: model,
+	}
+	for _, t := range state.examples {
+		if !r.device.CPU {
+			r.compileAwkward(t)
+		}
+	}
+	return err
+}
+
+// columnsOf gives a variant's times, in a column for each build. The example is the trial at
+// which to verify it: where it comes nearest to the lead, at a shape that is quick to check.
+func columnsOf(shapes []*shape, v kernels.Variant) (columns []selector.Column, builds []*build, example *trial) {
+	const quickBytes = 4 << 20
+	name, least := v.String(), math.Inf(1)
+	for i, s := range shapes {
+		t := s.timeOf(v, name, true)
+		if t == nil {
+			continue
+		}
+		n := slices.Index(builds, t.build)
+		if n < 0 {
+			n, builds, columns = len(builds), append(builds, t.build), append(columns, selector.Column{Seconds: make([]float64, len(shapes))})
+		}
+		columns[n].Seconds[i] = t.seconds
+		if cost := t.seconds / s.bar() * (1 + s.key.Bytes()/quickBytes/10); t.name == name && cost < least && !s.settled {
+			example, least = t, cost
+		}
+	}
+	return columns, builds, example
+}
+
+// heldOutGain is the geometric mean of the gains over the samples' incumbents.
+func (g *group) heldOutGain(shapes []*shape, picked []float64) (gain float64, compared int) {
+	sum := 0.0
+	for i, s := range shapes {
+		if s.sample && s.standard.timed() && picked[i] > 0 {
+			sum, compared = sum+math.Log(s.standard.seconds/picked[i]), compared+1
+		}
+	}
+	return math.Exp(sum / float64(max(compared, 1))), compared
+}
+
+func (r *run) selectorVerified(g *group) bool {
+	return g.selector.open() && g.selector.fitted != nil && !slices.ContainsFunc(g.selector.examples, func(t *trial) bool { return !r.verified(t) })
+}
+
+// settleSelector records the outcome. A remark says why no new selector was stored.
+func (r *run) settleSelector(g *group, remark string) error {
+	g.selector.settled = true
+	o := results.Selector{Problem: g.class.Problem, Remark: remark}
+	if s := g.selector.fitted; s != nil && (remark == "" || remark == results.AsBefore) {
+		o.Gain, o.Shapes, o.Programs, o.Variants = s.Gain, s.Shapes, s.Programs, len(s.Variants)
+	}
+	return r.record(o)
+}
+
+// noteTiming counts a timing at a sample. The journal keeps those that a resumed run needs.
+func (s *selectorState) noteTiming(t *trial, improved bool) {
+	const nearTheLead = 1.5
+	record := &s.unrecorded
+	if record.Count++; !t.timed() || !t.incumbent() && (!improved || t.seconds > nearTheLead*t.shape.bar()) {
+		return
+	}
+	n := slices.IndexFunc(record.Variants, func(v kernels.Variant) bool {
+		return v.Family == t.variant.Family && maps.Equal(v.Config, t.variant.Config)
+	})
+	if n < 0 {
+		n, record.Variants = len(record.Variants), append(record.Variants, t.variant)
+	}
+	record.Timings = append(record.Timings, results.SampleTiming{Shape: t.shape.key.Shape, Batch: t.shape.key.Batch, Variant: n, Seconds: short(t.seconds)})
+}
+
+func (r *run) recordSamples(g *group) error {
+	if g.selector == nil || g.selector.unrecorded.Count == 0 {
+		return nil
+	}
+	record := g.selector.unrecorded
+	g.selector.unrecorded, record.Problem, record.Elapsed = results.Sweep{}, g.class.Problem, short(r.elapsed())
+	r.sampled += record.Count
+	return r.record(record)
+}

@@ -1,0 +1,127 @@
+package tuner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/blastune/blastune/internal/tuning/worker"
+)
+
+// awkwardKey names what one pass of the awkward cases proves: a variant, in a group's
+// batched or plain calls. A user's kernel has other cases at each of its shapes.
+type awkwardKey struct {
+	group   *group
+	shape   *shape
+	variant string
+	batched bool
+}
+
+func awkwardKeyOf(t *trial) awkwardKey {
+	key := awkwardKey{group: t.shape.group, variant: t.name, batched: t.shape.key.Batch > 0}
+	if t.shape.key.SourceHash != "" {
+		key.shape = t.shape
+	}
+	return key
+}
+
+// needsChecks is false for what is in the profile already.
+func (s *shape) needsChecks(t *trial) bool { return !s.stored || t != s.current }
+
+// verified reports whether a trial may be stored.
+func (r *run) verified(t *trial) bool {
+	return t.timed() && (!t.shape.needsChecks(t) || t.checked && r.passedAwkward[awkwardKeyOf(t)])
+}
+
+// compileAwkward lets the compilers prepare a verification while the device is still timing.
+func (r *run) compileAwkward(t *trial) {
+	if key := awkwardKeyOf(t); !r.compiledAwkward[t.build] && !r.passedAwkward[key] {
+		r.compiledAwkward[t.build] = true
+		r.machine.Submit(&worker.Task{Step: worker.CompileAwkward, Job: t.shape.job(t.variant)})
+	}
+}
+
+// verification is the state of the checks that run side by side in all workers.
+type verification struct {
+	*run
+	tasks   map[*worker.Task]*trial
+	awkward map[awkwardKey]bool
+}
+
+// verifyAll checks the winners and the selectors' variants, and stores each as soon as it has
+// passed. It reports whether there was anything to check or to store.
+func (r *run) verifyAll(ctx context.Context) (progress bool, err error) {
+	defer r.account(inVerifying)()
+	defer r.machine.Discard()
+	v := verification{run: r, tasks: map[*worker.Task]*trial{}, awkward: map[awkwardKey]bool{}}
+	for _, g := range r.groups {
+		if g.selector.open() {
+			for _, t := range g.selector.examples {
+				v.request(t)
+			}
+		}
+	}
+	open := slices.DeleteFunc(slices.Clone(r.named), func(s *shape) bool { return s.settled || s.verdict == nil || !s.verdict.winner.timed() })
+	slices.SortStableFunc(open, func(a, b *shape) int { return cmp.Compare(b.atStake(), a.atStake()) })
+	for _, s := range open {
+		v.request(s.verdict.winner.trial)
+	}
+	progress = len(open)+len(v.tasks) > 0
+	// Rewriting the profile takes a while, so winners are stored a second's worth at a time.
+	for storedAt := r.machine.Now(); len(v.tasks) > 0 && r.inTime() && err == nil; err = errors.Join(err, ctx.Err()) {
+		for _, task := range r.machine.Collect(ctx, pollInterval) {
+			err = errors.Join(err, v.take(task))
+		}
+		if r.machine.Now().Sub(storedAt) > time.Second && err == nil {
+			storedAt, err = r.machine.Now(), r.commit()
+		}
+	}
+	if err != nil {
+		return false, err
+	}
+	return progress, r.commit()
+}
+
+func (v verification) request(t *trial) {
+	if v.verified(t) {
+		return
+	}
+	if key := awkwardKeyOf(t); !v.passedAwkward[key] && !v.awkward[key] {
+		v.awkward[key] = true
+		v.submit(worker.CheckAwkward, t)
+	}
+	if !t.checked {
+		v.submit(worker.CheckOwnShape, t)
+	}
+}
+
+func (v verification) submit(step worker.Step, t *trial) {
+	task := &worker.Task{Step: step, Job: t.shape.job(t.variant)}
+	v.tasks[task] = t
+	v.machine.Submit(task)
+}
+
+func (v verification) take(task *worker.Task) error {
+	t := v.tasks[task]
+	delete(v.tasks, task)
+	switch {
+	case t == nil || !t.timed():
+	case task.Err != nil:
+		if t.retries++; t.retries > 1 {
+			return v.giveUp(t.shape, fmt.Errorf("its winner could not be verified: %w", task.Err))
+		}
+		v.submit(task.Step, t)
+	case task.Result.Failed() && t.retry(task.Result):
+		v.submit(task.Step, t)
+	case task.Result.Failed():
+		return v.fail(t, task.Result)
+	case task.Step == worker.CheckAwkward:
+		v.passedAwkward[awkwardKeyOf(t)] = true
+	default:
+		t.checked = true
+	}
+	return nil
+}
