@@ -7,6 +7,7 @@
 // it might win:
 //
 //	propose.go    what to compile: defaults, seeds, and the proposals of a search strategy
+//	mutate.go     and the neighbours of programs that have done well
 //	sweep.go      what to time: a program at another shape, or with other launch arguments
 //	portfolio.go  the few programs that together come nearest to the best at every shape
 //	confirm.go    the finalists at a named shape, timed again beside the default

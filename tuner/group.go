@@ -39,6 +39,7 @@ type group struct {
 
 	portfolio
 	proposals
+	mutations
 	// launchParams holds, by family, what is known of its launch arguments.
 	launchParams map[string]*launchParams
 	// selector is nil unless the group is to have one.

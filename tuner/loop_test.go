@@ -159,17 +159,6 @@ func TestASelectorServesNewShapesAndIsReplacedOnlyByABetterOne(t *testing.T) {
 	if first.ofBest < 0.91 || first.worst < 0.85 || first.programs > maxPrograms || claimed.Remark != "" || math.Abs(claimed.Gain/first.ofDefault-1) > 0.15 {
 		t.Errorf("served %+v by %+v", first, claimed)
 	}
-	{
-	o := simulate(t)
-	o.tune(Options{Budget: 100*time.Second, WholeBudget: true}, listOf(fresh))
-	t.Log("own", o.serve(fresh).ofBest)
-	best := 0.0
-	progs := map[string]bool{}
-	for _, p := range fresh { progs[programOf(p, s.profiles().Variants(s.device,p)[0])] = true }
-	vs := s.profiles().Profiles[0].Selectors[0].Variants
-	for _, p := range fresh { l := math.Inf(1); for _, v := range vs { if progs[programOf(p,v)] { l = min(l, trueSeconds(p,v)) } }; best += math.Log(optimum(p)/l) }
-	t.Log("oracle among variants", math.Exp(best/float64(len(fresh))), vs)
-	}//DEBUG
 	before := s.profiles().Profiles[0].Selectors[0]
 	again := s.tune(Options{Budget: 2 * time.Second}, target).Selectors[0]
 	if after := s.profiles().Profiles[0].Selectors[0]; again.Remark == "" || string(after.Model) != string(before.Model) {

@@ -106,7 +106,7 @@ func (g *group) mostWanted() (most *build) {
 }
 
 // nextProposal drafts a trial of a variant that the group has not tried, or returns nil.
-// Every other one builds on what has done well elsewhere.
+// New ground takes turns with what has done well elsewhere, and with the portfolio's neighbours.
 func (r *run) nextProposal(g *group, allowed bool) (*trial, error) {
 	if !allowed {
 		return nil, nil
@@ -114,10 +114,10 @@ func (r *run) nextProposal(g *group, allowed bool) (*trial, error) {
 	if err := r.addAnchor(g); err != nil {
 		return nil, err
 	}
-	sources := []func(*group) *trial{(*group).nextPort, r.borrow, (*group).nextSeed, r.explore}
-	if g.proposed++; g.proposed%2 == 0 {
-		sources = append(sources[2:], sources[:2]...)
-	}
+	turns := [][]func(*group) *trial{{(*group).nextSeed, r.explore}, {(*group).nextPort, r.borrow}, {r.mutate}}
+	first := g.proposed % len(turns)
+	g.proposed++
+	sources := slices.Concat(append(turns[first:], turns[:first]...)...)
 	for _, source := range sources {
 		if t := source(g); t != nil {
 			return t, nil

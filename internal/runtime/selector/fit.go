@@ -59,8 +59,9 @@ func fitChoice(units int, problems []kernels.Problem, column Column) Choice {
 
 // The values among which a tiling is sought.
 var (
-	tileSizes    = []int{1, 2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256}
-	tilesPerUnit = []int{1, 2, 3, 4, 6, 8}
+	tileSizes = []int{1, 2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256}
+	// A variant that splits K keeps several compute units busy with one tile.
+	sixteenthsPerUnit = []int{1, 2, 4, 8, 16, 32, 48, 64, 96, 128}
 )
 
 // fitCost seeks the tiling on a coarse grid, and then by coordinate descent.
@@ -93,7 +94,7 @@ func fitCost(units int, timed []observation) Cost {
 	for range mostRounds {
 		m := try(tileSizes, func(t *Tiling, v int) { t.M = v })
 		n := try(tileSizes, func(t *Tiling, v int) { t.N = v })
-		if wave := try(tilesPerUnit, func(t *Tiling, v int) { t.Wave = v * units }); !m && !n && !wave {
+		if wave := try(sixteenthsPerUnit, func(t *Tiling, v int) { t.Wave = max(v*units/16, 1) }); !m && !n && !wave {
 			break
 		}
 	}

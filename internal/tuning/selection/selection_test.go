@@ -14,12 +14,12 @@ var smallGPU = kernels.Device{Identity: kernels.Identity{Name: "Radeon 7900"}, G
 
 func TestFlagsCombineIntoProblems(t *testing.T) {
 	for want, flags := range map[string]Flags{
-		"[gemm f32 8x8x8]":                   {Shapes: []string{"8x8x8"}},
-		"[dot f32 5 gemm f32 2x3x4]":         {Ops: []string{"DOT", "gemm"}, Shapes: []string{"5", "2x3x4"}},
-		"[gemv f32 4x4 gemv f32 4x4 TN]":     {Ops: []string{"gemv"}, Shapes: []string{"4x4"}, Trans: []string{"all"}},
-		"[axpy f32 7 axpy c64 7]":            {Ops: []string{"axpy"}, Shapes: []string{"7"}, Precisions: []string{"all"}},
-		"[gemm f32 8x8x8 batch 3]":           {Shapes: []string{"8x8x8"}, Batch: 3},
-		"[dot f32 67108864 dot f32 1048576]": {Ops: []string{"dot"}},
+		"[gemm f32 8x8x8]":                               {Shapes: []string{"8x8x8"}},
+		"[dot f32 5 gemm f32 2x3x4]":                     {Ops: []string{"DOT", "gemm"}, Shapes: []string{"5", "2x3x4"}},
+		"[gemv f32 4x4 gemv f32 4x4 TN]":                 {Ops: []string{"gemv"}, Shapes: []string{"4x4"}, Trans: []string{"all"}},
+		"[axpy f16 7 axpy bf16 7 axpy f32 7 axpy c64 7]": {Ops: []string{"axpy"}, Shapes: []string{"7"}, Precisions: []string{"all"}},
+		"[gemm f32 8x8x8 batch 3]":                       {Shapes: []string{"8x8x8"}, Batch: 3},
+		"[dot f32 67108864 dot f32 1048576]":             {Ops: []string{"dot"}},
 	} {
 		if got, err := flags.Problems(smallGPU, Tuning); err != nil || fmt.Sprint(got) != want {
 			t.Errorf("%+v: got %v, %v, want %s", flags, got, err, want)
