@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
@@ -37,6 +38,9 @@ func (c *class) pick(f Found, device kernels.Device, p kernels.Problem) []Match 
 		})
 		m.Selected, m.Distance = true, distance
 		m.check(device, p)
+		if f, ok := registry.Lookup(m.Entry.Variant.Family); ok && f.Fit(device, p) == family.Fallback && len(registry.For(device, p, family.Good)) > 0 {
+			continue // its family is for other shapes, so it was never timed at one like this
+		}
 		// At this shape the variant may generate a program that is not in the portfolio.
 		if m.Skipped != "" || !samePrograms(device, m.Entry.Variant, p, model.Samples[prediction.Example].In(p)) {
 			others = append(others, m)

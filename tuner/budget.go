@@ -136,7 +136,7 @@ func (r *run) confirmCost(s *shape) float64 {
 // ownShapeCost is the expected wall time of verifying a winner at its shape. The host
 // makes and judges every element, on all cores.
 func (r *run) ownShapeCost(s *shape) float64 {
-	const perElement, fixed = 6e-8, 0.03
+	const perElement, fixed = 5e-8, 0.03
 	p := s.key.Problem
 	elements := p.Bytes() / float64(max(p.Precision.Size(), 1))
 	if p.Bytes() <= worker.HugeBytes {

@@ -81,7 +81,7 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 	if len(finalists) == 0 {
 		return nil
 	}
-	s.verdict = &verdict{winner: s.pickWinner(finalists), standard: finalistOf(finalists, s.standard), current: finalistOf(finalists, s.current)}
+	s.verdict = &verdict{winner: s.pickWinner(finalists, r.marginAt(s)), standard: finalistOf(finalists, s.standard), current: finalistOf(finalists, s.current)}
 	winner := s.verdict.winner
 	s.group.programs = union(s.group.programs, winner.build.programs)
 	if !r.device.CPU && s.needsChecks(winner.trial) {
@@ -170,10 +170,19 @@ func finalistOf(finalists []finalist, t *trial) finalist {
 	return finalist{}
 }
 
+// marginAt is the least gain by which a challenger wins. A default that wraps another
+// problem is timed as that was before the run, and will gain what that gains.
+func (r *run) marginAt(s *shape) float64 {
+	if part := r.byProblem[s.wraps]; part != nil && part.incumbent() != nil && s.incumbent() == s.standard {
+		return max(part.incumbent().seconds/part.bar(), 1)*(1+margin) - 1
+	}
+	return margin
+}
+
 // pickWinner keeps the incumbent unless another finalist is significantly faster. If the
 // portfolio has no room for the winner's programs, one of the portfolio that is nearly as
 // fast takes its place, though never one that is slower than the stored entry.
-func (s *shape) pickWinner(finalists []finalist) finalist {
+func (s *shape) pickWinner(finalists []finalist, margin float64) finalist {
 	const nearly = 1.08
 	incumbent := finalistOf(finalists, s.incumbent())
 	if incumbent.trial == nil {

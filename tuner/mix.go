@@ -36,7 +36,7 @@ func (r *run) measureMix(ctx context.Context) *results.Mix {
 			total.Outcomes = append(total.Outcomes, o)
 		}
 	}
-	if !slices.ContainsFunc(mixable, changed) {
+	if !slices.ContainsFunc(mixable, func(o results.Outcome) bool { return changed(r.serving(o)) }) {
 		return nil
 	}
 	slices.SortStableFunc(mixable, func(a, b results.Outcome) int { return cmp.Compare(b.Weight, a.Weight) })
@@ -54,6 +54,17 @@ func (r *run) measureMix(ctx context.Context) *results.Mix {
 	}
 	standard, tuned, gain := total.Workload()
 	return &results.Mix{Default: standard, Tuned: tuned, Gain: gain}
+}
+
+// serving gives the outcome that decides how most of a problem's calls run from now on: its
+// own, or that of a problem that wrapped it and has found a faster way.
+func (r *run) serving(o results.Outcome) results.Outcome {
+	for _, outer := range r.journal.Run().Outcomes {
+		if s := r.byProblem[outer.Problem]; s != nil && s.wraps == o.Problem && 2*s.calls > o.Weight && changed(outer) {
+			return outer
+		}
+	}
+	return o
 }
 
 func changed(o results.Outcome) bool {
@@ -75,8 +86,8 @@ func (r *run) measureTier(ctx context.Context, tier []results.Outcome, seconds f
 	for _, o := range tier {
 		job := worker.Job{Problem: o.Problem, Variant: o.Default.Variant, Best: o.Default.Time.Median}
 		jobs = append(jobs, job, job)
-		if changed(o) {
-			jobs[len(jobs)-1].Variant = o.Tuned.Variant
+		if o := r.serving(o); changed(o) {
+			jobs[len(jobs)-1] = worker.Job{Problem: o.Problem, Variant: o.Tuned.Variant, Best: o.Tuned.Time.Median}
 		}
 	}
 	// A pass lasts long enough that waiting for its end does not count.

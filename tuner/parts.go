@@ -73,6 +73,17 @@ func defaultPlan(d kernels.Device, p kernels.Problem) plan.Plan {
 	return plan.Plan{}
 }
 
+// wrapped is the one problem to which the default hands all of its work, as a gemm with one
+// row does to gemv. It is zero for any other problem.
+func wrapped(d kernels.Device, p kernels.Problem) kernels.Problem {
+	if steps := defaultPlan(d, p).Steps; len(steps) == 1 {
+		if call, ok := steps[0].(plan.SubCall); ok {
+			return call.Problem
+		}
+	}
+	return kernels.Problem{}
+}
+
 // mainParts keeps the few parts that do the most work. A part whose shape is close
 // to a kept one's will be served by that one's entry, so it adds to its calls.
 func (r *run) mainParts(parts []load) []load {

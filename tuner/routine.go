@@ -22,7 +22,7 @@ func (r *run) routines(loads []load) []subject {
 	subjects := make([]subject, len(loads))
 	for i, l := range loads {
 		s := r.routine(l.Problem)
-		s.calls, s.composite = l.calls, l.composite
+		s.calls, s.composite, s.wraps = l.calls, l.composite, wrapped(r.device.Device, l.Problem)
 		// What other devices use is a good place to start.
 		s.hints = slices.Concat(r.known.Variants(r.device.Device, l.Problem), everywhere.Variants(r.device.Device, l.Problem))
 		subjects[i] = s

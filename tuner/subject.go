@@ -26,6 +26,8 @@ type subject struct {
 	calls float64
 	// composite is set if other subjects account for its time in a workload.
 	composite bool
+	// wraps is the one problem to which the default hands all of its work, or zero.
+	wraps kernels.Problem
 	// footprint says what a variant would compile and launch, or why it cannot run.
 	footprint func(kernels.Variant) (footprint, error)
 	// job says how to run a variant that has a footprint.

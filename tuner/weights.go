@@ -40,6 +40,8 @@ func (r *run) reweigh() {
 // all are called equally often is a list of shapes that each matter, so there they weigh
 // mostly alike.
 func (r *run) weighWorkload() {
+	// Most of a composite routine's gain comes from its parts.
+	const compositeWeight = 0.3
 	byTime := 0.85
 	if !r.counted {
 		byTime = 0.25
@@ -54,6 +56,9 @@ func (r *run) weighWorkload() {
 	}
 	for _, s := range r.named {
 		s.weight = byTime*s.weight/total + (1-byTime)/float64(len(r.named))
+		if s.composite {
+			s.weight *= compositeWeight
+		}
 	}
 }
 

@@ -115,7 +115,9 @@ func (r *run) chooseCache(loads []load) {
 	const most = 0.9
 	bytes, rest := 0.0, most*r.totalCost(loads)
 	for i := 0; i < len(loads) && rest > 0; i++ {
-		bytes, rest = bytes+loads[i].Bytes(), rest-r.cost(loads[i])
+		if rest -= r.cost(loads[i]); !loads[i].composite {
+			bytes += loads[i].Bytes()
+		}
 	}
 	state := "warm"
 	if r.ColdCache = bytes > usableCache(r.device.Device); r.ColdCache {

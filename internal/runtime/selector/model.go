@@ -113,9 +113,9 @@ func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float6
 		otherAlignment = 2.0
 		// trustInCost is the weight of an error of 0: that of a sample some 3 doublings away.
 		trustInCost = 1e-3
-		// A choice is taken as this much slower for each doubling to its nearest sample, and
-		// ranked last if no sample of it is aligned as p is.
-		doubtPerDoubling, unseenAlignment = 0.02, 100.0
+		// A choice is taken as slower by this much times the squared distance to its nearest
+		// sample, and ranked last if no sample of it is aligned as p is.
+		doubtPerSquare, unseenAlignment = 0.015, 100.0
 	)
 	at, d := placeOf(p), dimsOf(p)
 	squares, weights := make([]float64, len(m.places)), make([]float64, len(m.places))
@@ -145,7 +145,7 @@ func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float6
 			}
 		}
 		seconds := c.Cost.seconds(d) * math.Exp(sum/total/100)
-		ranked[n] = Prediction{Choice: c, Seconds: seconds, rank: math.Log(seconds) + doubt + doubtPerDoubling*math.Sqrt(nearest)}
+		ranked[n] = Prediction{Choice: c, Seconds: seconds, rank: math.Log(seconds) + doubt + doubtPerSquare*nearest}
 	}
 	slices.SortStableFunc(ranked, func(a, b Prediction) int { return cmp.Compare(a.rank, b.rank) })
 	return ranked, math.Sqrt(distance)

@@ -21,7 +21,7 @@ func init() {
 		}
 		return []result{matrixVector(in, a)}
 	}})
-	register(kernels.Gemm, routine{input: gemmInput, results: func(in inputs) []result {
+	register(kernels.Gemm, routine{input: gemmInput, keepsInput: plainGemm, results: func(in inputs) []result {
 		p := product{in.scalars[0], in.before[0].asA(in.Form), in.before[1].asB(in.Form)}
 		r := result{touched: triangleOf(in.Form, in.Shape.N())}
 		switch {
@@ -38,9 +38,11 @@ func init() {
 	}})
 }
 
-// gemmInput reshapes op(A) and op(B) for the cases that need it.
+func plainGemm(c Case) bool { return c.Data <= Mantissas && !c.Form.Has(kernels.Epilogue) }
+
+// gemmInput reshapes op(A) and op(B) for the other cases.
 func gemmInput(c Case, operand int, random matrix) matrix {
-	if operand > 1 || c.Data <= Mantissas && !c.Form.Has(kernels.Epilogue) {
+	if operand > 1 {
 		return random
 	}
 	// Both are reshaped with K along their rows.

@@ -34,8 +34,8 @@ func (c Case) initial(operand, batch int) matrix {
 	}
 	f := formatOf(o.Precision)
 	m.at = c.Data.draw(f, o.Cols, mix64(mix64(c.Seed+uint64(operand)+1)+uint64(batch)))
-	if shape := routines[c.Op].input; shape != nil {
-		shaped := shape(c, operand, m).at
+	if r := routines[c.Op]; r.input != nil && (r.keepsInput == nil || !r.keepsInput(c)) {
+		shaped := r.input(c, operand, m).at
 		m.at = func(i, j int) complex128 { return f.round(shaped(i, j)) }
 	}
 	return m

@@ -9,6 +9,8 @@ type routine struct {
 	// input reshapes an operand's random values, as stored: it marks those that are
 	// unread, or makes a triangle well conditioned.
 	input func(c Case, operand int, random matrix) matrix
+	// keepsInput, if set, says for which cases input would change nothing.
+	keepsInput func(Case) bool
 	// scalars replaces the case's alpha and beta, as a rotation or a real alpha needs.
 	scalars func(c Case) Scalars
 	// shape turns sizes that the routine would refuse into ones that it takes.

@@ -12,7 +12,7 @@ const maxWeight = 1 << 12
 
 // mismatchedRows checks a product in O(n²), as Freivalds does: it multiplies both sides by a random
 // vector, and marks the rows that differ. Only those need computing element by
-// element. The last row is marked in any case, to sample the rounding error.
+// element. Unless the sums are exact, the last row is marked too, to sample the rounding error.
 func (o *output) mismatchedRows() []bool {
 	weights := make([]float64, o.Cols)
 	for j := range weights {
@@ -32,17 +32,26 @@ func (o *output) mismatchedRows() []bool {
 			mismatched[i] = !o.rowAgrees(i, weights, want[i])
 		}
 	})
-	mismatched[o.Rows-1] = mismatched[o.Rows-1] || o.batch == 0
+	mismatched[o.Rows-1] = mismatched[o.Rows-1] || o.batch == 0 && o.bound.exactBelow == 0
 	return mismatched
 }
 
 // weightedRowSums gives each row's weighted sum over a range of the product's depth. Running
 // sums along a row of the right matrix serve every row's span at once.
 func (o *output) weightedRowSums(p product, weights []float64, from, to int) []sum {
-	rows, running := make([]sum, o.Rows), make([]sum, o.Cols+1)
+	// The largest checks spend their time in this loop, so it keeps only what it needs.
+	type partial struct {
+		value   complex128
+		squares float64
+	}
+	rows, running := make([]sum, o.Rows), make([]partial, o.Cols+1)
 	for k := from; k < to; k++ {
+		var sofar partial
 		for j, w := range weights {
-			running[j+1] = running[j].plus(term(p.right.at(k, j) * complex(w, 0)))
+			v := p.right.at(k, j)
+			v = complex(real(v)*w, imag(v)*w)
+			sofar = partial{sofar.value + v, sofar.squares + square(v)}
+			running[j+1] = sofar
 		}
 		for i := range rows {
 			lo, hi := o.touched.of(i, o.Cols)
