@@ -40,7 +40,9 @@ func (r *run) maySearch() bool {
 	if !r.anyRaced() {
 		return r.untilDeadline() > r.grace/2
 	}
-	return r.left().Seconds() > r.reserve()
+	spare := r.left() - duration(r.reserve())
+	// A shape whose default has been timed needs only a moment more to meet a rival.
+	return spare > 0 || spare > -r.grace/5 && slices.ContainsFunc(r.named, func(s *shape) bool { return !s.settled && s.best != nil && !s.raced() })
 }
 
 func (r *run) anyRaced() bool { return r.anyStored || slices.ContainsFunc(r.named, (*shape).raced) }

@@ -226,8 +226,9 @@ func (s *shape) enterIncumbents() (entered []*trial) {
 		}
 		return t
 	}
-	if len(s.defaults) > 0 {
-		s.standard = enter(s.defaults[0])
+	// An application passes over a default that declines the call.
+	if i := slices.IndexFunc(s.defaults, func(v kernels.Variant) bool { return s.trialOf(v).build != nil }); len(s.defaults) > 0 {
+		s.standard = enter(s.defaults[max(i, 0)])
 	}
 	if s.previous.Family != "" {
 		s.current = enter(s.previous)

@@ -79,6 +79,7 @@ func (r *run) selectorFor(class kernels.Problem) (_ *profiles.Selector, stale bo
 func drawShapes(d kernels.Device, like kernels.Problem, count int, longest float64, random *rand.Rand) (problems []kernels.Problem) {
 	// Of so many draws it keeps the farthest from the shapes so far (Mitchell's best candidate).
 	const candidates, mostDraws = 6, 200
+	const mostBytes = 512 << 20
 	var points []nearness.Point
 	for range count {
 		var best kernels.Problem
@@ -88,7 +89,7 @@ func drawShapes(d kernels.Device, like kernels.Problem, count int, longest float
 			seconds := roughSeconds(d, p)
 			// Most tiny shapes take as long as their launch, whatever runs.
 			const tiny, keptOfTiny = 5.3e-6, 0.25
-			if seconds > longest || selection.Refusal(d, p) != nil || seconds < tiny && random.Float64() > keptOfTiny {
+			if seconds > longest || p.Bytes() > mostBytes || selection.Refusal(d, p) != nil || seconds < tiny && random.Float64() > keptOfTiny {
 				continue
 			}
 			at, distance := nearness.PointOf(p), math.MaxFloat64

@@ -87,7 +87,7 @@ func newBackground(o *Options, d kernels.Device) *background {
 		freeBytes: min(o.operandMemory()/2, d.GlobalMemory/2),
 	}
 	for range o.Compilers {
-		b.idle = append(b.idle, &client{options: o})
+		b.idle = append(b.idle, &client{options: o, background: !d.CPU})
 	}
 	return b
 }

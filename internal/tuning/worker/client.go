@@ -17,6 +17,8 @@ type client struct {
 	options *Options
 	device  kernels.Device
 	process *process
+	// background is set for a worker that runs while another times.
+	background bool
 	// answers holds what the worker has been told of Options.Choose.
 	answers map[kernels.Problem][]kernels.Variant
 }
@@ -28,6 +30,9 @@ func (c *client) start(ctx context.Context) (err error) {
 	o := c.options
 	if c.process, err = startProcess(o.Worker); err != nil {
 		return fmt.Errorf("starting the worker %s: %w", o.Worker, err)
+	}
+	if c.background {
+		lowerPriority(c.process.cmd.Process)
 	}
 	defer func() {
 		if err != nil {

@@ -21,3 +21,9 @@ func adopt(number uintptr) *os.File {
 	syscall.CloseOnExec(int(number))
 	return os.NewFile(number, "pipe")
 }
+
+// lowerPriority lets the measuring worker go first when the host's cores are all busy.
+func lowerPriority(p *os.Process) {
+	const niceness = 5
+	_ = syscall.Setpriority(syscall.PRIO_PROCESS, p.Pid, niceness) // it is only an optimisation
+}

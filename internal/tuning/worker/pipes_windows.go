@@ -24,3 +24,6 @@ func adopt(handle uintptr) *os.File {
 	syscall.CloseOnExec(syscall.Handle(handle))
 	return os.NewFile(handle, "pipe")
 }
+
+// lowerPriority does nothing here: Windows favours a process that has been waiting.
+func lowerPriority(*os.Process) {}

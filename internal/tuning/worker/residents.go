@@ -42,7 +42,9 @@ func (r *residents) get(c oracle.Case) (*oracle.Resident, error) {
 			oracle.Bytes(c.Problem)>>20, c.Problem, err)
 	}
 	r.held = append(r.held, resident{made, c})
-	runtime.GC() // now, rather than during a timing
+	if oracle.Bytes(c.Problem) > HugeBytes/8 {
+		runtime.GC() // now, rather than during a timing
+	}
 	return made, nil
 }
 

@@ -102,12 +102,13 @@ func (r *routine) screen() error {
 	build := fmt.Sprint(nearness.Class(r.job.Problem), r.notePrograms(programs))
 	variant := build + r.prepared.Variant.String()
 	var err error
-	switch {
+	switch known := r.screened[build] && len(programs) > 0; {
 	case r.screened[variant] && r.job.Variant.Family != "":
-	case r.screened[build] && len(programs) > 0 && r.shallow:
-		err = r.checkSmall(r.screeningCases(programs)[0])
+	case r.shallow && known:
+		err = r.checkSmall(r.screeningCases(programs)[:1])
+	case r.shallow:
+		r.firstUse, err = true, r.checkSmall(r.screeningCases(programs))
 	default:
-		r.firstUse = true
 		err = r.check(r.screeningCases(programs))
 	}
 	if err == nil {
@@ -166,15 +167,19 @@ func (r *routine) check(cases []oracle.Case) error {
 	return err
 }
 
-// checkSmall is check for a case that stays on the device.
-func (r *routine) checkSmall(c oracle.Case) error {
-	resident, err := r.resident(c)
-	if err != nil {
-		return err
+// checkSmall is check for cases that stay on the device, since a sweep uses them again and again.
+func (r *routine) checkSmall(cases []oracle.Case) error {
+	for _, c := range cases {
+		resident, err := r.resident(c)
+		if err != nil {
+			return err
+		}
+		passed, err := resident.Check(r.buildAndLaunch)
+		if r.result.add(passed); err != nil {
+			return err
+		}
 	}
-	passed, err := resident.Check(r.buildAndLaunch)
-	r.result.add(passed)
-	return err
+	return nil
 }
 
 func (r *routine) buildAndLaunch(call *engine.Call) error {
