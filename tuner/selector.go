@@ -198,7 +198,7 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 	return err
 }
 
-// columnsOf gives a variant's times, in a column for each build. The example is the trial at
+// columnsOf gives a variant's times, in a column for each set of programs. The example is the trial at
 // which to verify it: where it comes nearest to the lead, at a shape that is quick to check.
 func columnsOf(shapes []*shape, v kernels.Variant) (columns []selector.Column, builds []*build, example *trial) {
 	const quickBytes = 4 << 20
@@ -208,7 +208,7 @@ func columnsOf(shapes []*shape, v kernels.Variant) (columns []selector.Column, b
 		if t == nil {
 			continue
 		}
-		n := slices.Index(builds, t.build)
+		n := slices.IndexFunc(builds, func(b *build) bool { return slices.Equal(b.programs, t.build.programs) })
 		if n < 0 {
 			n, builds, columns = len(builds), append(builds, t.build), append(columns, selector.Column{Seconds: make([]float64, len(shapes))})
 		}

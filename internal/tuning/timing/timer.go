@@ -20,6 +20,10 @@ type Timer struct {
 	// Enqueue starts one run of the plan.
 	Enqueue func(engine.Sync) error
 
+	// Runs, if above 1, is the number of runs that a sample enqueues back to back. The events
+	// around a lone launch add microseconds that a caller with many calls never pays.
+	Runs int
+
 	// batch is the number of runs in a sample.
 	batch int
 }
@@ -30,7 +34,7 @@ const maxBatch = 1 << 16
 // Sample gives a positive time of one run, in seconds. It batches runs until the clock
 // resolves them.
 func (t *Timer) Sample() (float64, error) {
-	for t.batch = max(t.batch, 1); t.batch <= maxBatch; t.batch *= 2 {
+	for t.batch = max(t.batch, t.Runs, 1); t.batch <= maxBatch; t.batch *= 2 {
 		if t.Before != nil {
 			if err := t.Before(); err != nil {
 				return 0, err

@@ -294,7 +294,7 @@ func (r *routine) repeatable() (repeatable, error) {
 	}
 	call := r.pool.view(request)
 	launch := r.launcher(&call)
-	return repeatable{rotates: true, enqueue: func(s engine.Sync) error {
+	return repeatable{pooled: true, enqueue: func(s engine.Sync) error {
 		if r.Cold {
 			r.pool.advance(&call)
 		}

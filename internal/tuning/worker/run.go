@@ -20,7 +20,9 @@ type run struct {
 	shallow bool
 	// firstUse is set if the worker has not run the job's programs before.
 	firstUse bool
-	result   Result
+	// pooled is set once the job has a timer on the pool's operands.
+	pooled bool
+	result Result
 	// fatal is an error that is not the variant's fault.
 	fatal error
 }

@@ -80,7 +80,16 @@ func (r *run) probe(patience time.Duration) error {
 	if err != nil || r.dropped(first) {
 		return err
 	}
+	r.backToBack(t, first)
 	return r.sample(t, first, patience)
+}
+
+// backToBack makes a timer enqueue short calls as an application does, several at once.
+func (r *run) backToBack(t *timing.Timer, seconds float64) {
+	const shortestSample, mostRuns = 150e-6, 16
+	if r.shallow && r.pooled && seconds > 0 {
+		t.Runs = int(min(shortestSample/seconds, mostRuns))
+	}
 }
 
 // trial checks the job at its own shape, and times it at leisure.
@@ -161,7 +170,8 @@ func (r *run) timer(near float64) (*timing.Timer, error) {
 	if err != nil {
 		return nil, err
 	}
-	flush := r.Cold && !call.rotates
+	r.pooled = call.pooled
+	flush := r.Cold && !call.pooled
 	if flush && r.flusher == nil {
 		r.begin(settingUp, setUpLimit)
 		if r.flusher, err = timing.NewFlusher(r.engines[0], &r.clock); err != nil {

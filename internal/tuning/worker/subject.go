@@ -31,9 +31,9 @@ type repeatable struct {
 	enqueue func(engine.Sync) error
 	// refresh, if set, restores the operands between samples.
 	refresh func() error
-	// rotates is set if each call takes operands that have left the caches, so that
-	// cold timing needs no flush.
-	rotates bool
+	// pooled is set if the operands come from the pool. Nothing then has to happen between
+	// calls: for a cold timing each takes operands that have left the caches.
+	pooled bool
 }
 
 // compileAhead builds what a timing will need. A CPU driver makes machine code only
