@@ -27,7 +27,7 @@ func (s Shape) M() int { return s.m }
 // N is the number of columns, or a vector's length.
 func (s Shape) N() int { return s.n }
 
-// K is the depth of a product, or 0 in a shape of fewer than three sizes.
+// K is the inner size of a product, or 0 in a shape of fewer than three sizes.
 func (s Shape) K() int { return s.k }
 
 // Rank is the number of sizes.
