@@ -22,7 +22,7 @@ func (b *builder) failures() *section {
 	var first, more, rejected []example
 	var trials, failed int
 	for _, d := range b.devices {
-		counts, n := map[results.Status]int{}, 0
+		counts, n := map[results.Status]int{}, d.Sampled
 		for _, c := range d.Cases {
 			for _, search := range c.Searches {
 				n += len(search.Trials)

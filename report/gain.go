@@ -16,12 +16,15 @@ import (
 func (b *builder) gain() *section {
 	s := &section{ID: "gain", Short: "Gain", Question: "What did I gain?", Answer: b.gainAnswer()}
 	changed, ties := b.where(hasChanged), b.where(isTie)
-	unsearched := b.where(isUnsearched)
-	s.add(block{Table: b.workloadGrid()}, block{Figures: slices.Concat(b.gainFigures(), b.peerFigures())})
+	unsearched, unconfirmed := b.where(isUnsearched), b.where(func(c *study.Case) bool { return c.Basis == study.Unconfirmed })
+	s.add(block{Table: b.workloadGrid()})
+	s.add(b.selectorBlocks()...)
 	s.add(b.shapeBlocks()...)
+	s.add(block{Figures: slices.Concat(b.gainFigures(), b.peerFigures())})
 	s.add(block{Table: b.gainGrid("Default and tuned, from the final round", changed)},
 		folded(plural(len(ties), "problem")+" with no gain", "nothing was significantly faster than the default", block{Table: b.gainGrid("", ties)}),
 		folded(plural(len(unsearched), "problem")+" not searched", "no variant was compared with the default", block{Table: b.unsearchedGrid(unsearched)}),
+		folded(plural(len(unconfirmed), "problem")+" with no final round", "the budget ended first, so the profile is unchanged", block{Table: b.unsearchedGrid(unconfirmed)}),
 		block{Table: b.bestTrialGrid()}, block{Table: b.failureGrid()})
 	for _, kind := range timeKinds {
 		s.add(block{Table: b.sideBySide(kind)})
@@ -74,7 +77,7 @@ func (b *builder) gainOverMedian() (m mean) {
 }
 
 func (b *builder) gainAnswer() string {
-	var parts []string
+	parts := b.selectorAnswer()
 	switch faster, compared := b.fasterCases(); {
 	case faster.n > 0:
 		best := slices.MaxFunc(b.where(isFaster), func(x, y *study.Case) int { return cmp.Compare(x.Gain.Ratio, y.Gain.Ratio) })
@@ -112,7 +115,7 @@ func (b *builder) gainGrid(caption string, cases []*study.Case) *grid {
 		if family.Link = foldID(c); c.Kept() {
 			gain, family.Aside = nothing, "the default"
 		}
-		g.add(text(c.Name), gain, b.deviceCell(c), timing(c.Baseline.Time), timing(c.Tuned.Time), speed(c, c.Tuned.Time.Median), calls(c), caches(c.Cold()), family)
+		g.add(text(c.Name), gain, b.deviceCell(c.Device), timing(c.Baseline.Time), timing(c.Tuned.Time), speed(c, c.Tuned.Time.Median), calls(c), caches(c.Cold()), family)
 	}
 	return g
 }
@@ -125,7 +128,7 @@ func (b *builder) bestTrialGrid() *grid {
 	for _, c := range b.where(func(c *study.Case) bool { return c.Basis == study.BestTrial }) {
 		family := text(c.Tuned.Variant.Family)
 		family.Link = foldID(c)
-		g.add(text(c.Name), ratio(c.Gain), b.deviceCell(c), timing(c.Baseline.Time), timing(c.Tuned.Time), speed(c, c.Tuned.Time.Median), text(cacheOf(c)), family)
+		g.add(text(c.Name), ratio(c.Gain), b.deviceCell(c.Device), timing(c.Baseline.Time), timing(c.Tuned.Time), speed(c, c.Tuned.Time.Median), text(cacheOf(c)), family)
 	}
 	return g
 }
@@ -147,11 +150,11 @@ func (b *builder) failureGrid() *grid {
 }
 
 // deviceCell is empty if there is one device, so that its column is dropped.
-func (b *builder) deviceCell(c *study.Case) cell {
+func (b *builder) deviceCell(d *study.Device) cell {
 	if !b.several() {
 		return nothing
 	}
-	return text(c.Device.Label)
+	return text(d.Label)
 }
 
 func calls(c *study.Case) cell {
@@ -179,7 +182,7 @@ func (b *builder) workloadGrid() *grid {
 	for _, d := range b.devices {
 		for _, r := range slices.Backward(workloadRuns(d)) {
 			standard, tuned, gain := r.Workload()
-			g.add(text(date(r.Started)), ratio(gain), b.deviceCell(d.Cases[0]), seconds(standard), seconds(tuned), caches(r.ColdCache))
+			g.add(text(date(r.Started)), ratio(gain), b.deviceCell(d), seconds(standard), seconds(tuned), caches(r.ColdCache))
 		}
 	}
 	return g

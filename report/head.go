@@ -67,6 +67,7 @@ func (b *builder) facts() (facts []fact) {
 			_, _, gain := runs[len(runs)-1].Workload()
 			facts = append(facts, gainFact(gain, "on the whole workload"+b.onDevice(d)))
 		}
+		facts = append(facts, b.selectorFacts(d)...)
 	}
 	switch faster, compared := b.fasterCases(); {
 	case faster.n == 1 && compared == 1:
@@ -95,6 +96,7 @@ func (b *builder) facts() (facts []fact) {
 		}
 	}
 	for _, d := range b.devices {
+		trials += d.Sampled
 		for _, r := range d.Runs {
 			elapsed += study.Elapsed(r)
 		}

@@ -51,7 +51,7 @@ func (b *builder) limit() *section {
 			100*slices.Min(shares), 100*slices.Max(shares), 100*median)
 	}
 	if len(shares) > 0 {
-		s.add(block{Note: "The limits are what small test kernels reached, and are too low if the device was busy then. " +
+		s.add(block{Note: "The limits are what small test kernels reached, or a faster winner. They are too low if the device was busy then. " +
 			"Data that fits a cache can pass 100%. Small problems are bound by the launch instead."})
 	}
 	return s
@@ -59,7 +59,7 @@ func (b *builder) limit() *section {
 
 func timedRoutines(cases []*study.Case) []*study.Case {
 	return slices.DeleteFunc(slices.Clone(cases), func(c *study.Case) bool {
-		return !c.Costed() || c.Best().Median == 0 || c.Basis == study.NotSearched && c.Tuned.Time.Median > 0
+		return !c.Costed() || c.Best().Median == 0 || !c.Searched() && c.Tuned.Time.Median > 0
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"image/png"
 	"io"
 	"os"
@@ -94,7 +95,44 @@ func TestAMapShowsWhichProgramServesEachShape(t *testing.T) {
 	for i := range run.Outcomes[1:] {
 		run.Outcomes[1+i].Tuned.Variant = run.Outcomes[4].Default.Variant
 	}
-	wantInOrder(t, page(t, New(run)), "Which program serves where: gemm f32", "5 shapes on 2 programs", "Gain against size: gemm f32")
+	wantInOrder(t, page(t, New(run)), "Which program serves where: gemm f32", "5 shapes, from 2 programs", "Gain against size: gemm f32", "Gain against the number of programs")
+}
+
+// selectorRun has a selector for gemm whose first variant gains 4× at two of four shapes,
+// and whose second gains 2× at a third. A variant that is not in it gains less.
+func selectorRun() *results.Run {
+	run, class := madeUpRun(gpu("Big"), nil, 0), kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32}
+	s := results.Selector{Problem: class, Gain: 2.2, Shapes: 4, Programs: 2, Portfolio: []kernels.Variant{{Family: "wide"}, {Family: "skinny"}}}
+	for i, seconds := range []float64{0.25, 0.25, 0.5, 1} {
+		s.Picks = append(s.Picks, results.Pick{SampleTiming: results.SampleTiming{Shape: kernels.MNK(64<<i, 64, 64), Variant: i / 2, Seconds: seconds}, Baseline: 1})
+	}
+	run.Selectors = []results.Selector{s, {Problem: kernels.Problem{Op: kernels.Dot, Precision: kernels.F32}, Remark: results.NotSearched}}
+	run.Sweeps = []results.Sweep{{
+		Problem: class, Count: 1234, Variants: []kernels.Variant{{Family: "other"}},
+		Timings: []results.SampleTiming{{Shape: kernels.MNK(64, 64, 64), Seconds: 0.5}, {Shape: kernels.MNK(64, 64, 64), Variant: 7, Seconds: 0.1}},
+	}}
+	return run
+}
+
+func TestSelectorsGiveTheGainAcrossShapes(t *testing.T) {
+	r := New(selectorRun())
+	wantInOrder(t, page(t, r), "<b>2.20×</b> across 4 sampled shapes of gemm f32", "<b>1,234</b> trials", "1 of 2 routines got faster",
+		"1 routine with no gain across shapes", "not searched", "Which program serves where", "1: wide", "2: skinny")
+	if got := fmt.Sprintf("%.3f", r.devices[0].Coverages()[0].Curve); got != "[1.000 2.000 2.378]" {
+		t.Errorf("the portfolio's curve is %s", got)
+	}
+	r, err := r.Only("dot")
+	if check(t, err); strings.Contains(page(t, r), "gemm") {
+		t.Error("--only leaves gemm's selector on the page")
+	}
+}
+
+func TestAnUnconfirmedSearchHasNoWinner(t *testing.T) {
+	run := madeUpRun(gpu("Big"), problems(1), 12)
+	o := &run.Outcomes[0]
+	o.Default.Time = results.Timing{Median: 1e-3}
+	o.Tuned, o.Gain = o.Default, results.Gain{Ratio: 1, Low: 1, High: 1}
+	wantInOrder(t, page(t, New(run)), "1 problem with no final round", "no winner to explain")
 }
 
 func TestDevicesStandSideBySide(t *testing.T) {
@@ -256,7 +294,9 @@ func TestCommandsNameEveryProblem(t *testing.T) {
 }
 
 func TestPlotsInEveryFormat(t *testing.T) {
-	paths, err := New(madeUpRun(gpu("µ-GPU 図"), problems(1), 20)).SavePlots(t.TempDir(), "png", "pdf")
+	run := madeUpRun(gpu("µ-GPU 図"), problems(1), 20)
+	run.Outcomes[0].Default.Variant.Family, run.Outcomes[0].Gain = "another", results.Gain{Ratio: 2, Low: 1.9, High: 2.1}
+	paths, err := New(run).SavePlots(t.TempDir(), "png", "pdf")
 	check(t, err)
 	if len(paths) != 2*9 {
 		t.Errorf("got %q", paths)
@@ -280,12 +320,12 @@ func TestPageStaysSmallWithManyProblems(t *testing.T) {
 
 // FuzzJournal draws whatever reads as a journal.
 func FuzzJournal(f *testing.F) {
-	for _, run := range []*results.Run{named(scriptName), madeUpRun(gpu("Big"), problems(1), 9)} {
+	for _, run := range []*results.Run{named(scriptName), madeUpRun(gpu("Big"), problems(1), 9), selectorRun()} {
 		var journal bytes.Buffer
 		check(f, results.Write(&journal, run))
 		f.Add(journal.Bytes())
 		for _, odd := range []string{"-1", "0", "1e-300", "1e300"} {
-			f.Add(regexp.MustCompile(`"(median|low|ratio|elapsed)":[\d.e-]+`).ReplaceAll(journal.Bytes(), []byte(`"$1":`+odd)))
+			f.Add(regexp.MustCompile(`"(median|low|ratio|elapsed|seconds|gain)":[\d.e-]+`).ReplaceAll(journal.Bytes(), []byte(`"$1":`+odd)))
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -3,10 +3,10 @@ package report
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/blastune/blastune/internal/analysis/chart"
 	"github.com/blastune/blastune/internal/analysis/study"
-	"github.com/blastune/blastune/kernels"
 )
 
 // shapeBlocks shows, for each routine with several tuned shapes, which program serves
@@ -29,27 +29,61 @@ func (b *builder) shapeBlocks() []block {
 
 func (b *builder) coverageFigures(d *study.Device, c study.Coverage) (figures []figure) {
 	name, file := c.Class.String(), c.Class.String()+b.suffix(d)
-	counts := fmt.Sprintf("%s on %s%s", plural(len(c.Shapes), "shape"), plural(len(c.Programs), "program"), b.onDevice(d))
+	counts := fmt.Sprintf("%s, from %s%s", plural(len(c.Shapes), "shape"), plural(len(c.Programs), "program"), b.onDevice(d))
+	ratioAxis := chart.Axis{Label: "speed ÷ the default's", Log: true, Format: chart.Times}
+	if c.OverPrevious {
+		ratioAxis.Label = "speed ÷ the previous selector's"
+	}
+	timed := "times of the final rounds"
+	if c.Sampled {
+		counts, timed = "The selector's picks at "+counts, "times of the search"
+	}
 	if c.Class.Op.Rank() > 1 {
-		x, y := mapAxes(c.Class.Op)
+		names := strings.Split(c.Class.Op.ShapeName(), "x")
+		y, x := mapDimensions(c)
 		shapes := byProgram(c, func(s study.Served) chart.Point {
 			// A marker's area grows with the gain, up to fourfold.
-			return chart.Point{X: float64(s.Problem.Shape.N()), Y: float64(s.Problem.Shape.M()), Scale: 0.8 * math.Sqrt(min(max(s.Gain, 1), 4)), Hollow: s.Tie}
+			sizes := s.Problem.Shape.Sizes()
+			return chart.Point{X: float64(sizes[x]), Y: float64(sizes[y]), Scale: 0.8 * math.Sqrt(min(max(s.Gain, 1), 4)), Hollow: s.Tie}
 		})
-		figures = append(figures, newFigure(chart.XY(x, y, shapes...), "Which program serves where: "+name,
+		figures = append(figures, newFigure(chart.XY(chart.Axis{Label: names[x], Log: true}, chart.Axis{Label: names[y], Log: true}, shapes...), "Which program serves where: "+name,
 			counts+". A larger marker gains more; a hollow one gains nothing.", "map", file))
 	}
 	gains := byProgram(c, func(s study.Served) chart.Point { return chart.Point{X: work(s.Problem), Y: s.Gain, Hollow: s.Tie} })
-	return append(figures, newFigure(chart.XY(workAxis(c.Class.Op), chart.Axis{Label: "speed ÷ the default's", Log: true, Format: chart.Times}, gains...),
-		"Gain against size: "+name, counts, "gains", file))
+	figures = append(figures, newFigure(chart.XY(workAxis(c.Class.Op), ratioAxis, gains...), "Gain against size: "+name, "By the "+timed, "gains", file))
+	if len(c.Curve) < 2 {
+		return figures
+	}
+	curve := chart.Series{Name: "each shape runs the best of them", Style: chart.Joined}
+	for n, gain := range c.Curve {
+		curve.Points = append(curve.Points, chart.Point{X: float64(n), Y: gain})
+	}
+	heldOut := chart.Series{Name: "the selector, on new shapes", Ink: chart.Grey, Style: chart.Dashed}
+	if c.HeldOut > 0 {
+		heldOut.Points = []chart.Point{{Y: c.HeldOut}, {X: float64(len(c.Curve) - 1), Y: c.HeldOut}}
+	}
+	return append(figures, newFigure(chart.XY(chart.Axis{Label: "programs added", Whole: true}, ratioAxis, heldOut, curve), "Gain against the number of programs: "+name,
+		"Geometric mean, by the times of the search. Noise makes the best of them look too good.", "portfolio", file))
 }
 
-func mapAxes(op kernels.Op) (x, y chart.Axis) {
-	x, y = chart.Axis{Label: "N (columns)", Log: true}, chart.Axis{Label: "M (rows)", Log: true}
-	if op.ShapeName() == "NxK" {
-		x.Label, y.Label = "K (diagonals)", "N (rows)"
+// mapDimensions picks the two sizes that a map shows: the first two, unless another pair
+// keeps far more of the shapes apart, as when only K varies.
+func mapDimensions(c study.Coverage) (y, x int) {
+	distinct := func(y, x int) int {
+		places := map[[2]int]bool{}
+		for _, s := range c.Shapes {
+			sizes := s.Problem.Shape.Sizes()
+			places[[2]int{sizes[y], sizes[x]}] = true
+		}
+		return len(places)
 	}
-	return x, y
+	y, x = 0, 1
+	for other := range 2 {
+		if c.Class.Op.Rank() == 3 && 2*distinct(other, 2) > 3*distinct(y, x) {
+			y, x = other, 2
+		}
+	}
+	return y, x
 }
 
 // byProgram has a series for each of the most used programs, and one for the rest.
@@ -65,6 +99,10 @@ func byProgram(c study.Coverage, point func(study.Served) chart.Point) []chart.S
 	for _, s := range c.Shapes[:min(len(c.Shapes), mostRows)] {
 		of := &series[min(s.Program, mostNamed)]
 		of.Points = append(of.Points, point(s))
+	}
+	// The rest are drawn first, so that they hide no named program.
+	if len(series) > mostNamed {
+		return append(series[mostNamed:], series[:mostNamed]...)
 	}
 	return series
 }

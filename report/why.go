@@ -142,19 +142,9 @@ func spreadChart(c *study.Case) *chart.Chart {
 	return chart.Histogram(timeAxis, "variants", samples, marks...)
 }
 
-// searchTiming gives a variant's time in the search, or zero.
-func searchTiming(c *study.Case, v kernels.Variant) results.Timing {
-	for _, t := range c.Timed() {
-		if t.Variant.Family == v.Family && maps.Equal(t.Variant.Config, v.Config) {
-			return t.Time
-		}
-	}
-	return results.Timing{}
-}
-
 // searchTime places a finalist among the other variants, which had no second timing.
 func searchTime(c *study.Case, m results.Measured) float64 {
-	return cmp.Or(searchTiming(c, m.Variant).Median, m.Time.Median)
+	return cmp.Or(c.SearchTiming(m.Variant).Median, m.Time.Median)
 }
 
 func baselineName(c *study.Case) string {
@@ -177,7 +167,7 @@ func winnerGrid(c *study.Case, runnersUp bool) *grid {
 		if !hasFinalTime(c) {
 			final = results.Timing{}
 		}
-		searched, winner, lead := searchTiming(c, v), c.Tuned.Variant, v.Family
+		searched, winner, lead := c.SearchTiming(v), c.Tuned.Variant, v.Family
 		if v.Family == winner.Family && !maps.Equal(v.Config, winner.Config) {
 			v.Config, lead = maps.Clone(v.Config), "as the winner, but"
 			maps.DeleteFunc(v.Config, func(name string, value int) bool { return winner.Config[name] == value })

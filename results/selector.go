@@ -38,4 +38,15 @@ type Selector struct {
 	Variants int     `json:"variants,omitempty"`
 	// Remark says why the run stored no new selector.
 	Remark string `json:"remark,omitempty"`
+	// Picks says which variant of Portfolio a new selector picks at each sample shape.
+	Portfolio []kernels.Variant `json:"portfolio,omitempty"`
+	Picks     []Pick            `json:"picks,omitempty"`
+	// OverPrevious is set if the picks' baseline is an earlier selector, not the default.
+	OverPrevious bool `json:"over_previous,omitempty"`
+}
+
+// Pick is a selector's choice at a sample shape, with the time of what served there before.
+type Pick struct {
+	SampleTiming
+	Baseline float64 `json:"baseline"`
 }

@@ -26,6 +26,7 @@ type selectorState struct {
 	// fitted waits for the verification of its examples: a trial of each of its variants.
 	fitted   *profiles.Selector
 	examples []*trial
+	picks    []results.Pick
 	settled  bool
 }
 
@@ -185,7 +186,9 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 	case gain < least:
 		return r.settleSelector(g, fmt.Sprintf("the defaults stay, as a selector reached only %.2f× their speed", gain))
 	}
-	model, err := json.Marshal(selector.Fit(r.device.Device, problems, columns))
+	fitted := selector.Fit(r.device.Device, problems, columns)
+	state.picks = picksOf(fitted, shapes, kept)
+	model, err := json.Marshal(fitted)
 	state.fitted = &profiles.Selector{
 		Problem: g.class.Problem, Variants: kept, Programs: len(programs), Gain: short(base * gain), Shapes: compared,
 		Cache: profiles.CacheModeOf(r.ColdCache), Generation: state.generation, Model: model,
@@ -241,6 +244,9 @@ func (r *run) settleSelector(g *group, remark string) error {
 	o := results.Selector{Problem: g.class.Problem, Remark: remark}
 	if s := g.selector.fitted; s != nil && (remark == "" || remark == results.AsBefore) {
 		o.Gain, o.Shapes, o.Programs, o.Variants = s.Gain, s.Shapes, s.Programs, len(s.Variants)
+		if remark == "" {
+			o.Portfolio, o.Picks, o.OverPrevious = s.Variants, g.selector.picks, g.selector.before != nil
+		}
 	}
 	return r.record(o)
 }

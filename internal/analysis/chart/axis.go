@@ -14,6 +14,8 @@ type Axis struct {
 	Label string
 	// Log axes take positive values only.
 	Log bool
+	// Whole axes have ticks only at whole numbers.
+	Whole bool
 	// Format writes a tick. If it is nil, [Number] does.
 	Format func(float64) string
 }
@@ -88,7 +90,9 @@ func (a Axis) ticks(low, high float64) (ticks []plot.Tick) {
 		values = decadeSteps(low, high)
 	}
 	for _, v := range values {
-		ticks = append(ticks, plot.Tick{Value: v, Label: format(v)})
+		if !a.Whole || math.Abs(v-math.Round(v)) < 1e-9 {
+			ticks = append(ticks, plot.Tick{Value: v, Label: format(v)})
+		}
 	}
 	return ticks
 }

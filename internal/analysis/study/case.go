@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -74,6 +75,9 @@ const (
 	// BestTrial is for a run that did not finish, or another tuner's. The baseline is the median variant.
 	BestTrial Basis = "best trial"
 	Profile   Basis = "profile"
+	// Unconfirmed is for a search that left no time for a final round. Tuned is what
+	// served before the run, with its time in the search, and there is no gain.
+	Unconfirmed Basis = "unconfirmed"
 	// NotSearched is for a problem at which nothing but the default ran, if even that.
 	// Tuned is then the default, and there is no gain.
 	NotSearched Basis = "not searched"
@@ -131,6 +135,8 @@ func (c *Case) chooseResult() {
 	switch timed := c.Timed(); {
 	case c.entry == nil && c.Search != nil && c.triedOnlyDefault(outcome):
 		c.Basis, c.Baseline, c.Tuned = NotSearched, outcome.Default, outcome.Default
+	case Plausible(outcome.Tuned.Time.Median) && isRough(outcome.Tuned.Time):
+		c.Basis, c.Baseline, c.Tuned = Unconfirmed, outcome.Default, outcome.Tuned
 	case Plausible(outcome.Tuned.Time.Median):
 		c.Basis, c.Baseline, c.Tuned, c.Gain = FinalRound, outcome.Default, outcome.Tuned, outcome.Gain
 	case c.entry != nil && Plausible(c.entry.Seconds):
@@ -152,9 +158,17 @@ func (c *Case) chooseResult() {
 	}
 }
 
+// isRough reports whether a time is a single figure from the search. A final round's has
+// samples and an interval.
+func isRough(t results.Timing) bool { return len(t.Samples) == 0 && t.Low == 0 }
+
 // triedOnlyDefault reports whether the search never got to compare the default with
 // anything, though there was something to compare it with.
 func (c *Case) triedOnlyDefault(o results.Outcome) bool {
+	if o.Failure == results.NotSearched {
+		return true
+	}
+	// Journals of the first release do not say so.
 	if !Plausible(o.Tuned.Time.Median) {
 		return len(c.Variants) == 0 && (o.Failure == "" || strings.Contains(o.Failure, "budget"))
 	}
@@ -166,7 +180,9 @@ func (c *Case) triedOnlyDefault(o results.Outcome) bool {
 }
 
 // Searched reports whether the case has a winner.
-func (c *Case) Searched() bool { return c.Basis != "" && c.Basis != NotSearched }
+func (c *Case) Searched() bool {
+	return c.Basis != "" && c.Basis != NotSearched && c.Basis != Unconfirmed
+}
 
 func (c *Case) deriveGain() {
 	gain := sampling.Ratio(Estimate(c.Baseline.Time), Estimate(c.Tuned.Time))
@@ -213,6 +229,16 @@ func (c *Case) Timed() []*results.Trial {
 		return c.Variants[:i]
 	}
 	return c.Variants
+}
+
+// SearchTiming gives a variant's time in the search, or zero.
+func (c *Case) SearchTiming(v kernels.Variant) results.Timing {
+	for _, t := range c.Timed() {
+		if t.Variant.Family == v.Family && maps.Equal(t.Variant.Config, v.Config) {
+			return t.Time
+		}
+	}
+	return results.Timing{}
 }
 
 // Kept reports whether the default stayed the choice.

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/blastune/blastune/internal/analysis/listing"
-	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/runtime/nearness"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 )
@@ -13,10 +12,19 @@ import (
 // Coverage says which program serves each shape of one routine, precision and form.
 type Coverage struct {
 	// Class is the problem without a shape.
-	Class  kernels.Problem
-	Shapes []Served
+	Class kernels.Problem
+	// Sampled is set if the shapes are those to which a selector was fitted. Their gains
+	// then come from the search's times, and otherwise from final rounds.
+	Sampled bool
+	// OverPrevious is set if the gains are over an earlier selector, not over the defaults.
+	OverPrevious bool
+	Shapes       []Served
 	// Programs names the programs, the most used first.
 	Programs []string
+	// Curve[n] is the mean gain that the best n programs give, by the search's times.
+	Curve []float64
+	// HeldOut is a selector's mean gain at shapes that it was not fitted to, or 0.
+	HeldOut float64
 }
 
 // Served is one shape of a [Coverage].
@@ -27,78 +35,103 @@ type Served struct {
 	// Gain is 1 in a tie.
 	Gain float64
 	Tie  bool
+
+	variant kernels.Variant
 }
 
-// ClassOf leaves out of a problem all that is matched by nearness.
-func ClassOf(p kernels.Problem) kernels.Problem {
-	p.Shape, p.Batch, p.Skew = kernels.Shape{}, 0, 0
-	return p
-}
-
-// Coverages lists the routines of which several shapes were tuned, those with the most shapes first.
+// Coverages lists the routines of which several shapes were tuned: first by their entries,
+// those with the most shapes first, and then by their selectors.
 func (d *Device) Coverages() (all []Coverage) {
-	const fewestShapes = 4
 	var classes []kernels.Problem
-	choices := map[kernels.Problem][]choice{}
+	cases := map[kernels.Problem][]*Case{}
 	for _, c := range d.Cases {
-		if class := ClassOf(c.Problem); c.Costed() && (c.Basis == FinalRound || c.Basis == Profile) && Plausible(c.Gain.Ratio) {
-			if choices[class] == nil {
+		if class := nearness.Class(c.Problem); c.Costed() && (c.Basis == FinalRound || c.Basis == Profile) && Plausible(c.Gain.Ratio) {
+			if cases[class] == nil {
 				classes = append(classes, class)
 			}
-			choices[class] = append(choices[class], choice{c.Problem, c.Tuned.Variant, c.Gain})
+			cases[class] = append(cases[class], c)
 		}
 	}
+	slices.SortStableFunc(classes, func(a, b kernels.Problem) int { return len(cases[b]) - len(cases[a]) })
 	for _, class := range classes {
-		if len(choices[class]) >= fewestShapes {
-			all = append(all, d.coverage(class, choices[class]))
-		}
+		all = append(all, d.entryCoverage(class, cases[class]))
 	}
-	slices.SortStableFunc(all, func(a, b Coverage) int { return len(b.Shapes) - len(a.Shapes) })
-	return all
-}
-
-// choice is the variant that serves a problem.
-type choice struct {
-	problem kernels.Problem
-	variant kernels.Variant
-	gain    results.Gain
-}
-
-// program is what a variant compiles.
-type program struct {
-	variant kernels.Variant
-	// sources is nil if they cannot be generated, as from a profile alone. Each variant
-	// then counts as a program of its own.
-	sources []plan.Source
-	choices []choice
-}
-
-func (p program) is(other program) bool {
-	return slices.Equal(p.sources, other.sources) && (p.sources != nil || p.variant.String() == other.variant.String())
-}
-
-func (d *Device) coverage(class kernels.Problem, choices []choice) Coverage {
-	var programs []program
-	for _, c := range choices {
-		planned, _ := listing.Plan(d.Device, c.problem, c.variant) // see program.sources
-		p := program{variant: c.variant, sources: planned.Sources()}
-		at := slices.IndexFunc(programs, p.is)
-		if at < 0 {
-			at, programs = len(programs), append(programs, p)
-		}
-		programs[at].choices = append(programs[at].choices, c)
+	for _, s := range d.Selectors {
+		all = append(all, d.selectorCoverage(s))
 	}
-	slices.SortStableFunc(programs, func(a, b program) int { return len(b.choices) - len(a.choices) })
-	coverage := Coverage{Class: class}
-	for i, p := range programs {
-		coverage.Programs = append(coverage.Programs, fmt.Sprintf("%d: %s", i+1, p.variant.Family))
-		for _, c := range p.choices {
-			s := Served{Problem: c.problem, Program: i, Gain: c.gain.Ratio, Tie: c.gain.Tie()}
-			if s.Tie {
-				s.Gain = 1
+	const fewestShapes = 4
+	return slices.DeleteFunc(all, func(c Coverage) bool { return len(c.Shapes) < fewestShapes })
+}
+
+func (d *Device) entryCoverage(class kernels.Problem, cases []*Case) Coverage {
+	coverage, table := Coverage{Class: class}, speedTable{programs: programs{device: d.Device}}
+	for _, c := range cases {
+		s := Served{Problem: c.Problem, Gain: c.Gain.Ratio, Tie: c.Gain.Tie(), variant: c.Tuned.Variant}
+		if s.Tie {
+			s.Gain = 1
+		}
+		coverage.Shapes = append(coverage.Shapes, s)
+		if baseline := c.SearchTiming(c.Baseline.Variant).Median; baseline > 0 {
+			table.shapes++
+			for _, t := range c.Timed() {
+				table.add(c.Problem, t.Variant, t.Time.Median, baseline)
 			}
-			coverage.Shapes = append(coverage.Shapes, s)
 		}
 	}
+	coverage.Curve = table.curve()
+	coverage.numberPrograms(d.Device)
 	return coverage
+}
+
+func (d *Device) selectorCoverage(s Selector) Coverage {
+	coverage := Coverage{Class: s.Problem, Sampled: true, OverPrevious: s.OverPrevious}
+	if !s.OverPrevious {
+		coverage.HeldOut = s.Gain
+	}
+	at := func(t results.SampleTiming, variants []kernels.Variant) (p kernels.Problem, valid bool) {
+		p = s.Problem
+		p.Shape, p.Batch = t.Shape, t.Batch
+		return p, p.Validate() == nil && p.Bytes() > 0 && t.Variant >= 0 && t.Variant < len(variants) && Plausible(t.Seconds)
+	}
+	table, baselines := speedTable{programs: programs{device: d.Device}}, map[kernels.Problem]float64{}
+	for _, pick := range s.Picks {
+		if p, valid := at(pick.SampleTiming, s.Portfolio); valid && Plausible(pick.Baseline) {
+			gain, v := pick.Baseline/pick.Seconds, s.Portfolio[pick.Variant]
+			coverage.Shapes = append(coverage.Shapes, Served{Problem: p, Gain: gain, Tie: gain < 1+Near, variant: v})
+			baselines[p] = pick.Baseline
+			table.add(p, v, pick.Seconds, pick.Baseline)
+		}
+	}
+	for _, sweep := range s.sweeps {
+		for _, t := range sweep.Timings {
+			if p, valid := at(t, sweep.Variants); valid && sweep.Problem == s.Problem {
+				table.add(p, sweep.Variants[t.Variant], t.Seconds, baselines[p])
+			}
+		}
+	}
+	table.shapes = len(baselines)
+	coverage.Curve = table.curve()
+	coverage.numberPrograms(d.Device)
+	return coverage
+}
+
+// numberPrograms sets Programs, and each shape's index into it.
+func (c *Coverage) numberPrograms(d kernels.Device) {
+	all, uses := programs{device: d}, map[int]int{}
+	for i := range c.Shapes {
+		s := &c.Shapes[i]
+		s.Program = all.index(s.Problem, s.variant)
+		uses[s.Program]++
+	}
+	order := make([]int, len(all.list))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return uses[b] - uses[a] })
+	for rank, i := range order {
+		c.Programs = append(c.Programs, fmt.Sprintf("%d: %s", rank+1, all.list[i].variant.Family))
+	}
+	for i := range c.Shapes {
+		c.Shapes[i].Program = slices.Index(order, c.Shapes[i].Program)
+	}
 }

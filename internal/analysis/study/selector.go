@@ -3,26 +3,21 @@ package study
 import (
 	"slices"
 
-	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 )
 
 // Selector is the result of tuning a routine, precision and form for all its shapes.
 type Selector struct {
-	// Problem has no shape.
-	Problem kernels.Problem
-	// Gain is the geometric mean over so many Shapes, each left out of the fit in turn. It
-	// is 0 if the defaults serve, and Remark then says why.
-	Gain             float64
-	Shapes, Programs int
-	Remark           string
-	Cold             bool
-	// Run is nil for a profile's selector.
-	Run *results.Run
+	results.Selector
+	Cold bool
+
+	// sweeps holds all of its run's, also those of other routines. A profile has none.
+	sweeps []results.Sweep
 }
 
 // addSelector lets a later result replace an earlier one, unless it stored no selector:
-// the earlier one then still serves. A journal tells more than a profile of the same one.
+// the earlier one then still serves. Of two with the same gain, the first is the run that
+// made it, which knows more.
 func (d *Device) addSelector(s Selector) {
 	if !Plausible(s.Gain) {
 		s.Gain = 0

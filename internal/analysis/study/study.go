@@ -25,6 +25,8 @@ type Device struct {
 	Cases    []*Case
 	// Selectors holds the latest for each routine, precision and form.
 	Selectors []Selector
+	// Sampled counts the timings at the shapes to which selectors were fitted.
+	Sampled int
 	// Hidden lists the problems that the filter left out.
 	Hidden []kernels.Problem
 
@@ -149,6 +151,9 @@ func (d *Device) addRun(run *results.Run) {
 		s := part(run.Trials[i].Problem)
 		s.Trials = append(s.Trials, &run.Trials[i])
 	}
+	for _, s := range run.Selectors {
+		d.addSelector(Selector{Selector: s, Cold: run.ColdCache, sweeps: run.Sweeps})
+	}
 	for i := range run.Outcomes {
 		part(run.Outcomes[i].Problem).Outcome = &run.Outcomes[i]
 	}
@@ -181,7 +186,7 @@ func (d *Device) addBench(b *benchmark.Run) {
 func (d *Device) addProfile(p *profiles.Profile) {
 	d.Profiles = append(d.Profiles, p)
 	for _, s := range p.Selectors {
-		d.addSelector(Selector{Problem: s.Problem, Gain: s.Gain, Shapes: s.Shapes, Programs: s.Programs, Cold: s.Cache == profiles.Cold})
+		d.addSelector(Selector{Selector: results.Selector{Problem: s.Problem, Gain: s.Gain, Shapes: s.Shapes, Programs: s.Programs}, Cold: s.Cache == profiles.Cold})
 	}
 	for _, e := range p.Entries {
 		d.caseOf(caseKey{problem: e.Problem}).entry = &e
@@ -203,6 +208,13 @@ func (d *Device) finish(filter string) {
 		return slices.ContainsFunc(want, func(word string) bool { return !slices.Contains(have, word) })
 	}
 	d.Selectors = slices.DeleteFunc(d.Selectors, func(s Selector) bool { return hides(s.Problem.String()) })
+	for _, r := range d.Runs {
+		for _, s := range r.Sweeps {
+			if !hides(s.Problem.String()) {
+				d.Sampled += max(s.Count, 0)
+			}
+		}
+	}
 	slices.SortStableFunc(d.Selectors, func(a, b Selector) int { return Order(a.Problem, b.Problem) })
 	d.Cases = slices.DeleteFunc(d.Cases, func(c *Case) bool {
 		hidden := hides(c.Name)
@@ -213,13 +225,23 @@ func (d *Device) finish(filter string) {
 	})
 	for _, c := range d.Cases {
 		c.chooseResult()
+		d.raiseLimit(c)
 	}
 	if filter != "" {
 		d.dropUnrelated()
 	}
 }
 
-// dropUnrelated drops the runs and benchmarks that hold none of the device's cases.
+// raiseLimit corrects an arithmetic limit that a winner has passed. The test kernel then
+// ran while the device was busy or its clock was low.
+func (d *Device) raiseLimit(c *Case) {
+	limit := map[kernels.Precision]*float64{kernels.F32: &d.Limits.F32, kernels.F64: &d.Limits.F64}[c.Problem.Precision]
+	if limit != nil && *limit > 0 && c.Basis == FinalRound && c.Costed() && c.Problem.Math == kernels.Strict {
+		*limit = max(*limit, c.Problem.Flops()/c.Tuned.Time.Median)
+	}
+}
+
+// dropUnrelated drops the runs and benchmarks that hold none of the device's cases and selectors.
 func (d *Device) dropUnrelated() {
 	runs, problems := map[*results.Run]bool{}, map[kernels.Problem]bool{}
 	for _, c := range d.Cases {
@@ -228,7 +250,12 @@ func (d *Device) dropUnrelated() {
 			runs[s.Run] = true
 		}
 	}
-	d.Runs = slices.DeleteFunc(d.Runs, func(r *results.Run) bool { return !runs[r] })
+	for _, s := range d.Selectors {
+		problems[s.Problem] = true
+	}
+	d.Runs = slices.DeleteFunc(d.Runs, func(r *results.Run) bool {
+		return !runs[r] && !slices.ContainsFunc(r.Selectors, func(s results.Selector) bool { return problems[s.Problem] })
+	})
 	d.Benches = slices.DeleteFunc(d.Benches, func(b *benchmark.Run) bool {
 		return !slices.ContainsFunc(b.Results, func(r benchmark.Result) bool { return problems[r.Problem] })
 	})

@@ -65,6 +65,9 @@ func Of(runs []tuner.Result) []Device {
 		}
 		slices.SortStableFunc(d.Outcomes, func(a, b results.Outcome) int { return position[a.Problem] - position[b.Problem] })
 		d.Selectors = slices.SortedStableFunc(slices.Values(r.Selectors), func(a, b results.Selector) int { return position[a.Problem] - position[b.Problem] })
+		for i := range d.Selectors {
+			d.Selectors[i].Portfolio, d.Selectors[i].Picks = nil, nil // The journal has them.
+		}
 		if d.Workload.Default, d.Workload.Tuned, d.Workload.Gain = r.Workload(); d.Finished {
 			d.Warnings, d.Profile, d.Spent, d.Memory = r.End.Warnings, r.End.Profile, r.End.Spent, r.End.Memory
 		}
