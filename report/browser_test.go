@@ -59,6 +59,9 @@ type sight struct {
 
 func TestPageWorksInChromium(t *testing.T) {
 	dir, run := t.TempDir(), madeUpRun(gpu("Big"), problems(6), 20)
+	for i := range run.Outcomes {
+		run.Outcomes[i].Default.Variant.Family, run.Outcomes[i].Gain = "another", results.Gain{Ratio: 2, Low: 1.9, High: 2.1}
+	}
 	r := of(&study.Inputs{Runs: []*results.Run{named(scriptName), run}, Benches: []*benchmark.Run{madeUpBench(run, scriptName)}}, "")
 	_, err := r.SaveHTML(dir)
 	check(t, err)

@@ -162,6 +162,13 @@ type Outcome struct {
 	Elapsed float64 `json:"elapsed"`
 }
 
+// Unconfirmed reports whether the search left no time for a final round. Tuned is then what
+// served before, with a single time from the search, and the run stored no entry.
+func (o Outcome) Unconfirmed() bool {
+	t, v := o.Tuned.Time, o.Tuned.Variant.String()
+	return t.Median > 0 && t.Low == 0 && len(t.Samples) == 0 && v != "" && (v == o.Default.Variant.String() || v == o.Previous.Variant.String())
+}
+
 // End closes a finished run.
 type End struct {
 	Elapsed float64 `json:"elapsed"`

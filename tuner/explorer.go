@@ -32,8 +32,8 @@ type explorer struct {
 	stale int
 }
 
-// censusSize is the number of variants by which the size of a space is estimated.
-const censusSize = 1000
+// statsSample is the number of variants by which the size of a space is estimated.
+const statsSample = 1000
 
 func (r *run) newExplorer(s *shape, space *space) (*explorer, error) {
 	strategy, err := r.NewStrategy(space.Space, search.Options{Seed: r.Seed + uint64(s.index), Start: space.starts()})
@@ -43,7 +43,7 @@ func (r *run) newExplorer(s *shape, space *space) (*explorer, error) {
 	// Patience is about 20 proposals among 100 variants and 200 among a million. Anchors
 	// work for each other, so each needs less in a group of many shapes.
 	const mostShared = 4
-	c := constraints.Take(space.Space, censusSize, censusSize)
+	c := constraints.Count(space.Space, statsSample, statsSample)
 	bits := math.Log2(float64(max(c.Valid, 1))*space.Size()/float64(c.Examined) + 1)
 	e := &explorer{space: space, anchor: s, strategy: strategy, patience: bits * bits / 2 / min(math.Sqrt(float64(len(s.group.shapes))), mostShared)}
 	for _, old := range s.recalled {

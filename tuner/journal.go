@@ -198,8 +198,8 @@ func (r *run) replay(record results.Trial) *trial {
 
 // recordSpaces describes the named shapes' spaces, with statistics of their constraints.
 func (r *run) recordSpaces() error {
-	const examinedInAll, fewestExamined = 20 * censusSize, 50
-	examined := min(max(examinedInAll/len(r.named), fewestExamined), censusSize)
+	const examinedInAll, fewestExamined = 20 * statsSample, 50
+	examined := min(max(examinedInAll/len(r.named), fewestExamined), statsSample)
 	for _, s := range r.named {
 		for _, space := range s.spaces {
 			if slices.ContainsFunc(r.journal.Run().Spaces, func(old results.Space) bool {
@@ -207,7 +207,7 @@ func (r *run) recordSpaces() error {
 			}) {
 				continue
 			}
-			c := constraints.Take(space.Space, examined, examined)
+			c := constraints.Count(space.Space, examined, examined)
 			err := r.record(results.Space{
 				Problem: s.key.Problem, Family: space.family, Version: space.version, Params: space.Params, Examined: c.Examined,
 				Rejections: slices.DeleteFunc(c.Rejections, func(r results.Rejection) bool { return r.Count == 0 }),

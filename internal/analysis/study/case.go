@@ -135,7 +135,7 @@ func (c *Case) chooseResult() {
 	switch timed := c.Timed(); {
 	case c.entry == nil && c.Search != nil && c.triedOnlyDefault(outcome):
 		c.Basis, c.Baseline, c.Tuned = NotSearched, outcome.Default, outcome.Default
-	case Plausible(outcome.Tuned.Time.Median) && isRough(outcome.Tuned.Time):
+	case Plausible(outcome.Tuned.Time.Median) && outcome.Unconfirmed():
 		c.Basis, c.Baseline, c.Tuned = Unconfirmed, outcome.Default, outcome.Tuned
 	case Plausible(outcome.Tuned.Time.Median):
 		c.Basis, c.Baseline, c.Tuned, c.Gain = FinalRound, outcome.Default, outcome.Tuned, outcome.Gain
@@ -157,10 +157,6 @@ func (c *Case) chooseResult() {
 		c.Failure = cmp.Or(outcome.Failure, "no variant was tried")
 	}
 }
-
-// isRough reports whether a time is a single figure from the search. A final round's has
-// samples and an interval.
-func isRough(t results.Timing) bool { return len(t.Samples) == 0 && t.Low == 0 }
 
 // triedOnlyDefault reports whether the search never got to compare the default with
 // anything, though there was something to compare it with.

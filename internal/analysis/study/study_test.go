@@ -94,7 +94,7 @@ func TestAWrongVariantIsNeverTheBest(t *testing.T) {
 func TestTheLatestRunThatGotFurthestTells(t *testing.T) {
 	finished := func(day int, s float64) *results.Run {
 		run := search(day, s)
-		run.Outcomes = []results.Outcome{{Problem: blur, Tuned: results.Measured{Time: results.Timing{Median: s, Low: s, High: s}}}}
+		run.Outcomes = []results.Outcome{{Problem: blur, Tuned: results.Measured{Time: results.Timing{Median: s}}}}
 		return run
 	}
 	cold := search(4, 9, 9, 9)

@@ -99,6 +99,19 @@ func TestALaterVersionsFieldsAndRecordsSurvive(t *testing.T) {
 	}
 }
 
+func TestAJournalAloneGivesOnlyConfirmedWinners(t *testing.T) {
+	j, err := results.ReadFile(journalFixture)
+	cltest.Check(t, err)
+	run := j.Runs[0]
+	run.Outcomes[0].Tuned = results.Measured{Variant: run.Outcomes[0].Default.Variant, Time: results.Timing{Median: 1e-9}}
+	run.Selectors = []results.Selector{{Gain: 1.1}}
+	path, err := results.Save(t.TempDir(), run)
+	cltest.Check(t, err)
+	if devices, warnings := mergeInto(t, t.TempDir(), path); devices[0].Entries != 0 || len(warnings) != 1 || !strings.Contains(warnings[0], "selectors") {
+		t.Errorf("%+v, %q", devices, warnings)
+	}
+}
+
 func TestABadFileIsNamedWithItsCause(t *testing.T) {
 	journal, err := os.ReadFile(journalFixture)
 	cltest.Check(t, err)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/blastune/blastune/internal/fsutil/textfile"
@@ -34,7 +35,19 @@ func Read(paths []string) (*Input, error) {
 			errs = append(errs, in.add(file))
 		}
 	}
+	in.warnOfMissingSelectors()
 	return in, errors.Join(errs...)
+}
+
+// warnOfMissingSelectors tells of journals that came without their profile. A journal
+// holds a run's winners, but not the models of its selectors.
+func (in *Input) warnOfMissingSelectors() {
+	for _, r := range in.runs {
+		madeOne := slices.ContainsFunc(r.Selectors, func(s results.Selector) bool { return s.Gain > 0 })
+		if madeOne && !slices.ContainsFunc(in.profiles, func(p *profiles.Profile) bool { return p.Device == r.Device.Identity }) {
+			in.Warnings = append(in.Warnings, fmt.Sprintf("a run on %s made selectors, which only its profile holds: merge that file too", r.Device.Name))
+		}
+	}
 }
 
 // filesOf looks into a folder and its profiles and results folders.

@@ -112,7 +112,7 @@ func (in *Input) saveProfile(identity kernels.Identity, out string) (Device, err
 }
 
 // winners gathers a device's best entries. A journal's outcomes serve only for the
-// problems that no profile has, since a profile holds the last word of its tuner.
+// problems that no profile has, since a profile holds what its tuner finally chose.
 func (in *Input) winners(identity kernels.Identity) (winners *profiles.Profile, runs int) {
 	winners = &profiles.Profile{Device: identity}
 	for _, r := range in.runs {
@@ -133,7 +133,7 @@ func (in *Input) winners(identity kernels.Identity) (winners *profiles.Profile, 
 
 func entriesOf(r *results.Run) (entries []profiles.Entry) {
 	for _, o := range r.Outcomes {
-		if t := o.Tuned.Time; t.Median > 0 && o.Problem.Validate() == nil {
+		if t := o.Tuned.Time; t.Median > 0 && !o.Unconfirmed() && o.Problem.Validate() == nil {
 			entries = append(entries, profiles.Entry{
 				Key: profiles.Key{Problem: o.Problem}, Variant: o.Tuned.Variant,
 				Seconds: t.Median, Low: t.Low, High: t.High, DefaultSeconds: o.Default.Time.Median,

@@ -39,7 +39,7 @@ func Count(s *spec.Spec) (Stats, error) {
 		return Stats{}, err
 	}
 	c := Stats{Parameters: space.Params, Combinations: space.Size(), Estimated: space.Size() > listed, Constraints: []Constraint{}}
-	counts := constraints.Take(space, listed, sampled)
+	counts := constraints.Count(space, listed, sampled)
 	scale := func(count int) float64 { return math.Round(float64(count) * c.Combinations / float64(counts.Examined)) }
 	for _, r := range counts.Rejections {
 		c.Constraints = append(c.Constraints, Constraint{r.Constraint, scale(r.Count)})

@@ -10,17 +10,17 @@ import (
 	"github.com/blastune/blastune/results"
 )
 
-// Census covers some combinations of a space's values.
-type Census struct {
+// Stats says how many of the examined combinations of values each constraint rules out.
+type Stats struct {
 	Examined, Valid int
 	// Rejections has an element for each constraint, in order.
 	Rejections []results.Rejection
 }
 
-// Take examines every combination if there are at most listed, and else so many
-// sampled ones, which are always the same.
-func Take(s params.Space, listed, sampled int) Census {
-	c := Census{Examined: sampled, Rejections: make([]results.Rejection, len(s.Constraints))}
+// Count examines every combination if there are at most listed. Otherwise it examines
+// sampled random ones, the same ones on every call.
+func Count(s params.Space, listed, sampled int) Stats {
+	c := Stats{Examined: sampled, Rejections: make([]results.Rejection, len(s.Constraints))}
 	whole := s.Size() <= float64(listed)
 	if whole {
 		c.Examined = int(s.Size())
@@ -42,7 +42,7 @@ func Take(s params.Space, listed, sampled int) Census {
 	return c
 }
 
-func (c *Census) add(s params.Space, config params.Config) {
+func (c *Stats) add(s params.Space, config params.Config) {
 	broken := slices.IndexFunc(s.Constraints, func(k params.Constraint) bool { return !k.Holds(config) })
 	if broken < 0 {
 		c.Valid++

@@ -15,10 +15,10 @@ func TestACombinationCountsAgainstTheFirstConstraintThatItBreaks(t *testing.T) {
 			{Name: "small B", Holds: func(c params.Config) bool { return c["B"] == 1 }},
 		},
 	}
-	if got := fmt.Sprint(Take(s, 4, 1000)); got != "{4 1 [{small A 2 A=2 B=1} {small B 1 A=1 B=2}]}" {
+	if got := fmt.Sprint(Count(s, 4, 1000)); got != "{4 1 [{small A 2 A=2 B=1} {small B 1 A=1 B=2}]}" {
 		t.Errorf("listed: %s", got)
 	}
-	if c := Take(s, 3, 1000); c.Examined != 1000 || c.Valid < 200 || c.Valid > 300 {
+	if c := Count(s, 3, 1000); c.Examined != 1000 || c.Valid < 200 || c.Valid > 300 {
 		t.Errorf("sampled: %v", c)
 	}
 }
