@@ -38,6 +38,11 @@ func DeviceKindRule[P comparable](group func(P) int) Rule[P] {
 	}}
 }
 
+// WavefrontRule leaves out work-groups smaller than a wavefront, unless the device has no others.
+func WavefrontRule[P comparable](group func(P) int) Rule[P] {
+	return Rule[P]{Name: "the work-group holds whole wavefronts", Holds: func(t Target, p P) bool { return group(p) >= SmallestGroup(t) }}
+}
+
 // OccupancyRule leaves out launches with too few work-items per compute unit to hide a
 // GPU's memory latency. A groupsPerUnit of 0 means a work-group for each tile, which only
 // a GPU starts cheaply.

@@ -28,7 +28,7 @@ var TransposeTiles = family.Define(family.Spec[tileTranspose]{
 		{Name: "a work-item moves 1 to 64 elements", Holds: func(_ family.Target, p tileTranspose) bool { return p.perThread() >= 1 && p.perThread() <= 64 }},
 	},
 	Wants: []family.Rule[tileTranspose]{
-		{Name: "the work-group holds whole wavefronts", Holds: func(t family.Target, p tileTranspose) bool { return p.WorkGroup >= family.SmallestGroup(t) }},
+		family.WavefrontRule(func(p tileTranspose) int { return p.WorkGroup }),
 	},
 	Starts: tileTransposeStarts,
 	Plan: func(d kernels.Device, r plan.Request, p tileTranspose) (steps plan.Plan, _ error) {

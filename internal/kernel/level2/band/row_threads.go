@@ -25,6 +25,7 @@ var RowThreads = family.Define(family.Spec[RowThreadsParams]{
 		{Name: "every output has a thread", Holds: func(_ family.Target, p RowThreadsParams) bool { return p.Outputs <= p.WorkGroup }},
 	},
 	Wants: []family.Rule[RowThreadsParams]{
+		family.WavefrontRule(func(p RowThreadsParams) int { return p.WorkGroup }),
 		{Name: "an output's threads suit the width of the band", Holds: func(t family.Target, p RowThreadsParams) bool {
 			threads, width := p.WorkGroup/p.Outputs, WidthOf(t.Problem)
 			return threads <= width && threads >= min(width/32, 8)

@@ -27,6 +27,7 @@ var Columns = family.Define(family.Spec[columnsParams]{
 		{Name: "the loads in flight fit the registers", Holds: func(_ family.Target, p columnsParams) bool { return p.WorkGroup*p.Unroll <= 4096 }},
 	},
 	Wants: []family.Rule[columnsParams]{
+		family.WavefrontRule(func(p columnsParams) int { return p.WorkGroup }),
 		{Name: "a work-item loads at least 8 bytes", Holds: func(t family.Target, p columnsParams) bool { return p.VectorWidth*matrixSize(t.Problem) >= 8 }},
 		family.OccupancyRule(func(p columnsParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
 		{Name: "a row's threads suit its length", Holds: func(t family.Target, p columnsParams) bool {

@@ -59,6 +59,7 @@ var Tiles = family.Define(family.Spec[tilesParams]{
 		{Name: "the loads in flight fit the registers", Holds: func(t family.Target, p tilesParams) bool { return p.Rows*p.Columns*t.Precision.Size() <= 128 }},
 	},
 	Wants: []family.Rule[tilesParams]{
+		family.WavefrontRule(func(p tilesParams) int { return p.WorkGroup }),
 		{Name: "a row's threads suit its length", Holds: func(t family.Target, p tilesParams) bool {
 			return p.ThreadsPerRow*p.Columns <= max(2*t.Shape.N(), 1) && p.ThreadsPerRow >= min(t.Shape.N()/2, 32)
 		}},

@@ -22,7 +22,10 @@ var RowThreads = family.Define(family.Spec[rowThreadsParams]{
 			return p.WorkGroup, band.RowThreadsMemory(p.WorkGroup, p.Outputs) + p.Outputs*(p.Outputs+2)
 		}),
 	},
-	Wants: []family.Rule[rowThreadsParams]{blockRule(func(p rowThreadsParams) int { return p.Block }, 256)},
+	Wants: []family.Rule[rowThreadsParams]{
+		family.WavefrontRule(func(p rowThreadsParams) int { return p.WorkGroup }),
+		blockRule(func(p rowThreadsParams) int { return p.Block }, 256),
+	},
 	Starts: func(t family.Target) []rowThreadsParams {
 		return []rowThreadsParams{
 			{WorkGroup: 512, Outputs: 32, Block: 256},
