@@ -95,6 +95,8 @@ func TestAMapShowsWhichProgramServesEachShape(t *testing.T) {
 	for i := range run.Outcomes[1:] {
 		run.Outcomes[1+i].Tuned.Variant = run.Outcomes[4].Default.Variant
 	}
+	run.Outcomes[0].Gain, run.Trials[1].Time = results.Gain{Ratio: 2, Low: 1.9, High: 2.1}, around(run.Trials[0].Time.Median/2)
+	run.Outcomes[0].Tuned.Variant = run.Trials[1].Variant
 	wantInOrder(t, page(t, New(run)), "Which program serves where: gemm f32", "5 shapes, from 2 programs", "Gain against size: gemm f32", "Gain against the number of programs")
 }
 

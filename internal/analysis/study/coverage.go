@@ -39,8 +39,8 @@ type Served struct {
 	variant kernels.Variant
 }
 
-// Coverages lists the routines of which several shapes were tuned: first by their entries,
-// those with the most shapes first, and then by their selectors.
+// Coverages lists the routines of which several shapes were tuned and some gained. Those
+// tuned by entries come first, with the most shapes first, and then those with selectors.
 func (d *Device) Coverages() (all []Coverage) {
 	var classes []kernels.Problem
 	cases := map[kernels.Problem][]*Case{}
@@ -59,8 +59,10 @@ func (d *Device) Coverages() (all []Coverage) {
 	for _, s := range d.Selectors {
 		all = append(all, d.selectorCoverage(s))
 	}
-	const fewestShapes = 4
-	return slices.DeleteFunc(all, func(c Coverage) bool { return len(c.Shapes) < fewestShapes })
+	const fewestShapes = 3
+	return slices.DeleteFunc(all, func(c Coverage) bool {
+		return len(c.Shapes) < fewestShapes || !slices.ContainsFunc(c.Shapes, func(s Served) bool { return !s.Tie })
+	})
 }
 
 func (d *Device) entryCoverage(class kernels.Problem, cases []*Case) Coverage {
@@ -71,8 +73,9 @@ func (d *Device) entryCoverage(class kernels.Problem, cases []*Case) Coverage {
 			s.Gain = 1
 		}
 		coverage.Shapes = append(coverage.Shapes, s)
-		if baseline := c.SearchTiming(c.Baseline.Variant).Median; baseline > 0 {
-			table.shapes++
+		// Where the final round found a tie, any gain in the search was noise.
+		table.shapes++
+		if baseline := c.SearchTiming(c.Baseline.Variant).Median; !s.Tie {
 			for _, t := range c.Timed() {
 				table.add(c.Problem, t.Variant, t.Time.Median, baseline)
 			}

@@ -128,8 +128,11 @@ func (s Space) timestamp(t results.Trial) json.RawMessage {
 	return marshal(ended.Format("2006-01-02 15:04:05.000000-07:00"))
 }
 
-// runtimes lists t's samples in milliseconds.
+// runtimes lists t's samples in milliseconds, or its time if the journal kept none.
 func runtimes(t results.Trial) []float64 {
+	if len(t.Time.Samples) == 0 && Seconds(t) > 0 {
+		return []float64{Seconds(t) / millisecond}
+	}
 	return floats.ScaleTo(make([]float64, len(t.Time.Samples)), 1/millisecond, t.Time.Samples)
 }
 

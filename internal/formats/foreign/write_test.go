@@ -60,6 +60,9 @@ func TestACacheSuitsKernelTunersSimulation(t *testing.T) {
 	if want := `"problem_size": [1], "tune_params_keys": ["z","a"], "tune_params": {"z": [1,2], "a": [3,4]}`; !strings.Contains(file, want) {
 		t.Errorf("no %s in\n%s", want, file)
 	}
+	if !strings.Contains(file, `"times":[1000]`) {
+		t.Errorf("a trial without samples has no times:\n%s", file)
+	}
 	if got := describe(mustRead(t, file).Trials); len(got) != 4 || got[3] != "a=4 z=2 constraint 0" {
 		t.Errorf("an exhaustive run gave %q", got)
 	}
