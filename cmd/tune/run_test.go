@@ -67,7 +67,7 @@ func TestRunRefusesBadInput(t *testing.T) {
 		"--device quantum":                       `"quantum"; choose from`,
 		"--op gemmm":                             `unknown routine "gemmm": use one of .*level1`,
 		"--precision f128":                       `unknown precision "f128": use`,
-		"--op ger --precision f16":              `ger has no precision "f16": use`,
+		"--op ger --precision f16":               `ger has no precision "f16": use`,
 		"--shape 12xx3":                          `malformed shape "12xx3": write`,
 		"--op gemm --shape 64x64":                `does not suit gemm: write it as MxNxK`,
 		"--op gemm --shape 900000x900000x900000": `largest buffer .* use a smaller shape`,

@@ -49,7 +49,7 @@ func TestBadRequests(t *testing.T) {
 		`unknown routine "gem"`:   {Specs: []string{"gem:8x8x8"}},
 		`unknown precision "f31"`: {Specs: []string{"gemm:f31"}},
 		"dgemm is in f64":         {Specs: []string{"dgemm:f32"}},
-		"axpy has no precision":   {Specs: []string{"haxpy,saxpy"}},
+		"trsv has no precision":   {Specs: []string{"htrsv,strsv"}},
 		"does not suit gemm":      {Specs: []string{"gemm:8"}},
 		"malformed batch count":   {Specs: []string{"gemm:batch=many"}},
 		"malformed transposition": {Specs: []string{"gemm:fast"}},

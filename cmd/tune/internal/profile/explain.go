@@ -81,5 +81,5 @@ func source(m profiles.Match) string {
 	if m.Selected {
 		return "a pick of the selector"
 	}
-	return m.Entry.Problem.String()
+	return m.Entry.String()
 }

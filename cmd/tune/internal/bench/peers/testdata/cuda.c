@@ -140,24 +140,36 @@ REAL(S, s, float) REAL(D, d, double) COMPLEX(C, c, float) COMPLEX(Z, z, double)
 NORMS(Sc, sc, void, float) NORMS(Dz, dz, void, double) BY_REALS(Cs, cs, void, float) BY_REALS(Zd, zd, void, double)
 
 #define R_16F 2
+#define R_16BF 14
 #define COMPUTE_32F 68
 
-int cublasGemmStridedBatchedEx(void *h, int ta, int tb, int m, int n, int k, float *alpha, _Float16 *a, int typea, int lda, long long sa,
-                               _Float16 *b, int typeb, int ldb, long long sb, float *beta, _Float16 *c, int typec, int ldc, long long sc,
+// A 16-bit element is f16 or bf16, which is the upper half of an f32.
+typedef union { _Float16 f16; unsigned short bf16; } Half;
+typedef union { float value; unsigned bits; } Single;
+
+static float widen(Half x, int type) { return type == R_16F ? x.f16 : (Single){.bits = (unsigned)x.bf16 << 16}.value; }
+
+static Half narrow(float x, int type) {
+  unsigned bits = (Single){.value = x}.bits;
+  return type == R_16F ? (Half){.f16 = x} : (Half){.bf16 = (bits + 0x7fff + (bits >> 16 & 1)) >> 16};
+}
+
+int cublasGemmStridedBatchedEx(void *h, int ta, int tb, int m, int n, int k, float *alpha, Half *a, int typea, int lda, long long sa,
+                               Half *b, int typeb, int ldb, long long sb, float *beta, Half *c, int typec, int ldc, long long sc,
                                int count, int compute, int algorithm) {
   HOST_SCALARS;
-  if (typea != R_16F || typeb != R_16F || typec != R_16F || compute != COMPUTE_32F || algorithm != -1) return INVALID_VALUE;
+  if ((typec != R_16F && typec != R_16BF) || typea != typec || typeb != typec || compute != COMPUTE_32F || algorithm != -1) return INVALID_VALUE;
   for (; count > 0; count--, a += sa, b += sb, c += sc)
     for (int i = 0; i < m; i++)
       for (int j = 0; j < n; j++) {
         float sum = 0;
-        for (int l = 0; l < k; l++) sum += (float)a[ta ? l + i * lda : i + l * lda] * (float)b[tb ? j + l * ldb : l + j * ldb];
-        c[i + j * ldc] = *alpha * sum + (*beta ? *beta * (float)c[i + j * ldc] : 0);
+        for (int l = 0; l < k; l++) sum += widen(a[ta ? l + i * lda : i + l * lda], typea) * widen(b[tb ? j + l * ldb : l + j * ldb], typeb);
+        c[i + j * ldc] = narrow(*alpha * sum + (*beta ? *beta * widen(c[i + j * ldc], typec) : 0), typec);
       }
   return 0;
 }
 
-int cublasGemmEx(void *h, int ta, int tb, int m, int n, int k, float *alpha, _Float16 *a, int typea, int lda, _Float16 *b, int typeb, int ldb,
-                 float *beta, _Float16 *c, int typec, int ldc, int compute, int algorithm) {
+int cublasGemmEx(void *h, int ta, int tb, int m, int n, int k, float *alpha, Half *a, int typea, int lda, Half *b, int typeb, int ldb,
+                 float *beta, Half *c, int typec, int ldc, int compute, int algorithm) {
   return cublasGemmStridedBatchedEx(h, ta, tb, m, n, k, alpha, a, typea, lda, 0, b, typeb, ldb, 0, beta, c, typec, ldc, 0, 1, compute, algorithm);
 }
