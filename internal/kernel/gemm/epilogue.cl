@@ -60,14 +60,8 @@ INLINE bool takes_fragments(const output* c, int cols) {
   return c->aligned && cols <= c->cols && ALL_TOUCHED(c->origin.row, c->origin.col, TILE_M, TILE_N);
 }
 
-INLINE fragment load_fragment(const __global elem* from) {
-  fragment f;
-  {{- if .Arith.Half}}
-  f.all = vload{{.Fragment.VectorCodec}}(0, from);
-  {{- else}}
-  f.all = *(const __global fragment_vector*)from;
-  {{- end}}
-  return f;
+INLINE fragment_vector load_fragment(const __global elem* from) {
+  return {{if .Arith.Half}}vload{{.Fragment.VectorCodec}}(0, from){{else}}*(const __global fragment_vector*)from{{end}};
 }
 {{if and .Staging.Cols .Arith.Half}}
 // A lane's fragment of halves is 4 bytes, so a row's four lanes would write half a memory sector.
@@ -106,12 +100,15 @@ INLINE void store_aligned(fragment* acc, const output* c, uint holder) {
       to[i] = first_address + distance.row * c->ld + distance.col, wanted[i] = distance.row < c->rows - first.row;
     }
     if (!IS_ZERO(c->beta)) {
-      fragment old[BATCH];
+      fragment_vector old[BATCH];
       // Loads without a condition all start at once. For a row outside C, any fragment inside will do.
       const __global elem* const spare = first.row < c->rows ? first_address : c->data;
       UNROLL for (int i = 0; i < BATCH; i++) old[i] = load_fragment(wanted[i] ? to[i] : spare);
-      UNROLL for (int i = 0; i < BATCH; i++)
-        UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f[i].at[e] = add_scaled(c->beta, old[i].at[e], f[i].at[e]);
+      UNROLL for (int i = 0; i < BATCH; i++) {
+        {{- range $e := .Fragment.Width}}
+        f[i].at[{{$e}}] = add_scaled(c->beta, old[i]{{$.Fragment.Lane $e}}, f[i].at[{{$e}}]);
+        {{- end}}
+      }
     }
     {{- if .Epilogue.Activation}}
     UNROLL for (int i = 0; i < BATCH; i++) UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f[i].at[e] = activate(f[i].at[e]);

@@ -13,9 +13,11 @@ import (
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/kernel/gemm"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/tuning/oracle"
+	"github.com/blastune/blastune/kernels"
 )
 
 // underOclgrind runs the test again on Oclgrind, and gives its output and Oclgrind's
@@ -36,6 +38,24 @@ func TestRandomVariantsAreCleanUnderOclgrind(t *testing.T) {
 	t.Run("initialisation", func(t *testing.T) {
 		simulate(t, keepsVectorsWhole, effort{[]int{1: 500, 2: 40, 3: 40}, 5000}, append(trackUninitialised, "OCLGRIND_DATA_RACES=0")...)
 	})
+}
+
+// These kernels are all that most GPUs get, and a random draw seldom meets them.
+func TestPortableGemmDefaultsAreCleanUnderOclgrind(t *testing.T) {
+	if !cltest.InChild(t) {
+		if output, log := underOclgrind(t); log != "" {
+			t.Errorf("Oclgrind found faults:\n%s\n%s", log, output)
+		}
+		return
+	}
+	runtime.LockOSThread()
+	e := newEngine(t, cltest.Queue(t, 0))
+	p := kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(9, 68, 132)}
+	for _, config := range gemm.Tiled.Starts(e.Device(), p) {
+		c := oracle.Plain(p, oracle.Integers)
+		c.Unguarded = true
+		cltest.Check(t, simulateOne(oracle.OnEngine(e, gemm.Tiled.Variant(config)), func() oracle.Case { return c }))
+	}
 }
 
 // narrowing matches the swizzles that take a part of a vector: a half, or a complex
