@@ -45,6 +45,12 @@ func RawArg(data []byte) Arg {
 	return a
 }
 
+// equals is ==, which is a call of its own for a struct with a string. Every launch compares
+// all its arguments.
+func (a *Arg) equals(b *Arg) bool {
+	return a.bits == b.bits && a.buffer == b.buffer && a.kind == b.kind && a.size == b.size && (a.kind != argRaw || a.raw == b.raw)
+}
+
 // value returns what the driver reads the argument from. A buffer's handle is put in cell.
 func (a *Arg) value(cell *uintptr) unsafe.Pointer {
 	switch a.kind {

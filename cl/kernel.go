@@ -139,7 +139,7 @@ func (k *Kernel) errArg(index int, err error) error {
 // holds k, its lock and the argument's buffer.
 func (k *Kernel) set(index int, arg *Arg) error {
 	slot := &k.args[index]
-	if arg.kind == argUnset || *slot == *arg && !k.lent.Load() && (arg.buffer == nil || !arg.buffer.unstable) {
+	if arg.kind == argUnset || slot.equals(arg) && !k.lent.Load() && (arg.buffer == nil || !arg.buffer.unstable) {
 		return nil
 	}
 	if arg.size <= 0 {
