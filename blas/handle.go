@@ -183,9 +183,8 @@ func (h *Handle) check() error {
 	return nil
 }
 
-// Close waits for the handle's queue and for compiles that have begun, and releases what the
-// handle holds. It may be called twice.
-// Vectors and matrices stay readable until their own Release.
+// Close waits for the handle's queue and releases what the handle holds. It may be
+// called twice. Vectors and matrices stay readable until their own Release.
 func (h *Handle) Close() error {
 	if h.isZero() {
 		return nil

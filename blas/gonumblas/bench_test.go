@@ -114,7 +114,7 @@ func BenchmarkSolvers(b *testing.B) {
 	}
 }
 
-// BenchmarkFirstRun times three factorisations from Open on, with an empty cache and compiles in the
+// BenchmarkFirstRun times three factorisations from Open to Close, with no cache and compiles in the
 // background. Run it with -benchtime 1x, and with the driver's own cache empty too.
 func BenchmarkFirstRun(b *testing.B) {
 	all := solvers(1200)
@@ -125,14 +125,13 @@ func BenchmarkFirstRun(b *testing.B) {
 	}
 	for b.Loop() {
 		theirs, start := secondsWith(b, reference.Implementation{}, run), time.Now()
-		h, err := blas.Open(cltest.Index(b), blas.WithCacheDir(b.TempDir()), blas.WithBackgroundCompile())
+		h, err := blas.Open(cltest.Index(b), blas.WithCacheDir(""), blas.WithBackgroundCompile())
 		cltest.Check(b, err)
 		im, opening := gonumblas.New(h), time.Since(start).Seconds()
-		ours := opening + secondsWith(b, im, run)
+		secondsWith(b, im, run)
 		cltest.Check(b, errors.Join(im.Release(), h.Close()))
 		b.ReportMetric(1e3*opening, "open-ms")
 		b.ReportMetric(1e3*theirs, "gonum-ms")
-		b.ReportMetric(theirs/ours, "speedup")
-		b.ReportMetric(theirs/time.Since(start).Seconds(), "speedup-with-close")
+		b.ReportMetric(theirs/time.Since(start).Seconds(), "speedup")
 	}
 }

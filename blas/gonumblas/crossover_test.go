@@ -54,7 +54,7 @@ func TestTheCrossoverIsMeasuredOnceAndThenObeyed(t *testing.T) {
 		t.Errorf("small calls ran %v on the device, and stored %q", calls, stored())
 	}
 	// While the program compiles, the host serves.
-	if calls := callsOnDevice(t, dir, []int{200}, blas.WithBackgroundCompile()); len(calls) > 0 {
+	if calls := callsOnDevice(t, "", []int{200}, blas.WithBackgroundCompile()); len(calls) > 0 {
 		t.Errorf("before any compile, the device ran %v", calls)
 	}
 	const measuredAt = 512

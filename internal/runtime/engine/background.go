@@ -17,18 +17,19 @@ func (e *Engine) Compile(r plan.Request) (*Prepared, error) {
 	if p := e.lookup(&r); p != nil {
 		return p, nil
 	}
-	p, err := e.prepare(r, func() (*builtPlan, error) {
-		b := e.builder(compileMissing)
-		built, err := b.choose(r)
-		if err == nil && !b.startsAtOnce(built) {
-			err = b.warmUp(r, built)
-		}
-		return built, err
-	})
+	p, err := e.prepare(r, func() (*builtPlan, error) { return e.builder(compileMissing).chooseAndWarmUp(r) })
 	if err != nil {
 		return nil, err
 	}
 	return e.remember(p), nil
+}
+
+func (b builder) chooseAndWarmUp(r plan.Request) (*builtPlan, error) {
+	p, err := b.choose(r)
+	if err == nil && !b.startsAtOnce(p) {
+		err = b.warmUp(r, p)
+	}
+	return p, err
 }
 
 // warmUp launches a plan's kernels once, on zeros and at the smallest size that needs them all.
@@ -93,6 +94,10 @@ func (e *Engine) acquireCompiler(ctx context.Context) error {
 	}
 	select {
 	case e.library.compilers <- struct{}{}:
+		if isClosed(e.closing) {
+			e.releaseCompiler()
+			return ErrClosed
+		}
 		return nil
 	case <-ctx.Done():
 		return context.Cause(ctx)
@@ -163,10 +168,14 @@ func (e *Engine) startJob(r plan.Request) {
 	}
 	j := new(job)
 	e.jobs[r] = j
-	e.compiling.Go(func() {
+	// The job has its own reference to the library, so that Close need not wait for it.
+	b := e.builder(compileMissing)
+	b.retain()
+	go func() {
+		defer b.release() //nolint:errcheck // nobody is left to tell
 		err := e.acquireCompiler(context.Background())
 		if err == nil {
-			_, err = e.Compile(r)
+			_, err = b.chooseAndWarmUp(r)
 			e.releaseCompiler()
 		}
 		e.mu.Lock()
@@ -174,7 +183,7 @@ func (e *Engine) startJob(r plan.Request) {
 		if j.failed = err != nil; !j.failed {
 			delete(e.jobs, r)
 		}
-	})
+	}()
 }
 
 // ChooseOrStandIn is [Engine.ChooseIfReady] that gives another variant's plan while the

@@ -135,8 +135,8 @@ func (e *Engine) beginCompile() error {
 	return nil
 }
 
-// Close waits for the queue and for the compiles that have begun, and releases what
-// the engine holds.
+// Close waits for the queue and for the compiles that a caller waits for, and releases
+// what the engine holds. A compile in the background that has begun ends by itself.
 func (e *Engine) Close() error {
 	e.mu.Lock()
 	if e.closed {

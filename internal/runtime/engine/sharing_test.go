@@ -73,8 +73,22 @@ func TestOtherCallsRunDuringACompileAndEveryQueueGetsTheProgram(t *testing.T) {
 		t.Errorf("family %q serves, and was compiled %d times", name, slow.builds.Load())
 	}
 	cltest.Check(t, other.Close())
-	if n := engine.OpenLibraries(); n != 0 {
-		t.Errorf("%d libraries stay open", n)
+	if !cltest.Eventually(func() bool { return engine.OpenLibraries() == 0 }) {
+		t.Error("a library stays open")
+	}
+}
+
+func TestCloseDuringABackgroundCompileDoesNotWait(t *testing.T) {
+	slow, resume := slowFirst()
+	defer resume()
+	q := onPoCL(t)
+	e, other := newEngine(t, q, engine.Options{Choose: preferFirst}), newEngine(t, q, engine.Options{Choose: preferFirst})
+	served(t, e.ChooseIfReady, product(3, 5, 6))
+	<-slow.begun
+	cltest.Check(t, e.Close())
+	resume()
+	if name := served(t, other.Compile, product(3, 5, 6)); name != "first" || slow.builds.Load() != 1 {
+		t.Errorf("family %q serves, and was compiled %d times", name, slow.builds.Load())
 	}
 }
 
