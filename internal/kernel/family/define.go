@@ -38,6 +38,9 @@ type Spec[P comparable] struct {
 	// Starts lists promising variants, best first. Those that break a rule are dropped.
 	Starts func(Target) []P
 	Plan   func(d kernels.Device, r plan.Request, p P) (plan.Plan, error)
+	// Estimate, if set, is a rough time in any unit, for a problem with no size of 0. A
+	// selector that is fitted to timings takes it as a first guess.
+	Estimate func(Target, P) float64
 }
 
 // Rule is a named constraint.
@@ -82,6 +85,13 @@ func Define[P comparable](s Spec[P]) *Family {
 				configs = append(configs, c)
 			}
 			return configs
+		},
+		estimator: func(c params.Config) func(Target) float64 {
+			if s.Estimate == nil {
+				return nil
+			}
+			p := decode(c)
+			return func(t Target) float64 { return s.Estimate(t, p) }
 		},
 		plan: func(d kernels.Device, r plan.Request, c params.Config) (plan.Plan, error) {
 			return s.Plan(d, r, decode(c))

@@ -53,9 +53,10 @@ type Family struct {
 	history  history
 	fit      func(Target) Fit
 	// rules lists the constraints, with those on the shape if shaped is set.
-	rules  func(t Target, shaped bool) []params.Constraint
-	starts func(Target) []params.Config
-	plan   func(kernels.Device, plan.Request, params.Config) (plan.Plan, error)
+	rules     func(t Target, shaped bool) []params.Constraint
+	starts    func(Target) []params.Config
+	estimator func(params.Config) func(Target) float64
+	plan      func(kernels.Device, plan.Request, params.Config) (plan.Plan, error)
 }
 
 // Fit says how well the family suits the problem on the device.
@@ -96,6 +97,16 @@ func (f *Family) Starts(d kernels.Device, p kernels.Problem) []params.Config {
 		}
 	}
 	return starts
+}
+
+// Estimator gives the family's own rough time of a configuration that passes
+// [Family.Check], as a function of the problem. It is nil if the family has none.
+func (f *Family) Estimator(d kernels.Device, c params.Config) func(kernels.Problem) float64 {
+	estimate := f.estimator(c)
+	if estimate == nil {
+		return nil
+	}
+	return func(p kernels.Problem) float64 { return estimate(TargetOf(d, p)) }
 }
 
 // Variant names a configuration of the family's present version.

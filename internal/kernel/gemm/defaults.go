@@ -42,3 +42,9 @@ func byCost[P variant](t family.Target, variants []P, schedulingOf func(*P) *sch
 	slices.SortStableFunc(variants, func(a, b P) int { return cmp.Compare(costs[a], costs[b]) })
 	return variants
 }
+
+// estimate is the cost of a variant with its own scheduling.
+func estimate[P variant](t family.Target, p P) float64 {
+	_, cost := p.design(t).schedule(t)
+	return cost
+}

@@ -103,7 +103,8 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 			return vectors >= 1 && vectors <= 16
 		}},
 	}, schedulingWants[mmaGemm]()...),
-	Starts: mmaStarts,
+	Starts:   mmaStarts,
+	Estimate: estimate[mmaGemm],
 	Plan: func(device kernels.Device, r plan.Request, p mmaGemm) (plan.Plan, error) {
 		return p.launch(device, callOf(r)), nil
 	},

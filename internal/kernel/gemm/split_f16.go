@@ -55,6 +55,7 @@ var SplitF16 = family.Define(family.Spec[splitF16Gemm]{
 	Starts: func(t family.Target) []splitF16Gemm {
 		return byCost(t, splitF16Designs, func(p *splitF16Gemm) *scheduling { return &p.scheduling })
 	},
+	Estimate: estimate[splitF16Gemm],
 	Plan: func(device kernels.Device, r plan.Request, p splitF16Gemm) (plan.Plan, error) {
 		return p.plan(device, callOf(r))
 	},

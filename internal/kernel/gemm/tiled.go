@@ -100,7 +100,8 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 			return p.Unroll*p.ItemM*p.ItemN*realProducts(t.Precision) <= 2048
 		}},
 	}, schedulingWants[tiledGemm]()...),
-	Starts: tiledStarts,
+	Starts:   tiledStarts,
+	Estimate: estimate[tiledGemm],
 	Plan: func(device kernels.Device, r plan.Request, p tiledGemm) (plan.Plan, error) {
 		return p.launch(device, callOf(r)), nil
 	},

@@ -79,6 +79,7 @@ var WGMMA = family.Define(family.Spec[wgmmaGemm]{
 	Starts: func(t family.Target) []wgmmaGemm {
 		return byCost(t, wgmmaDesigns, func(p *wgmmaGemm) *scheduling { return &p.scheduling })
 	},
+	Estimate: estimate[wgmmaGemm],
 	Plan: func(device kernels.Device, r plan.Request, p wgmmaGemm) (plan.Plan, error) {
 		c, ok := callOf(r).realigned()
 		if !ok {
