@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/blastune/blastune/internal/runtime/nearness"
-	"github.com/blastune/blastune/internal/runtime/selector"
 )
 
 // index sorts a set's entries and selectors by class, so that a lookup reads only a
@@ -43,7 +43,8 @@ type class struct {
 	// selector is the first profile's that has one, and found the index of that profile.
 	selector *Selector
 	found    int
-	model    func() (*selector.Model, error)
+	// bound is the selector's model for the device that last asked.
+	bound atomic.Pointer[boundModel]
 }
 
 type entryAt struct{ found, entry int }
@@ -84,9 +85,6 @@ func (s *Set) buildIndex() *index {
 			held := &f.Selectors[i]
 			if c := at(classKey{Key{Problem: held.Problem}, held.Problem.Op.Rank()}); c.selector == nil {
 				c.selector, c.found = held, n
-				c.model = sync.OnceValues(func() (*selector.Model, error) {
-					return selector.Decode(held.Model, held.Problem, len(held.Variants))
-				})
 			}
 		}
 	}

@@ -1,66 +1,129 @@
 package profiles
 
 import (
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/selector"
 	"github.com/blastune/blastune/kernels"
 )
 
 // reach is the largest distance from its nearest sample at which a selector serves.
 const reach = 5.0
 
+// boundModel is a selector's model with the choices that a device can run.
+type boundModel struct {
+	device kernels.Device
+	*selector.Model
+	choices map[*selector.Choice]boundChoice
+	// err says why the model cannot serve.
+	err error
+}
+
+type boundChoice struct {
+	// match holds the completed variant, and says whether it is stale.
+	match  Match
+	family *family.Family
+	// fit is how well the family suited a shape where it was timed.
+	fit family.Fit
+	// programs are those that the variant generated where it was timed.
+	programs []plan.Source
+}
+
+func bindModel(s *Selector, f Found, device kernels.Device) *boundModel {
+	b := &boundModel{device: device, choices: map[*selector.Choice]boundChoice{}}
+	if b.Model, b.err = selector.Decode(s.Model, s.Problem, len(s.Variants)); b.err != nil {
+		return b
+	}
+	var kept []selector.Choice
+	var bound []boundChoice
+	skipped := "it has no variants"
+	for _, c := range b.Choices {
+		example := b.Samples[c.Example].In(s.Problem)
+		m := f.match(device.Identity, Entry{Key: Key{Problem: example}, Variant: s.Variants[c.Variant], Cache: s.Cache})
+		if m.check(device, example); m.Skipped != "" {
+			skipped = m.Skipped
+			continue
+		}
+		v := m.Entry.Variant
+		family, _ := registry.Lookup(v.Family)
+		steps, _ := registry.Plan(device, plan.Dense(example), v) // without a plan it has no programs, and matches no shape
+		c.Estimate, m.Selected = family.Estimator(device, v.Config), true
+		kept, bound = append(kept, c), append(bound, boundChoice{match: m, family: family, fit: family.Fit(device, example), programs: steps.Sources()})
+	}
+	if b.Choices = kept; len(kept) == 0 {
+		b.err = errors.New(skipped)
+	}
+	for i := range kept {
+		b.choices[&kept[i]] = bound[i]
+	}
+	return b
+}
+
 // pick gives the variant that the class's selector expects to be fastest for a valid
 // problem, and the runner-up in case a call's layout rules that out.
 func (c *class) pick(f Found, device kernels.Device, p kernels.Problem) []Match {
-	const wanted, mostExamined = 2, 12
-	none := Match{Entry: Entry{Key: Key{Problem: p}}, Origin: f.Origin, Path: f.Path, Selected: true}
-	model, err := c.model()
-	if err != nil {
-		none.Skipped = err.Error()
-		return []Match{none}
+	model := c.bound.Load()
+	if model == nil || model.device != device {
+		model = bindModel(c.selector, f, device)
+		c.bound.Store(model)
 	}
-	if slices.Contains(p.Shape.Sizes(), 0) {
+	skip := func(distance float64, why string) []Match {
+		return []Match{{Entry: Entry{Key: Key{Problem: p}}, Origin: f.Origin, Path: f.Path, Selected: true, Distance: distance, Skipped: why}}
+	}
+	switch {
+	case model.err != nil:
+		return skip(0, model.err.Error())
+	case slices.Contains(p.Shape.Sizes(), 0):
 		return nil
 	}
 	ranked, distance := model.Predict(p)
-	if none.Distance = distance; distance > reach {
-		none.Skipped = fmt.Sprintf("the selector's samples are all farther than %g from the call's shape", reach)
-		return []Match{none}
+	if distance > reach {
+		return skip(distance, fmt.Sprintf("the selector's samples are all farther than %g from the call's shape", reach))
 	}
-	var picked, others []Match
-	for _, prediction := range ranked[:min(len(ranked), mostExamined)] {
-		m := f.match(device.Identity, Entry{
-			Key: Key{Problem: p}, Variant: c.selector.Variants[prediction.Variant], Seconds: prediction.Seconds, Cache: c.selector.Cache,
-		})
-		m.Selected, m.Distance = true, distance
-		m.check(device, p)
-		if f, ok := registry.Lookup(m.Entry.Variant.Family); ok && f.Fit(device, p) == family.Fallback && len(registry.For(device, p, family.Good)) > 0 {
-			continue // its family is for other shapes, so it was never timed at one like this
-		}
-		// At this shape the variant may generate a program that is not in the portfolio.
-		if m.Skipped != "" || !samePrograms(device, m.Entry.Variant, p, model.Samples[prediction.Example].In(p)) {
-			others = append(others, m)
-		} else if picked = append(picked, m); len(picked) == wanted {
-			break
-		}
-	}
-	if len(picked) == 0 {
-		return others[:min(len(others), wanted)]
+	var picked []Match
+	for _, prediction := range model.suited(ranked, p) {
+		m := model.choices[prediction.Choice].match
+		m.Entry.Problem, m.Entry.Seconds, m.Distance = p, prediction.Seconds, distance
+		m.Entry.Variant.Config = maps.Clone(m.Entry.Variant.Config)
+		picked = append(picked, m)
 	}
 	return picked
 }
 
-// samePrograms takes a variant that has passed its family's check for p.
-func samePrograms(d kernels.Device, v kernels.Variant, p, example kernels.Problem) bool {
-	f, _ := registry.Lookup(v.Family)
-	if example.Skew = 0; f.Check(d, example, v.Config) != nil || slices.Contains(example.Shape.Sizes(), 0) {
-		return false
+// suited keeps the first predictions whose variants generate, at this shape too, the programs
+// that they were timed with. Any other would add to the application's compiles, so it
+// serves only if there are none.
+func (b *boundModel) suited(ranked []selector.Prediction, p kernels.Problem) (suited []selector.Prediction) {
+	const wanted = 2
+	var others []selector.Prediction
+	request, fits := plan.Dense(p), map[*family.Family]family.Fit{}
+	for _, prediction := range ranked {
+		c := b.choices[prediction.Choice]
+		if _, known := fits[c.family]; !known {
+			fits[c.family] = c.family.Fit(b.device, p)
+		}
+		// A family that is meant for other shapes was never timed at one like this.
+		if fits[c.family] < min(family.Good, c.fit) {
+			continue
+		}
+		switch steps, err := registry.Plan(b.device, request, c.match.Entry.Variant); {
+		case err != nil:
+		case !slices.Equal(steps.Sources(), c.programs):
+			others = append(others, prediction)
+		default:
+			if suited = append(suited, prediction); len(suited) == wanted {
+				return suited
+			}
+		}
 	}
-	here, err := f.Plan(d, plan.Dense(p), v.Config)
-	there, errThere := f.Plan(d, plan.Dense(example), v.Config)
-	return err == nil && errThere == nil && slices.Equal(here.Sources(), there.Sources())
+	if len(suited) == 0 {
+		return others[:min(len(others), wanted)]
+	}
+	return suited
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/blastune/blastune/internal/kernel/familytest"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/selector"
 	"github.com/blastune/blastune/kernels"
@@ -129,5 +130,34 @@ func BenchmarkANewShapeAmong5000Entries(b *testing.B) {
 	s.Variants(gpu, draw())
 	for b.Loop() {
 		s.Variants(gpu, draw())
+	}
+}
+
+// The selector has as many samples and variants as the tuner stores at most.
+func BenchmarkANewShapeWithASelector(b *testing.B) {
+	s, draw := crowded()
+	d := familytest.Hopper
+	var problems []kernels.Problem
+	for range 224 {
+		problems = append(problems, draw())
+	}
+	stored := profiles.Selector{Problem: kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32}}
+	var columns []selector.Column
+	for i, defaults := 0, registry.Defaults(d, problems[0]); i < 24; i++ {
+		stored.Variants = append(stored.Variants, defaults[i%8])
+		family, _ := registry.Lookup(defaults[i%8].Family)
+		columns = append(columns, selector.Column{Variant: i, Estimate: family.Estimator(d, defaults[i%8].Config)})
+		for _, p := range problems {
+			columns[i].Seconds = append(columns[i].Seconds, p.Flops())
+		}
+	}
+	stored.Model = must(json.Marshal(selector.Fit(d, problems, columns)))
+	s.Profiles[0].PutSelectors(stored)
+	s.Profiles[0].Entries = nil
+	if m := s.Preferred(d, draw()); len(m) == 0 || !m[0].Selected {
+		b.Fatalf("got %+v", m)
+	}
+	for b.Loop() {
+		s.Variants(d, draw())
 	}
 }

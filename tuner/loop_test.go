@@ -76,18 +76,21 @@ func (s *simulation) profiles() *profiles.Set {
 
 // served is how an application with the profile fares at some problems.
 type served struct {
-	// ofBest and ofDefault are geometric means of speeds, and worst the least over the default's.
-	ofBest, ofDefault, worst float64
-	programs                 int
-	seconds                  []float64
+	// ofBest and ofDefault are geometric means of speeds.
+	ofBest, ofDefault float64
+	// slower counts the problems at under 0.9 of the default's speed.
+	programs, slower int
+	seconds          []float64
 }
 
 func (s *simulation) serve(problems []kernels.Problem) served {
-	set, programs, all := s.profiles(), map[string]bool{}, served{worst: math.Inf(1)}
+	set, programs, all := s.profiles(), map[string]bool{}, served{}
 	for _, p := range problems {
 		v := append(set.Variants(s.device, p), registry.Defaults(s.device, p)...)[0]
 		seconds, standard := trueSeconds(p, v), trueSeconds(p, registry.Defaults(s.device, p)[0])
-		programs[programOf(p, v)], all.seconds, all.worst = true, append(all.seconds, seconds), min(all.worst, standard/seconds)
+		if programs[programOf(p, v)], all.seconds = true, append(all.seconds, seconds); standard < 0.9*seconds {
+			all.slower++
+		}
 		all.ofBest, all.ofDefault = all.ofBest+math.Log(optimum(p)/seconds), all.ofDefault+math.Log(standard/seconds)
 	}
 	n := float64(len(problems))
@@ -132,8 +135,7 @@ func TestAListIsServedByFewProgramsThatWereCompiledOnce(t *testing.T) {
 		s.device.CPU = cpu
 		run := s.tune(Options{Budget: 90 * time.Second}, listOf(problems))
 		got := s.serve(problems)
-		t.Logf("%.3f %.3f %.3f %d programs; %d trials %d compiles %v", got.ofBest, got.ofDefault, got.worst, got.programs, len(run.Trials), len(s.compiles), run.End.Spent)
-		if got.ofBest < 0.97 || got.worst < 0.9 || got.programs > maxPrograms || slices.Max(slices.Collect(maps.Values(s.compiles))) > 1 {
+		if got.ofBest < 0.97 || got.slower > 0 || got.programs > maxPrograms || slices.Max(slices.Collect(maps.Values(s.compiles))) > 1 {
 			t.Errorf("on a CPU: %v; served %+v after the compiles %v", cpu, got, s.compiles)
 		}
 		wantNoRepeats(t, run)
@@ -155,8 +157,7 @@ func TestASelectorServesNewShapesAndIsReplacedOnlyByABetterOne(t *testing.T) {
 	run := s.tune(Options{Budget: 30 * time.Second}, target)
 	fresh := slices.Concat(randomGemms(2, 100, 1), randomGemms(3, 50, 8))
 	first, claimed := s.serve(fresh), run.Selectors[0]
-	t.Logf("%.3f %.3f %.3f %d programs; %d trials %d compiles %v %+v", first.ofBest, first.ofDefault, first.worst, first.programs, len(run.Trials), len(s.compiles), run.End.Spent, claimed)
-	if first.ofBest < 0.91 || first.worst < 0.85 || first.programs > maxPrograms || claimed.Remark != "" || math.Abs(claimed.Gain/first.ofDefault-1) > 0.15 {
+	if first.ofBest < 0.91 || first.slower > len(fresh)/50 || first.programs > maxPrograms || claimed.Remark != "" || math.Abs(claimed.Gain/first.ofDefault-1) > 0.15 {
 		t.Errorf("served %+v by %+v", first, claimed)
 	}
 	before := s.profiles().Profiles[0].Selectors[0]

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/selector"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
@@ -42,7 +43,7 @@ func (s *selectorState) unverified() int {
 
 // selectorVariants is the number of variants that a group can afford to time at all its shapes.
 func (r *run) selectorVariants(g *group) int {
-	const shareOfTime, most = 0.15, 32
+	const shareOfTime, most = 0.15, 24
 	affordable := int(shareOfTime * g.share * r.budget.Seconds() / (r.fillCost(g) + r.awkwardCost(g, 1)/4))
 	return max(min(affordable, most, len(g.shapes)/3), len(g.members))
 }
@@ -166,8 +167,9 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 		if example == nil {
 			continue
 		}
+		family, _ := registry.Lookup(v.Family)
 		for i := range own {
-			own[i].Variant, programs = len(kept), union(programs, builds[i].programs)
+			own[i].Variant, own[i].Estimate, programs = len(kept), family.Estimator(r.device.Device, v.Config), union(programs, builds[i].programs)
 		}
 		kept, columns, state.examples = append(kept, v), append(columns, own...), append(state.examples, example)
 	}

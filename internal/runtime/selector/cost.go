@@ -1,11 +1,28 @@
 package selector
 
 import (
+	"math"
+
 	"github.com/blastune/blastune/kernels"
 )
 
 // dims restates a problem as a batch of m×n outputs that each sum k terms.
-type dims struct{ m, n, k, batch int }
+type dims struct {
+	m, n, k, batch int
+	// estimate is the family's own for a variant, or 0.
+	estimate float64
+}
+
+// Estimate is a family's rough time of one variant, in any unit. It may be nil.
+type Estimate func(kernels.Problem) float64
+
+func (e Estimate) dimsOf(p kernels.Problem) dims {
+	d := dimsOf(p)
+	if e != nil {
+		d.estimate = e(p)
+	}
+	return d
+}
 
 func dimsOf(p kernels.Problem) dims {
 	m, n, k, batch := max(p.Shape.M(), 1), max(p.Shape.N(), 1), max(p.Shape.K(), 1), max(p.Batch, 1)
@@ -18,7 +35,8 @@ func dimsOf(p kernels.Problem) dims {
 	return dims{m: n, n: 1, k: m, batch: batch}
 }
 
-// Tiling is how a variant seems to divide its outputs.
+// Tiling is how a variant seems to divide its outputs. It is zero if the family's estimate
+// accounts for that.
 type Tiling struct {
 	// M×N outputs make a tile, and the device works on Wave tiles at once.
 	M    int `json:"m"`
@@ -27,20 +45,23 @@ type Tiling struct {
 }
 
 // numTerms is the number of quantities in which a cost is linear.
-const numTerms = 9
+const numTerms = 10
 
 func (t Tiling) terms(d dims) [numTerms]float64 {
-	ceilDiv := func(a, b int) int { return (a + b - 1) / b }
-	count := ceilDiv(d.m, t.M) * ceilDiv(d.n, t.N) * d.batch
-	tiles, waves := float64(count), float64(ceilDiv(count, t.Wave))
 	m, n, k, batch := float64(d.m), float64(d.n), float64(d.k), float64(d.batch)
+	var tiles, waves, depth float64
+	if t != (Tiling{}) {
+		tiles = math.Ceil(m/float64(t.M)) * math.Ceil(n/float64(t.N)) * batch
+		waves, depth = math.Ceil(tiles/float64(t.Wave)), k
+	}
 	return [numTerms]float64{
-		1,         // the launches
+		1, // the launches
+		d.estimate,
 		waves * k, // the mainloop, if each tile has one work-group
 		tiles * k, // the mainloop, if K is split to fill the device
 		waves,     // prologues and epilogues
 		tiles,
-		k,             // the latency of a lone tile
+		depth,         // the latency of a lone tile
 		batch * m * k, // reading or packing the inputs
 		batch * n * k,
 		batch * m * n, // writing the output
@@ -49,7 +70,7 @@ func (t Tiling) terms(d dims) [numTerms]float64 {
 
 // Cost is a model of a variant's time.
 type Cost struct {
-	Tiling Tiling `json:"tiling"`
+	Tiling Tiling `json:"tiling,omitzero"`
 	// Weights holds the seconds for each unit of each term.
 	Weights [numTerms]float32 `json:"weights"`
 	// Least is the shortest time that the variant took.

@@ -13,7 +13,8 @@ import (
 type Column struct {
 	Variant int
 	// Seconds has an element for each problem, which is 0 where the choice was not timed.
-	Seconds []float64
+	Seconds  []float64
+	Estimate Estimate
 }
 
 // Fit makes a model of times that were taken at problems of one class. Columns
@@ -23,6 +24,7 @@ func Fit(d kernels.Device, problems []kernels.Problem, columns []Column) *Model 
 	for _, p := range problems {
 		m.Samples, m.places = append(m.Samples, Sample{Shape: p.Shape, Batch: p.Batch}), append(m.places, placeOf(p))
 	}
+	m.Spacing = spacingOf(m.places)
 	columns = slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return slices.Max(c.Seconds) <= 0 })
 	m.Choices = make([]Choice, len(columns))
 	var fitting sync.WaitGroup
@@ -33,6 +35,21 @@ func Fit(d kernels.Device, problems []kernels.Problem, columns []Column) *Model 
 	return m
 }
 
+func spacingOf(places []place) float32 {
+	const most = 100
+	sum := 0.0
+	for i, a := range places {
+		nearest := float64(most)
+		for j, b := range places {
+			if i != j {
+				nearest = min(nearest, a.sizes.SquaredDistance(b.sizes))
+			}
+		}
+		sum += nearest
+	}
+	return float32(max(sum/float64(max(len(places), 1)), 1))
+}
+
 // observation is one timing.
 type observation struct {
 	dims
@@ -40,17 +57,17 @@ type observation struct {
 }
 
 func fitChoice(units int, problems []kernels.Problem, column Column) Choice {
-	c := Choice{Variant: column.Variant, Errors: make([]byte, len(problems))}
+	c := Choice{Estimate: column.Estimate, Variant: column.Variant, Errors: make([]byte, len(problems))}
 	var timed []observation
 	for i, seconds := range column.Seconds {
 		if seconds > 0 {
-			c.Example, timed = i, append(timed, observation{dimsOf(problems[i]), seconds})
+			c.Example, timed = i, append(timed, observation{c.Estimate.dimsOf(problems[i]), seconds})
 		}
 	}
 	c.Cost = fitCost(units, timed)
 	for i, seconds := range column.Seconds {
 		if seconds > 0 {
-			e := math.Round(100 * math.Log(seconds/c.Cost.seconds(dimsOf(problems[i]))))
+			e := math.Round(100 * math.Log(seconds/c.Cost.seconds(c.Estimate.dimsOf(problems[i]))))
 			c.Errors[i] = byte(min(max(noError+e, 1), 255))
 		}
 	}
@@ -98,6 +115,12 @@ func fitCost(units int, timed []observation) Cost {
 			break
 		}
 	}
+	// A tiling has so much freedom that it also fits noise, so it must do clearly better
+	// than the family's estimate alone.
+	const clearlyBetter = 0.6
+	if c, loss := fitWeights(Tiling{}, timed); timed[0].estimate > 0 && least > clearlyBetter*loss {
+		best = c
+	}
 	best.Least = float32(floor)
 	return best
 }
@@ -127,7 +150,7 @@ func HeldOut(d kernels.Device, problems []kernels.Problem, columns []Column) []f
 	for fold := range folds {
 		training := make([]Column, len(columns))
 		for n, c := range columns {
-			training[n] = Column{Variant: n, Seconds: slices.Clone(c.Seconds)}
+			training[n] = Column{Estimate: c.Estimate, Variant: n, Seconds: slices.Clone(c.Seconds)}
 			for i := fold; i < len(problems); i += folds {
 				training[n].Seconds[i] = 0
 			}

@@ -21,6 +21,8 @@ const format = 1
 type Model struct {
 	Format  int      `json:"format"`
 	Samples []Sample `json:"samples"`
+	// Spacing is the mean squared distance from a sample to the next.
+	Spacing float32  `json:"spacing"`
 	Choices []Choice `json:"choices"`
 
 	// places holds a place for each sample.
@@ -50,6 +52,8 @@ type Choice struct {
 	// Errors has a byte for each sample: noError plus 100·ln(time/cost), or 0 if it was
 	// not timed there.
 	Errors []byte `json:"errors"`
+	// Estimate is not stored. It must be set again as it was for the fit.
+	Estimate Estimate `json:"-"`
 }
 
 const noError = 128
@@ -84,13 +88,16 @@ func Decode(text []byte, class kernels.Problem, variants int) (*Model, error) {
 	for _, c := range m.Choices {
 		t := c.Cost.Tiling
 		if c.Variant < 0 || c.Variant >= variants || c.Example < 0 || c.Example >= len(m.Samples) || len(c.Errors) != len(m.Samples) ||
-			min(t.M, t.N, t.Wave) < 1 || max(t.M, t.N, t.Wave) > 1<<30 || c.Cost.Least <= 0 {
+			t != (Tiling{}) && min(t.M, t.N, t.Wave) < 1 || c.Cost.Least <= 0 || m.Spacing <= 0 {
 			return nil, errors.New("its model is damaged")
 		}
 	}
 	for _, s := range m.Samples {
 		if err := s.In(class).Validate(); err != nil {
 			return nil, err
+		}
+		if slices.Contains(s.Shape.Sizes(), 0) {
+			return nil, errors.New("its model has an empty sample")
 		}
 		m.places = append(m.places, placeOf(s.In(class)))
 	}
@@ -105,14 +112,16 @@ type Prediction struct {
 	rank float64
 }
 
-// Predict lists the choices, the most promising first. Distance is that to the nearest
+// Predict lists the choices for a problem with no size of 0, the most promising first.
+// Distance is that to the nearest
 // sample, as in nearness.Distance.
 func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float64) {
 	const (
 		// otherAlignment is added to the squared distance of a sample that is aligned otherwise.
 		otherAlignment = 2.0
-		// trustInCost is the weight of an error of 0: that of a sample some 3 doublings away.
-		trustInCost = 1e-3
+		// trustInCost is the weight of an error of 0: that of two samples at the usual
+		// spacing. A single timing is too noisy to overrule the cost model.
+		trustInCost = 0.25
 		// A choice is taken as slower by this much times the squared distance to its nearest
 		// sample, and ranked last if no sample of it is aligned as p is.
 		doubtPerSquare, unseenAlignment = 0.015, 100.0
@@ -125,7 +134,7 @@ func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float6
 		if distance = min(distance, squares[i]); sample.alignment != at.alignment {
 			squares[i] += otherAlignment
 		}
-		softened := 1 + squares[i]
+		softened := 1 + squares[i]/float64(m.Spacing)
 		weights[i] = 1 / (softened * softened * softened)
 	}
 	ranked = make([]Prediction, len(m.Choices))
@@ -143,6 +152,9 @@ func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float6
 			if m.places[i].alignment == at.alignment {
 				doubt = 0
 			}
+		}
+		if d.estimate = 0; c.Estimate != nil {
+			d.estimate = c.Estimate(p)
 		}
 		seconds := c.Cost.seconds(d) * math.Exp(sum/total/100)
 		ranked[n] = Prediction{Choice: c, Seconds: seconds, rank: math.Log(seconds) + doubt + doubtPerSquare*nearest}

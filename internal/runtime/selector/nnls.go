@@ -32,7 +32,7 @@ func (e *normalEquations) solveNonNegative() (x vector) {
 			for j := range x {
 				slope -= e.gram[max(i, j)][min(i, j)] * x[j]
 			}
-			if slope /= math.Sqrt(e.gram[i][i]); !free[i] && !dropped[i] && slope > steepest {
+			if slope /= math.Sqrt(e.gram[i][i]); e.gram[i][i] > 0 && !free[i] && !dropped[i] && slope > steepest {
 				next, steepest = i, slope
 			}
 		}

@@ -75,7 +75,7 @@ func TestADamagedModelIsRefused(t *testing.T) {
 	for want, damage := range map[string]func(*Model){
 		"format 2":       func(m *Model) { m.Format = 2 },
 		"damaged":        func(m *Model) { m.Choices[0].Variant = len(tiles) },
-		"is damaged":     func(m *Model) { m.Choices[0].Cost.Tiling.M = 0 },
+		"is damaged":     func(m *Model) { m.Choices[0].Cost.Tiling.M = -1 },
 		"model is dama":  func(m *Model) { m.Samples = m.Samples[1:] },
 		"not suit gemm:": func(m *Model) { m.Samples[0].Shape = kernels.N(5) },
 	} {
