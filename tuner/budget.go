@@ -138,13 +138,28 @@ func (r *run) confirmCost(s *shape) float64 {
 // ownShapeCost is the expected wall time of verifying a winner at its shape. The host
 // makes and judges every element, on all cores.
 func (r *run) ownShapeCost(s *shape) float64 {
-	const perElement, fixed = 5e-8, 0.03
-	p := s.key.Problem
-	elements := p.Bytes() / float64(max(p.Precision.Size(), 1))
-	if p.Bytes() <= worker.HugeBytes {
-		elements *= 2
+	if s.hostCost == 0 {
+		s.hostCost = r.hostCost(s.key.Problem)
 	}
-	return fixed/float64(r.machine.Compilers()) + elements*perElement/float64(runtime.GOMAXPROCS(0)) + 2*r.seconds(s)
+	return s.hostCost + 2*r.seconds(s)
+}
+
+func (r *run) hostCost(p kernels.Problem) float64 {
+	// The oracle has quick loops for the real inputs of a product.
+	const perElement, perQuickElement, fixed = 7e-8, 1.5e-8, 0.05
+	seconds := 0.0
+	for _, o := range p.Operands() {
+		elements := float64(o.Rows) * float64(o.Cols) * float64(max(p.Batch, 1))
+		if o.Access == kernels.Read && (p.Op == kernels.Gemm || p.Op == kernels.Gemv) && !p.Precision.IsComplex() {
+			seconds += elements * perQuickElement
+		} else {
+			seconds += elements * perElement
+		}
+		if p.Bytes() <= worker.HugeBytes {
+			seconds += elements * perElement
+		}
+	}
+	return fixed/float64(r.machine.Compilers()) + seconds/float64(runtime.GOMAXPROCS(0))
 }
 
 // awkwardCost is the expected wall time of putting some of a group's variants through the
@@ -155,16 +170,22 @@ func (r *run) awkwardCost(g *group, variants int) float64 {
 	return (each*float64(variants) + r.compileCost.mean()*float64(programs)) / float64(r.machine.Compilers())
 }
 
-// reserve is the time, in seconds, that concluding would take now.
+// reserve is the time, in seconds, that concluding would take now. Incumbents that stay are
+// verified last, and may use some of the grace.
 func (r *run) reserve() (seconds float64) {
+	forIncumbents := 0.0
 	for _, g := range r.groups {
 		winners := 0
 		for _, s := range g.shapes {
 			if s.sample || s.settled || !s.raced() {
 				continue
 			}
-			winners, seconds = winners+1, seconds+r.confirmCost(s)+r.ownShapeCost(s)
-			if s.calls > 0 {
+			if t := s.incumbent(); t == nil || t.seconds > (1+2*margin)*s.bar() {
+				winners, seconds = winners+1, seconds+r.ownShapeCost(s)
+			} else if s.needsChecks(t) {
+				forIncumbents += r.ownShapeCost(s)
+			}
+			if seconds += r.confirmCost(s); s.calls > 0 {
 				seconds += mixRuns * r.seconds(s)
 			}
 		}
@@ -172,8 +193,9 @@ func (r *run) reserve() (seconds float64) {
 			variants := r.selectorVariants(g)
 			winners, seconds = winners+variants, seconds+float64(variants)*r.fillCost(g)
 		}
-		seconds += r.awkwardCost(g, winners)
+		seconds += r.awkwardCost(g, max(winners, len(g.members)))
 	}
+	seconds += max(forIncumbents-r.grace.Seconds()/4, 0)
 	if r.target.Calls != nil {
 		seconds += r.mixBudget()
 	}

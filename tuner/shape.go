@@ -35,6 +35,8 @@ type shape struct {
 	// recalled holds what earlier runs found, fastest first.
 	recalled []results.Trial
 
+	// hostCost caches a part of run.ownShapeCost.
+	hostCost float64
 	// verdict is the result of the last final round, or nil.
 	verdict *verdict
 	// settled is set once the shape has an outcome, or has been given up.

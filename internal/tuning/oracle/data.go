@@ -33,10 +33,13 @@ func (c Case) initial(operand, batch int) matrix {
 		return m
 	}
 	f := formatOf(o.Precision)
-	m.at = c.Data.draw(f, o.Cols, mix64(mix64(c.Seed+uint64(operand)+1)+uint64(batch)))
+	key := mix64(mix64(c.Seed+uint64(operand)+1) + uint64(batch))
+	m.at = c.Data.draw(f, o.Cols, key)
 	if r := routines[c.Op]; r.input != nil && (r.keepsInput == nil || !r.keepsInput(c)) {
 		shaped := r.input(c, operand, m).at
 		m.at = func(i, j int) complex128 { return f.round(shaped(i, j)) }
+	} else if c.Data == Integers && !f.complex {
+		m.integers = &integers{key: key, down: uint64(o.Cols) * golden, across: golden, values: integersOf(f)}
 	}
 	return m
 }
@@ -46,6 +49,13 @@ var (
 	// The 16-bit types hold integers only up to 2,048 or 256.
 	halfIntegers = [8]float64{1, -1, 1, -1, 1, -1, 1, -1}
 )
+
+func integersOf(f format) *[8]float64 {
+	if f.float.Half() {
+		return &halfIntegers
+	}
+	return &smallIntegers
+}
 
 func (d Data) draw(f format, cols int, key uint64) func(i, j int) complex128 {
 	if d != Integers {
@@ -60,11 +70,9 @@ func (d Data) draw(f format, cols int, key uint64) func(i, j int) complex128 {
 			return complex(part(bits), 0)
 		}
 	}
-	re, im := &smallIntegers, &[8]float64{}
+	re, im := integersOf(f), &[8]float64{}
 	if f.complex {
 		im = re
-	} else if f.float.Half() {
-		re = &halfIntegers
 	}
 	return func(i, j int) complex128 {
 		bits := mix64(key + uint64(i*cols+j)*golden)

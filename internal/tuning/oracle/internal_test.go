@@ -130,3 +130,20 @@ func BenchmarkResident(b *testing.B) {
 		cltest.Check(b, r.Release())
 	}
 }
+
+func TestTheQuickLoopsOverIntegersAgreeWithTheGeneralOnes(t *testing.T) {
+	c := Plain(kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(5, 7, 11), Form: kernels.TransB}, Integers)
+	quick := product{2, c.initial(0, 0), c.initial(1, 0).asB(c.Form)}
+	if quick.left.integers == nil || quick.right.integers == nil {
+		t.Fatal("the operands have no formula")
+	}
+	general := quick
+	general.left.integers = nil
+	out, weights := &output{Operand: &place(c)[2]}, []float64{3, 5, 7, 11, 13, 17, 19}
+	if a, b := out.weightedRowSums(quick, weights, 2, 9), out.weightedRowSums(general, weights, 2, 9); !slices.Equal(a, b) {
+		t.Errorf("row sums: %v and %v", a, b)
+	}
+	if a, b := (&result{products: []product{quick}}).at(3, 4), (&result{products: []product{general}}).at(3, 4); a != b {
+		t.Errorf("an element: %v and %v", a, b)
+	}
+}

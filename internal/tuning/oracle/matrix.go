@@ -12,6 +12,8 @@ type matrix struct {
 	at         func(i, j int) complex128
 	// nonzero, if set, spares a product the columns of a row where at gives 0.
 	nonzero span
+	// integers, if set, gives the same elements as at, sooner.
+	integers *integers
 }
 
 // span gives a range of columns for each row. A nil span covers all.
@@ -40,7 +42,7 @@ func triangleOf(f kernels.Form, cols int) span {
 // op transposes and conjugates the matrix, as asked.
 func (m matrix) op(transpose, conjugate bool) matrix {
 	if at := m.at; transpose {
-		m = matrix{rows: m.cols, cols: m.rows, at: func(i, j int) complex128 { return at(j, i) }}
+		m = matrix{rows: m.cols, cols: m.rows, integers: m.integers.transposed(), at: func(i, j int) complex128 { return at(j, i) }}
 	}
 	if at := m.at; conjugate {
 		m.at = func(i, j int) complex128 { return cmplx.Conj(at(i, j)) }

@@ -127,41 +127,20 @@ func (o *Operand) fill(values func(batch int) matrix) {
 	for at := range o.gaps() {
 		o.format.store(o.Data, at, o.poison)
 	}
-	var integers encodedIntegers
-	for i := range integers {
-		integers[i] = o.format.encode(float64(i-len(integers)/2), o.poison)
-	}
 	parallel(o.batches, o.Rows*o.Cols, func(from, to int) {
 		for batch := from; batch < to; batch++ {
-			value := values(batch).at
+			m := values(batch)
 			parallel(o.Rows, o.Cols, func(from, to int) {
+				if m.integers != nil {
+					m.integers.fillRows(o, batch, from, to)
+					return
+				}
 				for row := from; row < to; row++ {
-					o.fillRow(batch, row, value, &integers)
+					for col := range o.Cols {
+						o.Set(batch, row, col, m.at(row, col))
+					}
 				}
 			})
 		}
 	})
-}
-
-// encodedIntegers holds the bits of the integers from −8 to 7. Encoding a 16-bit type
-// takes longer than drawing the number, and the largest cases hold only these.
-type encodedIntegers [16]uint64
-
-// fillRow is [Operand.Set] for a whole row.
-func (o *Operand) fillRow(batch, row int, value func(i, j int) complex128, integers *encodedIntegers) {
-	f, at := o.format, o.address(batch, row, 0)
-	store := func(v float64) {
-		if n := int(v) + len(integers)/2; v != 0 && float64(int(v)) == v && uint(n) < uint(len(integers)) {
-			f.store(o.Data, at, integers[n])
-		} else {
-			f.store(o.Data, at, f.encode(v, o.poison))
-		}
-		at += f.part
-	}
-	for col := range o.Cols {
-		v := value(row, col)
-		if store(real(v)); f.complex {
-			store(imag(v))
-		}
-	}
 }

@@ -67,6 +67,10 @@ func (r *result) at(i, j int) (s sum) {
 			continue
 		}
 		from, to := p.left.nonzero.of(i, p.left.cols)
+		if p.left.integers != nil && p.right.integers != nil && to-from < longSum {
+			s = s.plus(p.left.integers.dot(p.right.integers, i, j, from, to).times(p.scale))
+			continue
+		}
 		s = s.plus(total(from, to, func(k int) complex128 { return p.left.at(i, k) * p.right.at(k, j) }).times(p.scale))
 	}
 	return s

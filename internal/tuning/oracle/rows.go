@@ -39,7 +39,9 @@ func (o *output) mismatchedRows() []bool {
 // weightedRowSums gives each row's weighted sum over a range of the product's depth. Running
 // sums along a row of the right matrix serve every row's span at once.
 func (o *output) weightedRowSums(p product, weights []float64, from, to int) []sum {
-	// The largest checks spend their time in this loop, so it keeps only what it needs.
+	if p.left.integers != nil && p.right.integers != nil && o.touched == nil {
+		return p.left.integers.weightedRowSums(p.right.integers, o.Rows, weights, from, to)
+	}
 	type partial struct {
 		value   complex128
 		squares float64

@@ -34,6 +34,9 @@ func (s sum) times(factor complex128) sum {
 	return s
 }
 
+// longSum terms repay splitting one sum over the cores.
+const longSum = 64 * minStepsPerGoroutine
+
 // total adds the terms from one index up to another, on all cores if there are many.
 func total(from, to int, of func(k int) complex128) (s sum) {
 	add := func(lo, hi int) (s sum) {
@@ -42,7 +45,7 @@ func total(from, to int, of func(k int) complex128) (s sum) {
 		}
 		return s
 	}
-	if to-from < 16*minStepsPerGoroutine {
+	if to-from < longSum {
 		return add(0, to-from)
 	}
 	for _, part := range parallelMap(to-from, 1, add) {

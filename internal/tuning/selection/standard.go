@@ -30,6 +30,10 @@ func Standard(d kernels.Device) []kernels.Problem {
 	for _, precision := range precisions {
 		for _, op := range ops {
 			p := kernels.Problem{Op: op, Precision: precision, Shape: TuningShapes(d, op)[0]}
+			if op.Level() == 1 {
+				// This outgrows the caches too, and takes the host a quarter of the time to verify.
+				p.Shape = kernels.N(min(p.Shape.N(), 1<<24))
+			}
 			for _, p.Form = range append([]kernels.Form{0}, forms[op]...) {
 				if Refusal(d, p) == nil {
 					problems = append(problems, p)

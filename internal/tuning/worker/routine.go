@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -118,39 +119,50 @@ func (r *routine) screen() error {
 }
 
 // screeningCases gives an exact and a rounded case that run all of the programs. A family
-// may generate another program at another shape, so it tries the oracle's moderate
-// shape, then the job's own shape cut down to that, and then the job's own.
+// may generate another program at another shape. So if the oracle's moderate shape does
+// not do, it takes the smallest that does among the job's own with some sizes cut down.
 func (r *routine) screeningCases(programs []plan.Source) []oracle.Case {
-	both := func(p kernels.Problem) []oracle.Case {
-		return []oracle.Case{oracle.Plain(p, oracle.Integers), oracle.Plain(p, oracle.Mantissas)}
-	}
 	runsAll := func(c oracle.Case) bool {
 		used := r.programsFor(oracle.Request(r.engine, c))
 		return !slices.ContainsFunc(programs, func(s plan.Source) bool { return !slices.Contains(used, s) })
 	}
 	p, moderate := r.job.Problem, oracle.Screening(r.job.Problem)
-	if len(moderate) == 0 {
-		return both(p)
-	}
-	if runsAll(moderate[0]) {
-		return moderate
-	}
-	if small := cutDown(p, moderate[0].Problem); small.Validate() == nil && runsAll(both(small)[0]) {
-		return both(small)
-	}
-	return both(p)
-}
-
-// cutDown shrinks each size of p that exceeds limit's, and keeps its alignment.
-func cutDown(p, limit kernels.Problem) kernels.Problem {
-	sizes := p.Shape.Sizes()
-	for i, most := range limit.Shape.Sizes() {
-		if sizes[i] > most {
-			sizes[i] -= (sizes[i] - most) / plan.MaxAlign * plan.MaxAlign
+	if len(moderate) > 0 {
+		if runsAll(moderate[0]) {
+			return moderate
+		}
+		smaller := cutDown(p, moderate[0].Problem)
+		if i := slices.IndexFunc(smaller, func(q kernels.Problem) bool { return runsAll(oracle.Plain(q, oracle.Integers)) }); i >= 0 {
+			p = smaller[i]
 		}
 	}
-	p.Shape, p.Batch = kernels.ShapeOf(sizes...), min(p.Batch, limit.Batch)
-	return p
+	if p.Bytes() > HugeBytes {
+		return []oracle.Case{oracle.Plain(p, oracle.Integers)}
+	}
+	return []oracle.Case{oracle.Plain(p, oracle.Integers), oracle.Plain(p, oracle.Mantissas)}
+}
+
+// cutDown lists problems like p, the smallest first. Each size is p's own, or else limit's or
+// 16 times that with the alignment of p's.
+func cutDown(p, limit kernels.Problem) (smaller []kernels.Problem) {
+	const larger, choices = 16, 3
+	own, most := p.Shape.Sizes(), limit.Shape.Sizes()
+	for n := range choices * choices * choices {
+		sizes := slices.Clone(own)
+		for i := range sizes {
+			if bound := [choices]int{most[i], larger * most[i], own[i]}[n%choices]; sizes[i] > bound {
+				sizes[i] -= (sizes[i] - bound) / plan.MaxAlign * plan.MaxAlign
+			}
+			n /= choices
+		}
+		q := p
+		q.Shape, q.Batch = kernels.ShapeOf(sizes...), min(p.Batch, limit.Batch)
+		if q.Validate() == nil && !slices.Contains(smaller, q) {
+			smaller = append(smaller, q)
+		}
+	}
+	slices.SortStableFunc(smaller, func(a, b kernels.Problem) int { return cmp.Compare(a.Bytes(), b.Bytes()) })
+	return smaller
 }
 
 func (r *routine) checkAwkward() error {
