@@ -14,9 +14,9 @@ const (
 	fewUses = 64
 	// From largeEdge on, packing once for all work-groups repays its launch.
 	largeEdge = 768
-	// largeBlockK is the block of K in a large product. It is no power of two, so that the
-	// rows of a packed panel of A fall in different sets of the cache.
-	largeBlockK = 384
+	// A large product's block of B is long, so that C is loaded and stored seldom, and has
+	// enough panels that their tiles can prefetch all of A's next one.
+	largeBlockN, largeBlockK = 128, 512
 	// blockBytes is the size of a block of B: a part of a usual L2 cache.
 	blockBytes = 256 << 10
 )
@@ -61,20 +61,13 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 		whole := p
 		whole.PackA, whole.PackB, whole.Prefetch = packedGlobal, packedGlobal, 2
 		long := whole
-		long.BlockN, long.BlockK, long.GroupsPerUnit = largeBlockN(t), min(largeBlockK, family.PowerOfTwo(k, 16, 512)), 4
+		long.BlockN, long.BlockK, long.GroupsPerUnit = family.Shrink(largeBlockN, n, 32), family.Shrink(largeBlockK, k, 16), 4
 		if min(m, n) >= largeEdge && k >= largeEdge/2 {
 			p, long = long, p
 		}
 		list = append(list, p, whole, long)
 	}
 	return list
-}
-
-// largeBlockN makes a large product's block of B take about a third of the L2 cache, which
-// CPU drivers report as their local memory. With fewer columns, A's panels are used too briefly.
-func largeBlockN(t family.Target) int {
-	const least, most = 128, 512
-	return family.Shrink(family.PowerOfTwo(localSize(t)/4/largeBlockK, least, most), t.Shape.N(), 32)
 }
 
 // registerTiles lists the tiles that fit the registers, by the time that they take for the
