@@ -28,6 +28,18 @@ func bareLaunch(b *testing.B, h *blas.Handle, served blas.Choice) func() error {
 		switch arg := arg.(type) {
 		case plan.Int:
 			args = append(args, cl.ScalarArg(int32(arg)))
+		case plan.Ints:
+			var lanes [len(arg)]int32
+			for i, v := range arg {
+				lanes[i] = int32(v)
+			}
+			args = append(args, cl.RawArg(cl.Bytes(lanes[:])))
+		case plan.Longs:
+			var lanes [len(arg)]int64
+			for i, v := range arg {
+				lanes[i] = int64(v)
+			}
+			args = append(args, cl.RawArg(cl.Bytes(lanes[:])))
 		case plan.Long:
 			args = append(args, cl.ScalarArg(int64(arg)))
 		case plan.Scalar:

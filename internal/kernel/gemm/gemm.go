@@ -56,16 +56,29 @@ func (c call) on(device kernels.Device) family.Target {
 	return family.Target{Device: device, Problem: c.Problem}
 }
 
-// args lists the sizes, the scalars, the matrices and any bias or guard, with which every gemm kernel's parameters begin.
-func (c call) args() []plan.Arg {
-	args := []plan.Arg{plan.Int(c.Shape.M()), plan.Int(c.Shape.N()), plan.Int(c.Shape.K()), c.Scalar(0), c.beta}
-	for i, operand := range c.operands {
-		args = append(args, operand, plan.Long(c.Layouts[i].Stride), plan.Long(c.Layouts[i].BatchStride))
+// args lists the "parameters" of kernel.cl, with which both of its kernels begin.
+func (c call) args(d design, s schedule, partials plan.Ref) []plan.Arg {
+	a, b, result := c.Layouts[0], c.Layouts[1], c.Layouts[2]
+	var sizes plan.Ints
+	for i, size := range [...]int{
+		c.Shape.M(), c.Shape.N(), c.Shape.K(), max(c.Batch, 1), c.alignedBits(),
+		min(d.RasterGroup, family.CeilDiv(c.Shape.M(), d.M)), s.wholeTiles, s.wholeGroups, s.firstSplitGroup,
+		s.splitTiles, s.tileStride, s.iterationsPerGroup,
+	} {
+		sizes[i] = plan.Int(size)
 	}
+	var strides plan.Longs
+	for i, stride := range [...]int{
+		a.Stride, b.Stride, result.Stride, a.BatchStride, b.BatchStride, result.BatchStride,
+		c.Layouts[family.BiasOperand].Stride, c.guard.maximaStride,
+	} {
+		strides[i] = plan.Long(stride)
+	}
+	args := []plan.Arg{sizes, strides, c.Scalar(0), c.beta, c.operands[0], c.operands[1], c.operands[2]}
 	if c.Form.Has(kernels.Bias) {
-		args = append(args, c.bias, plan.Long(c.Layouts[family.BiasOperand].Stride))
+		args = append(args, c.bias)
 	}
-	return append(args, c.guard.args()...)
+	return append(append(args, c.guard.args()...), partials)
 }
 
 // aligned reports whether every row of the i-th matrix starts at a multiple of 16 bytes.
@@ -74,9 +87,9 @@ func (c call) aligned(i int) bool {
 }
 
 // alignedBits has bit i set if the i-th matrix is aligned.
-func (c call) alignedBits() (bits plan.Int) {
+func (c call) alignedBits() (bits int) {
 	for i := range c.operands {
-		bits |= family.Flag(c.aligned(i)) << i
+		bits |= int(family.Flag(c.aligned(i))) << i
 	}
 	return bits
 }
@@ -100,23 +113,18 @@ func (c call) launch(device kernels.Device, d design, program plan.Source, sourc
 	if s.splitTiles > 0 {
 		partials, counters = c.steps.Reserve(s.slots()*fragments, fragmentBytes), plan.Ref{Slot: plan.CounterSlot, Size: 4}
 	}
-	args := func(more ...plan.Arg) []plan.Arg {
-		return append(append(c.args(), c.alignedBits(), partials,
-			plan.Int(min(d.RasterGroup, family.CeilDiv(c.Shape.M(), d.M))), plan.Int(s.wholeTiles), plan.Int(s.wholeGroups),
-			plan.Int(s.firstSplitGroup), plan.Int(s.splitTiles), plan.Int(s.tileStride), plan.Int(s.iterationsPerGroup)), more...)
-	}
-	var more []plan.Arg
+	args := c.args(d, s, partials)
 	if source.ReducesInLaunch() {
-		more = append(more, counters)
+		args = append(args, counters)
 	}
 	if d.persistent {
-		more = append(more, tensorMaps, plan.Int(max(c.Batch, 1)))
+		args = append(args, tensorMaps)
 	}
-	c.steps.Launch(program, "gemm", s.groups(), d.threads, args(more...)...)
+	c.steps.Launch(program, "gemm", s.groups(), d.threads, args...)
 	if s.splitTiles > 0 && !source.ReducesInLaunch() {
 		group := family.GroupSize(device, source.MaxReduceGroup())
 		lanes := reduceLanes(group, fragments, s.partsPerTile())
-		c.steps.Launch(program, "reduce_split_k", s.splitTiles*fragments/(group/lanes), group, args(plan.Int(lanes))...)
+		c.steps.Launch(program, "reduce_split_k", s.splitTiles*fragments/(group/lanes), group, append(c.args(d, s, partials), plan.Int(lanes))...)
 	}
 	return c.steps
 }

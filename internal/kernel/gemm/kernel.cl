@@ -50,31 +50,32 @@ INLINE long offset_b(int col, int k, long ld) { return {{if .B.KMajor}}col * ld 
 {{- end}}
 
 {{- define "parameters" -}}
-int m, int n, int k, num alpha, num beta,
-    // Each matrix has an offset, a leading dimension and the stride of its batch.
-    const __global elem_a* a, long a_offset, long lda, long a_stride,
-    const __global elem_b* b, long b_offset, long ldb, long b_stride,
-    __global elem* c, long c_offset, long ldc, long c_stride,
+int16 sizes, long8 strides, num alpha, num beta,
+    const __global elem_a* a, long a_offset, const __global elem_b* b, long b_offset, __global elem* c, long c_offset,
     {{- if .Epilogue.Bias}}
-    const __global elem* bias, long bias_offset, long bias_inc,
+    const __global elem* bias, long bias_offset,
     {{- end}}
     {{- if .RunsIf}}
     // The kernel runs only if A and B are {{.RunsIf}}.
     const __global uint* nonfinite, long nonfinite_offset,
     {{- end}}
     {{- if .Scaled}}
-    const __global uint* row_maxima, long row_maxima_offset, const __global uint* col_maxima, long col_maxima_offset, long maxima_stride,
+    const __global uint* row_maxima, long row_maxima_offset, const __global uint* col_maxima, long col_maxima_offset,
     {{- end}}
-    // Bits 0, 1 and 2 are set if the rows of A, B and C are aligned for vectors.
-    uint aligned,
-    __global fragment_vector* partials, long partials_offset,
-    uint raster_group, uint whole_tiles, uint whole_groups,
-    uint first_split_group, uint split_tiles, uint tile_stride, uint iterations_per_group
+    __global fragment_vector* partials, long partials_offset
 {{- end}}
 
-{{- define "schedule" -}}
-const schedule s = {CEIL_DIV(m, TILE_M), CEIL_DIV(n, TILE_N), CEIL_DIV(k, TILE_K), raster_group, whole_tiles, whole_groups,
-                      first_split_group, split_tiles, tile_stride, iterations_per_group};
+{{- define "unpack" -}}
+// Each argument adds to the cost of a launch, so the integers come in two vectors.
+  const int m = sizes.s0, n = sizes.s1, k = sizes.s2, batch = sizes.s3;
+  // Bits 0, 1 and 2 are set if the rows of A, B and C are aligned to 16 bytes.
+  const uint aligned = sizes.s4;
+  const schedule s = {.tiles_m = CEIL_DIV(m, TILE_M), .tiles_n = CEIL_DIV(n, TILE_N), .iterations = CEIL_DIV(k, TILE_K),
+                      .raster_group = sizes.s5, .whole_tiles = sizes.s6, .whole_groups = sizes.s7, .first_split_group = sizes.s8,
+                      .split_tiles = sizes.s9, .tile_stride = sizes.sa, .iterations_per_group = sizes.sb};
+  // Each matrix has a leading dimension, and the stride of its batch.
+  const long lda = strides.s0, ldb = strides.s1, ldc = strides.s2, a_stride = strides.s3, b_stride = strides.s4, c_stride = strides.s5;
+  const long bias_inc = strides.s6, maxima_stride = strides.s7;
 {{- end}}
 
 {{- define "output" -}}
@@ -94,7 +95,7 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
     {{- if .ReducesInLaunch}},
     __global uint* counters, long counters_offset{{end}}
     {{- if .Persistent}},
-    __global char* tensor_maps, long tensor_maps_offset, int batch{{end}}) {
+    __global char* tensor_maps, long tensor_maps_offset{{end}}) {
   __local uint4 local_vectors[{{.LocalBytes}} / 16] __attribute__((aligned(128)));
   __local char* const shared = (__local char*)local_vectors;
   {{- if .ReducesInLaunch}}
@@ -103,7 +104,7 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   {{- if .RunsIf}}
   if ({{if not .Scaled}}!{{end}}nonfinite[nonfinite_offset]) return;
   {{- end}}
-  {{template "schedule"}}
+  {{template "unpack"}}
   a += a_offset, b += b_offset, partials += partials_offset;
   work w = first_work(&s);
   {{- if .Persistent}}
@@ -158,9 +159,9 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
 // order and updates C. `lanes` work-items share the parts of each fragment.
 __kernel void reduce_split_k({{template "parameters" .}}, uint lanes) {
   __local fragment_vector lane_sums[{{.MaxReduceGroup}}];
-  {{template "schedule"}}
+  {{template "unpack"}}
   const uint across = get_local_size(0) / lanes, lane = thread_id() / across, groups_per_tile = FRAGMENTS * HOLDERS / across;
-  const uint tile = whole_tiles + (uint)get_group_id(0) / groups_per_tile;
+  const uint tile = s.whole_tiles + (uint)get_group_id(0) / groups_per_tile;
   const uint index = (uint)get_group_id(0) % groups_per_tile * across + thread_id() % across;
   const tile_place at = place_tile(&s, tile);
   const tile_parts parts = parts_of(&s, tile);

@@ -102,7 +102,7 @@ func (b block) partsBytes() float64 {
 func (b block) within(bytes int, triangle bool) (block, bool) {
 	// Under these sizes the passes and the launches take longer than strict f32.
 	const deepK, leastK, leastEdge, tileEdge = 2048, 256, 1024, 128
-	cut, pieces := b, block{1, 1, 1, 1}
+	cut, piecesM, piecesN, piecesK := b, 1, 1, 1
 	divide := func(size int, pieces *int) int {
 		*pieces += 1 + *pieces/8
 		return family.RoundUp(family.CeilDiv(size, *pieces), tileEdge)
@@ -112,14 +112,14 @@ func (b block) within(bytes int, triangle bool) (block, bool) {
 		case cut.matrices > 1:
 			cut.matrices = family.CeilDiv(cut.matrices, 2)
 		case cut.k > deepK:
-			cut.k = divide(b.k, &pieces.k)
+			cut.k = divide(b.k, &piecesK)
 		// The kernel finds the diagonal of a triangle from the first row and column.
 		case !triangle && cut.m > leastEdge && cut.m >= cut.n:
-			cut.m = divide(b.m, &pieces.m)
+			cut.m = divide(b.m, &piecesM)
 		case !triangle && cut.n > leastEdge:
-			cut.n = divide(b.n, &pieces.n)
+			cut.n = divide(b.n, &piecesN)
 		case cut.k > leastK:
-			cut.k = divide(b.k, &pieces.k)
+			cut.k = divide(b.k, &piecesK)
 		default:
 			return cut, false
 		}
@@ -259,7 +259,7 @@ const (
 func (g guard) args() []plan.Arg {
 	switch g.runs {
 	case ifFinite:
-		return []plan.Arg{g.nonfinite, g.rowMaxima, g.colMaxima, plan.Long(g.maximaStride)}
+		return []plan.Arg{g.nonfinite, g.rowMaxima, g.colMaxima}
 	case ifNonfinite:
 		return []plan.Arg{g.nonfinite}
 	}

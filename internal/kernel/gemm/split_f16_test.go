@@ -42,12 +42,8 @@ func TestSplitF16CoversAnySizeWithinTheScratchLimit(t *testing.T) {
 		var products float64
 		for _, step := range p.Steps[:len(p.Steps)-1] {
 			if l, _ := step.(plan.Launch); l.Kernel == "gemm" {
-				volume := 1.0
-				for _, arg := range []plan.Arg{l.Args[0], l.Args[1], l.Args[2], l.Args[len(l.Args)-1]} { // m, n, k and the batch
-					size, _ := arg.(plan.Int)
-					volume *= float64(size)
-				}
-				products += volume
+				sizes, _ := l.Args[0].(plan.Ints) // m, n, k and the batch come first
+				products += float64(sizes[0] * sizes[1] * sizes[2] * sizes[3])
 			}
 		}
 		if 2*products != r.Flops() {

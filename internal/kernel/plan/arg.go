@@ -2,7 +2,7 @@ package plan
 
 import "github.com/blastune/blastune/kernels"
 
-// Arg is a kernel argument: a Ref, an Int, a Long or a Scalar.
+// Arg is a kernel argument: a Ref, an Int, a Long, a vector of either, or a Scalar.
 type Arg interface{ isArg() }
 
 // Slot names a buffer: the call's operand of that index, or one of the engine's.
@@ -49,6 +49,13 @@ type Int int
 // Long is a 64-bit argument.
 type Long int
 
+// Ints and Longs are an int16 and a long8 argument. NVIDIA's driver spends about 50 ns of
+// each launch on each argument, whatever its size, so a kernel with many packs them.
+type (
+	Ints  [16]Int
+	Longs [8]Long
+)
+
 // Scalar is one of the call's scalars, or a constant, in a given precision. A
 // real precision drops the imaginary part.
 type Scalar struct {
@@ -71,4 +78,6 @@ func (r Request) Constant(v complex128) Scalar {
 func (Ref) isArg()    {}
 func (Int) isArg()    {}
 func (Long) isArg()   {}
+func (Ints) isArg()   {}
+func (Longs) isArg()  {}
 func (Scalar) isArg() {}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math/cmplx"
+	"slices"
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/kernel/plan"
@@ -29,6 +30,10 @@ func bindingOf(args []plan.Arg) (b binding) {
 			b.values = append(b.values, cl.ScalarArg(int32(arg)))
 		case plan.Long:
 			b.values = append(b.values, cl.ScalarArg(int64(arg)))
+		case plan.Ints:
+			b.values = append(b.values, vectorArg[int32](arg[:]))
+		case plan.Longs:
+			b.values = append(b.values, vectorArg[int64](arg[:]))
 		case plan.Scalar:
 			b.scalars = append(b.scalars, placed[plan.Scalar]{len(b.values), arg})
 			b.values = append(b.values, cl.Arg{})
@@ -38,6 +43,25 @@ func bindingOf(args []plan.Arg) (b binding) {
 		}
 	}
 	return b
+}
+
+func vectorArg[Lane int32 | int64, A plan.Int | plan.Long](values []A) cl.Arg {
+	lanes := make([]Lane, len(values))
+	for i, v := range values {
+		lanes[i] = Lane(v)
+	}
+	return cl.RawArg(cl.Bytes(lanes))
+}
+
+// overflows reports whether a 32-bit argument has a value that does not fit.
+func overflows(arg plan.Arg) bool {
+	switch arg := arg.(type) {
+	case plan.Int:
+		return arg != plan.Int(int32(arg))
+	case plan.Ints:
+		return slices.ContainsFunc(arg[:], func(v plan.Int) bool { return overflows(v) })
+	}
+	return false
 }
 
 // bind gives the kernel arguments for a call. They hold until the next bind.

@@ -67,8 +67,8 @@ func (b builder) addLaunch(p *builtPlan, step plan.Launch) (err error) {
 		return nil
 	}
 	for _, arg := range step.Args {
-		if v, ok := arg.(plan.Int); ok && int(v) != int(int32(v)) {
-			return fmt.Errorf("%w: argument %d of kernel %s does not fit 32 bits", plan.ErrUnsuited, v, step.Kernel)
+		if overflows(arg) {
+			return fmt.Errorf("%w: argument %v of kernel %s does not fit 32 bits", plan.ErrUnsuited, arg, step.Kernel)
 		}
 		if ref, ok := arg.(plan.Ref); ok && ref.Slot == plan.CounterSlot {
 			p.counter = true
