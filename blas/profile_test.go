@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"testing/fstest"
@@ -161,4 +162,30 @@ func TestTrace(t *testing.T) {
 	check(os.WriteFile(path, []byte("notes"), 0o600))
 	refused(t, errors.Join(open(t).Warnings()...), trace.ErrNotTrace, "BLASTUNE_TRACE")
 	refused(t, errOf(blas.Open(cltest.Index(t), blas.WithTrace(path))), trace.ErrNotTrace, path)
+}
+
+func TestServedByHoldsLittleForEachShape(t *testing.T) {
+	const shapes = 1000
+	p := axpyProfile(t)
+	for n := 1001; n < 6000; n++ {
+		p.Entries = append(p.Entries, p.Entries[0])
+		p.Entries[len(p.Entries)-1].Shape = kernels.N(n)
+	}
+	saveAsUser(t, p)
+	h := open(t)
+	y := vec(t, h, make([]float32, 3000)...)
+	heldAfter := func(options ...blas.Option) int {
+		for n := 2000; n < 2000+shapes; n++ {
+			cltest.Check(t, blas.Axpy(h, 1, y.Slice(0, n), y.Slice(0, n), options...))
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	var choice blas.Choice
+	before := heldAfter()
+	if each := (heldAfter(blas.ServedBy(&choice)) - before) / shapes; each > 1024 || choice.Match == nil {
+		t.Errorf("it holds %d bytes a shape, and the last was served by %v", each, choice)
+	}
 }

@@ -85,17 +85,20 @@ func TestGemmOutsideTheCheckoutFindsTheUsersProfile(t *testing.T) {
 func TestNetworkIsTracedAndShipsItsProfile(t *testing.T) {
 	dir := outside(t, "network")
 	t.Setenv("BLASTUNE_TRACE", "trace.json")
-	run(t, dir, "-time", "0")
+	run(t, dir, "-time", "0", "-steps", "2")
 	traced, err := trace.Load(filepath.Join(dir, "trace.json"))
 	cltest.Check(t, err)
 	var problems []kernels.Problem
+	counts := map[string]int{}
 	for _, call := range traced.Calls {
-		if problems = append(problems, call.Problem); call.Count != 11 {
-			t.Errorf("%v was counted %d times in 11 passes", call.Problem, call.Count)
-		}
+		problems, counts[call.String()] = append(problems, call.Problem), int(call.Count)
+	}
+	// Four layers run a checked step, and two sequences of two steps.
+	if counts["gemm f32 4x3072x768 NT"] != 4*5 || counts["gemm f32 4x8x768 NT"] != 4*2 {
+		t.Errorf("the calls were counted as %v", counts)
 	}
 	writeProfile(t, filepath.Join(dir, "profiles", "mine.json"), problems...)
-	if text := run(t, dir, "-time", "0"); strings.Count(text, "program profile profiles/mine.json") != 3 || !strings.Contains(text, "µs") {
+	if text := run(t, dir, "-time", "0", "-steps", "2"); !strings.Contains(text, "program profile profiles/mine.json") || !strings.Contains(text, "µs") {
 		t.Error(text)
 	}
 }

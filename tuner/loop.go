@@ -70,7 +70,7 @@ func (r *run) stepInTurns(ctx context.Context) (more bool, err error) {
 		defer func() { r.sweepCredit -= r.machine.Now().Sub(began) }()
 		return true, r.sweep(ctx, batch, idle)
 	}
-	if r.sweepCredit > 0 || r.anyDue() {
+	if r.sweepCredit > 0 {
 		if more, err = sweep(); more || err != nil {
 			return more, err
 		}

@@ -268,7 +268,7 @@ func (r *run) finish(ctx context.Context) (err error) {
 		end.Profile = r.profile
 	}
 	failures := r.failures()
-	end.Warnings, end.Elapsed, end.Spent = append(r.warnings, r.complaints()...), r.elapsed(), r.spent
+	end.Warnings, end.Elapsed, end.Spent = slices.Concat(r.warnings, r.complaints()), r.elapsed(), r.spent
 	rest := end.Elapsed - r.resumedAt
 	for activity, seconds := range r.spent {
 		rest, r.spent[activity] = rest-seconds, short(seconds)

@@ -43,8 +43,9 @@ func (r *run) addSamples(g *group) {
 	for _, p := range problems {
 		s := r.routine(p)
 		s.previous, s.stored = kernels.Variant{}, false
-		if i := slices.IndexFunc(r.known.Preferred(r.device.Device, p), func(m profiles.Match) bool { return m.Selected }); i >= 0 {
-			picked := r.known.Preferred(r.device.Device, p)[i].Entry.Variant
+		preferred := r.known.Preferred(r.device.Device, p)
+		if i := slices.IndexFunc(preferred, func(m profiles.Match) bool { return m.Selected }); i >= 0 {
+			picked := preferred[i].Entry.Variant
 			if state.before != nil {
 				s.defaults = slices.Insert(s.defaults, 0, picked)
 			} else {
@@ -54,6 +55,10 @@ func (r *run) addSamples(g *group) {
 			continue // entries serve there, so the selectors cannot be compared
 		}
 		g.add(s, true)
+		state.samples++
+	}
+	if state.samples == 0 {
+		g.selector = nil
 	}
 }
 

@@ -22,6 +22,7 @@ type selectorState struct {
 	before *profiles.Selector
 	// generation is that of the new selector.
 	generation int
+	samples    int
 	// unrecorded holds the samples' timings since the journal's last record.
 	unrecorded results.Sweep
 	// fitted waits for the verification of its examples: a trial of each of its variants.
@@ -152,7 +153,8 @@ func (r *run) fill(g *group, v kernels.Variant) error {
 
 // fit makes the selector, or settles the group's if it would be no gain.
 func (r *run) fit(g *group, variants []kernels.Variant) error {
-	const fewestShapes = 6
+	// A selector must not serve a kind of shape at which it was never compared with the default.
+	const leastCompared = 0.8
 	shapes := slices.DeleteFunc(slices.Clone(g.shapes), func(s *shape) bool { return s.best == nil })
 	problems := make([]kernels.Problem, len(shapes))
 	for i, s := range shapes {
@@ -180,7 +182,7 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 		least, base = 1+margin/2, state.before.Gain
 	}
 	switch {
-	case compared < fewestShapes:
+	case float64(compared) < leastCompared*float64(state.samples):
 		return r.settleSelector(g, results.NotSearched)
 	case gain < least && state.before != nil:
 		state.fitted = state.before

@@ -116,6 +116,17 @@ func (v verification) take(task *worker.Task) error {
 		v.submit(task.Step, t)
 	case task.Result.Failed() && t.retry(task.Result):
 		v.submit(task.Step, t)
+	case task.Result.Failed() && task.Step == worker.CheckAwkward && t.shape.key.SourceHash == "":
+		// Whatever the cause, the variant would fail again for each of the group's other shapes.
+		g := t.shape.group
+		err := v.fail(t, task.Result)
+		g.faulty[t.name] = t
+		for _, s := range g.shapes {
+			if same := s.byName[t.name]; same.timed() && !same.incumbent() {
+				err = errors.Join(err, v.fail(same, task.Result))
+			}
+		}
+		return err
 	case task.Result.Failed():
 		return v.fail(t, task.Result)
 	case task.Step == worker.CheckAwkward:

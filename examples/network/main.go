@@ -1,8 +1,9 @@
-// Network runs a small neural network, whose products have skinny and odd shapes,
-// and prints its time. It gets faster with no change to its code:
+// Network runs a small transformer over a growing sequence, and prints the time of a step.
+// Its weights outgrow the caches, and its attention has a new shape at every step. It gets
+// faster with no change to its code:
 //
 //	BLASTUNE_TRACE=trace.json go run ./examples/network
-//	tune run --workload trace.json
+//	tune run --workload trace.json --budget 60s
 //	go run ./examples/network
 package main
 
@@ -21,22 +22,18 @@ import (
 //go:embed profiles
 var shipped embed.FS
 
-// The network takes a batch of samples through layers of these widths.
-const batch = 24
-
-var widths = []int{3072, 2049, 1531, 10}
-
 func main() {
 	device := flag.Int("device", 0, "the device's number in \"tune devices\"")
-	duration := flag.Duration("time", time.Second, "how long to measure")
+	duration := flag.Duration("time", 3*time.Second, "how long to measure")
+	steps := flag.Int("steps", 64, "the number of steps in a sequence")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(*device, *duration); err != nil {
+	if err := run(*device, max(*steps, 1), *duration); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(device int, duration time.Duration) error {
+func run(device, steps int, duration time.Duration) error {
 	h, err := blas.Open(device, blas.WithProfile(profiles.FS(shipped)))
 	if err != nil {
 		return err
@@ -47,39 +44,37 @@ func run(device int, duration time.Duration) error {
 	}
 	n := &network{h: h}
 	defer n.release()
-	if err := n.build(); err != nil {
+	if err := n.build(steps); err != nil {
 		return err
 	}
 	if err := n.check(); err != nil {
 		return err
 	}
-	pass, err := n.measure(duration)
+	step, err := n.measure(steps, duration)
 	if err != nil {
 		return err
 	}
-	for _, l := range n.layers {
-		fmt.Println(l.choice)
-	}
-	fmt.Printf("%s: %.1f µs for a batch of %d\n", h.Device().Name, pass.Seconds()*1e6, batch)
+	fmt.Println(n.layers[0].upServedBy)
+	fmt.Printf("%s: %.1f µs for a step of %d tokens\n", h.Device().Name, step.Seconds()*1e6, tokensPerStep)
 	return nil
 }
 
-// measure gives the median time of a pass, with several enqueued at once.
-func (n *network) measure(duration time.Duration) (time.Duration, error) {
-	const passes = 10
+// measure gives the time of a step, as the median over whole sequences. The first sequence
+// does not count, since it compiles.
+func (n *network) measure(steps int, duration time.Duration) (time.Duration, error) {
 	var times []time.Duration
-	for end := time.Now().Add(duration); len(times) == 0 || time.Now().Before(end); {
+	for end := time.Now().Add(duration); len(times) < 2 || time.Now().Before(end); {
 		start := time.Now()
-		for range passes {
-			if err := n.forward(); err != nil {
+		for i := range steps {
+			if err := n.step(i * tokensPerStep); err != nil {
 				return 0, err
 			}
 		}
 		if err := n.h.Finish(); err != nil {
 			return 0, err
 		}
-		times = append(times, time.Since(start)/passes)
+		times = append(times, time.Since(start)/time.Duration(steps))
 	}
-	slices.Sort(times)
+	times = slices.Sorted(slices.Values(times[1:]))
 	return times[len(times)/2], nil
 }

@@ -16,9 +16,10 @@ const (
 	Compile Step = "compile"
 	// CompileAwkward builds what CheckAwkward needs.
 	CompileAwkward Step = "compile-awkward"
-	// CheckAwkward and CheckOwnShape together are what [Session.Verify] does. They launch
-	// kernels, so they must not overlap a timing.
-	CheckAwkward  Step = "check-awkward"
+	// CheckAwkward is the first half of [Session.Verify]. It launches kernels, so it must
+	// not overlap a timing.
+	CheckAwkward Step = "check-awkward"
+	// CheckOwnShape is the second half.
 	CheckOwnShape Step = "check-own-shape"
 )
 
