@@ -107,7 +107,8 @@ func TestAFullDiskEndsTheRunAndLosesNothing(t *testing.T) {
 	r.wantEntry(luckyLength, "lucky Second=1")
 	cut := r.lastRun()
 	run := r.tune(Options{Strategy: "exhaustive"}, ladderLength)
-	if run.ID != cut.ID || len(cut.Trials) == 0 || len(cut.Trials) == 35 || len(run.Trials) != 35 {
+	// The ladder has 35 variants, and the first run's entry is near enough to be tried too.
+	if run.ID != cut.ID || len(cut.Trials) == 0 || len(cut.Trials) >= 35 || len(run.Trials) != 36 {
 		t.Errorf("%d trials before the disk was full, %d after", len(cut.Trials), len(run.Trials))
 	}
 	cltest.WantNoProcessWith(t, "BLASTUNE_HOME="+r.home)
