@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/blastune/blastune/internal/tuning/timing"
@@ -29,8 +30,15 @@ func rounds(runs []*run, budget time.Duration) {
 		})
 	}
 	_ = timing.Interleave(context.Background(), all, budget) // it fails only when the context ends
+	// Only the rounds that all have had can be compared.
+	shared := math.MaxInt
+	for _, s := range all {
+		if s.Err == nil {
+			shared = min(shared, len(s.Rounds))
+		}
+	}
 	for r, s := range series {
-		r.result.setSamples(s.Rounds)
+		r.result.setSamples(s.Rounds[:min(len(s.Rounds), shared)])
 		r.try(func() error { return s.Err })
 	}
 }
