@@ -94,7 +94,8 @@ __kernel GROUP_SIZE(WARPS * BLOCK) void trsv({{template "in-place-params"}},
   const bool unit = diagonal == UNIT_DIAGONAL;
   const num pivot = own < n && !unit ? conj_if(row_of(a, own)[own], conj_rows) : (num)(1);
   const num rhs = own < n ? x[own * x_inc] : (num)(0);
-#pragma unroll 8
+{{- /* Unrolled complex divisions take seconds to compile. */}}
+#pragma unroll {{if .Arith.Complex}}1{{else}}8{{end}}
   for (int r = warp; r < BLOCK; r += WARPS) {
     const int i = first + r;
     num v = 0;
@@ -124,6 +125,11 @@ __kernel GROUP_SIZE(WARPS * BLOCK) void trsv({{template "in-place-params"}},
       tile[r] = 0;
       if (present >> r & 1) tile[r] = conj_if(*p, conj_rows);
     }
+{{- if .Transposed}}
+    // A copy that the compiler cannot see through. Otherwise it keeps the loads' 32 predicates
+    // for the products, and NVIDIA's assembler runs out of predicate registers.
+    const uint multiplied = shuffle_word(present, lane, spare);
+{{- end}}
     // Groups far from their turn look seldom, which leaves the cache line to the next one.
     const num solved = receive(mailbox + (long)earlier * (WORDS * BLOCK) + lane, backoff * least(ticket - earlier - 2, 32));
 {{- if .Transposed}}
@@ -131,7 +137,7 @@ __kernel GROUP_SIZE(WARPS * BLOCK) void trsv({{template "in-place-params"}},
 #pragma unroll
     for (int r = 0; r < BLOCK; r++) {
       const num unknown = from_lane(solved, r, spare);
-      if (present >> r & 1) sums[r % STEP] = madd(tile[r], unknown, sums[r % STEP]);
+      sums[r % STEP] = madd(tile[r], multiplied >> r & 1 ? unknown : (num)(0), sums[r % STEP]);
     }
     sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
 {{- else}}

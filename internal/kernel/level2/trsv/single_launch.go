@@ -20,7 +20,7 @@ const diagonalBlock = 32
 // SingleLaunch solves with a triangle in one launch, on devices where a work-group may
 // wait for one that started before it.
 var SingleLaunch = family.Define(family.Spec[singleLaunchParams]{
-	Name: "trsv-single-launch", FormerName: "solve-relay", Version: 3, Op: kernels.Trsv, Also: bandSolves,
+	Name: "trsv-single-launch", FormerName: "solve-relay", Version: 4, Op: kernels.Trsv, Also: bandSolves,
 	Fit: func(t family.Target) family.Fit {
 		if t.Device.PTX == 0 {
 			return family.Unable
