@@ -169,7 +169,8 @@ func (r *run) addShapes(subjects []subject) {
 	}
 	r.reweigh()
 	for _, g := range r.groups {
-		if allShapes && g.class.SourceHash == "" {
+		// A routine that is built on others gains at other shapes through their selectors.
+		if allShapes && g.class.SourceHash == "" && !g.shapes[0].composite {
 			r.addSamples(g)
 		}
 		for _, s := range g.shapes {

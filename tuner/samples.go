@@ -10,6 +10,7 @@ import (
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/nearness"
 	"github.com/blastune/blastune/internal/tuning/selection"
+	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )
@@ -84,7 +85,10 @@ func (r *run) selectorFor(class kernels.Problem) (_ *profiles.Selector, stale bo
 func drawShapes(d kernels.Device, like kernels.Problem, count int, longest float64, random *rand.Rand) (problems []kernels.Problem) {
 	// Of so many draws it keeps the farthest from the shapes so far (Mitchell's best candidate).
 	const candidates, mostDraws = 6, 200
-	const mostBytes = 512 << 20
+	mostBytes := float64(512 << 20)
+	if !worker.Mixable(d, like) { // the host makes each shape's operands
+		mostBytes /= 32
+	}
 	var points []nearness.Point
 	for range count {
 		var best kernels.Problem

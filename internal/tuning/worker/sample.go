@@ -154,13 +154,27 @@ func (r *run) sample(t *timing.Timer, first float64, patience time.Duration) err
 		if err != nil {
 			return err
 		}
-		// One slow run may be bad luck, so it takes two to give up.
-		if samples = append(samples, seconds); lost(slices.Min(samples)) && (len(samples) > 1 || lost(first)) {
+		samples = append(samples, seconds)
+		slowRuns := len(samples)
+		if lost(first) && first <= longRun {
+			slowRuns++
+		}
+		if lost(slices.Min(samples)) && slowRuns >= r.runsToLose(seconds) {
 			break
 		}
 	}
 	r.result.setSamples(samples)
 	return nil
+}
+
+// runsToLose is the number of slow runs after which a job is given up. One may be bad luck,
+// and on a CPU, which other programs share, so may a few short ones in a row.
+func (r *run) runsToLose(seconds float64) int {
+	const short = 0.002
+	if r.device.CPU && seconds < short {
+		return 4
+	}
+	return 2
 }
 
 // timer readies the job for timing. One run is expected to take about near seconds,
