@@ -320,3 +320,20 @@ func TestTheCoverReplacesAGreedyPick(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestEveryGroupIsSearchedHoweverUnequalTheirCosts(t *testing.T) {
+	s := simulate(t)
+	target := Target{AllShapes: true}
+	for _, precision := range []kernels.Precision{kernels.F32, kernels.F64, kernels.C64} {
+		for i, form := range []kernels.Form{0, kernels.TransA, kernels.TransB, kernels.TransA | kernels.TransB} {
+			p := gemmOf(64<<(2*i), 4096, 4096)
+			p.Precision, p.Form = precision, form
+			target.Problems = append(target.Problems, p)
+		}
+	}
+	for _, o := range s.tune(Options{Budget: 12 * time.Second}, target).Outcomes {
+		if o.Failure != "" {
+			t.Errorf("%s: %s", o.Problem, o.Failure)
+		}
+	}
+}

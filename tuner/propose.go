@@ -42,7 +42,7 @@ func (r *run) propose(stop func() bool) (found bool, err error) {
 	}
 	for more := true; more && len(r.compiles) < depth && !stop(); found = found || more {
 		more = false
-		for _, g := range r.byArrears(func(g *group) float64 { return g.compiled }) {
+		for _, g := range r.byArrears(r.compileArrears) {
 			if more, err = r.proposeFor(g, len(g.due) < mostDue); more || err != nil {
 				break
 			}
@@ -52,6 +52,19 @@ func (r *run) propose(stop func() bool) (found bool, err error) {
 		}
 	}
 	return found, nil
+}
+
+// compileArrears calls a group urgent if its default waits for a rival, and none is compiling.
+func (r *run) compileArrears(g *group) (seconds float64, urgent bool) {
+	if !g.needsRival() || len(g.builds) > 1 {
+		return g.compiled, false
+	}
+	for _, c := range r.compiles {
+		if c.shape.group == g {
+			return g.compiled, false
+		}
+	}
+	return g.compiled, len(g.due) == 0
 }
 
 // proposeFor starts one compile, or asks for one trial. The incumbents of named shapes

@@ -182,7 +182,7 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 		least, base = 1+margin/2, state.before.Gain
 	}
 	switch {
-	case float64(compared) < leastCompared*float64(state.samples):
+	case float64(compared) < leastCompared*float64(state.samples) || !slices.ContainsFunc(shapes, func(s *shape) bool { return s.sample && s.raced() }):
 		return r.settleSelector(g, results.NotSearched)
 	case gain < least && state.before != nil:
 		state.fitted = state.before

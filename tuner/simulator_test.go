@@ -62,7 +62,7 @@ func trueSeconds(p kernels.Problem, v kernels.Variant) float64 {
 }
 
 func programOf(p kernels.Problem, v kernels.Variant) string {
-	return fmt.Sprint(p.Form, v.Config["M"], v.Config["N"], v.Config["Stages"], aligned(p))
+	return fmt.Sprint(p.Precision, p.Form, v.Config["M"], v.Config["N"], v.Config["Stages"], aligned(p))
 }
 
 // simulator is a machine whose clock moves only by what its work would take.

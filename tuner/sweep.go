@@ -150,14 +150,14 @@ func (r *run) draft(m move) *trial {
 // nextBatch picks the trials to time next, all of the group that is most behind with its
 // share of the device. It is empty if no group has a move that expects at least some gain.
 func (r *run) nextBatch(least float64) []*trial {
-	for _, g := range r.byArrears(func(g *group) float64 { return g.swept }) {
+	for _, g := range r.byArrears(func(g *group) (float64, bool) { return g.swept, g.needsRival() }) {
 		if g.stale() {
 			r.reweigh()
 			g.choosePortfolio()
 		}
 		// In a long list of slow shapes, the defaults must not take all the time.
 		const baselineAllowance = 1.0
-		if len(g.due) == 0 || g.baseline > g.swept/2+baselineAllowance {
+		if len(g.due) == 0 || g.baseline > g.swept/2+baselineAllowance || g.needsRival() && g.due[0].shape.sample {
 			if batch := r.movesBatch(g, least); len(batch) > 0 {
 				return batch
 			}
@@ -193,12 +193,27 @@ func (r *run) movesBatch(g *group, least float64) (batch []*trial) {
 	return batch
 }
 
-// byArrears lists the groups by how much of something they have had for their shares,
-// least first. Past the budget only the first group matters, so the order is fixed.
-func (r *run) byArrears(had func(*group) float64) []*group {
-	groups := slices.Clone(r.groups)
-	if r.left() > 0 {
-		slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(had(a)/a.share, had(b)/b.share) })
+// needsRival reports whether a named shape has only its default's time, and nothing under way.
+func (g *group) needsRival() bool {
+	return slices.ContainsFunc(g.shapes, func(s *shape) bool {
+		return !s.sample && !s.settled && s.best != nil && s.pending == 0 && !s.raced()
+	})
+}
+
+// byArrears lists the groups by how much of something they have had for their shares: the
+// urgent ones, and then the others, least first. While a budget stretches only the first
+// group matters, so the order is fixed.
+func (r *run) byArrears(had func(*group) (seconds float64, urgent bool)) []*group {
+	groups, keys := slices.Clone(r.groups), make(map[*group]float64, len(r.groups))
+	if r.left() <= 0 && !r.anyRaced() {
+		return groups
 	}
+	for _, g := range groups {
+		seconds, urgent := had(g)
+		if keys[g] = seconds / g.share; urgent {
+			keys[g] = -1 / (1 + keys[g])
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(keys[a], keys[b]) })
 	return groups
 }

@@ -130,7 +130,7 @@ func (d Device) selectorRows() [][]string {
 			row[1], row[2] = fmt.Sprintf("%.2f×", s.Gain), strconv.Itoa(s.Programs)
 		}
 		if s.Remark == "" {
-			row[3] = fmt.Sprintf("new: a selector among %d variants, checked at %d shapes", s.Variants, s.Shapes)
+			row[3] = fmt.Sprintf("new: a selector, checked at %d shapes", s.Shapes)
 		}
 		rows = append(rows, row)
 	}
