@@ -35,14 +35,31 @@ func (r *run) untilDeadline() time.Duration {
 
 func (r *run) inTime() bool { return r.untilDeadline() > 0 }
 
-// maySearch reports whether the search may go on.
+// maySearch reports whether the search may go on, and sets how long for.
 func (r *run) maySearch() bool {
-	if !r.anyRaced() {
-		return r.untilDeadline() > r.grace/2
+	forEntries, forSelectors := r.reserve()
+	switch {
+	case !r.anyRaced():
+		r.searchLeft = r.untilDeadline() - r.grace/2
+	case slices.ContainsFunc(r.named, (*shape).awaitsRival):
+		// Searching every named shape comes before the selectors, and may take some of the grace.
+		r.searchLeft = r.left() - duration(forEntries) + r.grace/5
+	default:
+		r.searchLeft = r.left() - duration(forEntries+forSelectors)
 	}
-	spare := r.left() - duration(r.reserve())
-	// A shape whose default has been timed needs only a moment more to meet a rival.
-	return spare > 0 || spare > -r.grace/5 && slices.ContainsFunc(r.named, func(s *shape) bool { return !s.settled && s.best != nil && !s.raced() })
+	return r.searchLeft > 0
+}
+
+// awaitsRival is false for a shape whose spaces hold nothing more to try.
+func (s *shape) awaitsRival() bool {
+	return !s.settled && !s.raced() && (len(s.explorers) == 0 || s.pending > 0 || s.exploring())
+}
+
+// mayCompile reports whether a further compile would end in time to be swept. One that is
+// abandoned costs its worker a restart.
+func (r *run) mayCompile() bool {
+	const queueAndSweep = 2.5
+	return r.searchLeft > duration(queueAndSweep*r.compileCost.mean())
 }
 
 func (r *run) anyRaced() bool { return r.anyStored || slices.ContainsFunc(r.named, (*shape).raced) }
@@ -54,8 +71,8 @@ func (r *run) sweepLimit() time.Duration {
 	if len(r.named) > 1 {
 		limit = min(limit, max(r.budget+r.grace, r.stretch)/2)
 	}
-	if owed := duration(r.reserve()); !r.concluding && r.anyRaced() {
-		limit = min(limit, r.left()-owed+r.grace/2)
+	if !r.concluding && r.anyRaced() {
+		limit = min(limit, r.searchLeft+r.grace/2)
 	}
 	return limit
 }
@@ -170,9 +187,10 @@ func (r *run) awkwardCost(g *group, variants int) float64 {
 	return (each*float64(variants) + r.compileCost.mean()*float64(programs)) / float64(r.machine.Compilers())
 }
 
-// reserve is the time, in seconds, that concluding would take now. Incumbents that stay are
+// reserve is the time, in seconds, that concluding would take now, without and for the selectors.
+// Incumbents that stay are
 // verified last, and may use some of the grace.
-func (r *run) reserve() (seconds float64) {
+func (r *run) reserve() (seconds, forSelectors float64) {
 	forIncumbents := 0.0
 	for _, g := range r.groups {
 		winners := 0
@@ -191,15 +209,15 @@ func (r *run) reserve() (seconds float64) {
 		}
 		if g.selector.open() && len(g.members) > 0 {
 			variants := r.selectorVariants(g)
-			winners, seconds = winners+variants, seconds+float64(variants)*r.fillCost(g)
+			forSelectors += float64(variants)*r.fillCost(g) + r.awkwardCost(g, variants)
 		}
-		seconds += r.awkwardCost(g, max(winners, len(g.members)))
+		seconds += r.awkwardCost(g, max(winners, min(len(g.members), 1)))
 	}
 	seconds += max(forIncumbents-r.grace.Seconds()/4, 0)
 	if r.target.Calls != nil {
 		seconds += r.mixBudget()
 	}
-	return seconds
+	return seconds, forSelectors
 }
 
 // An average follows a quantity that may change.

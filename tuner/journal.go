@@ -167,7 +167,8 @@ func (r *run) resume(past *results.Run) error {
 		}
 	}
 	// A run that was stopped while it confirmed its winners has that to do again.
-	r.grace += max(duration(r.reserve())-r.left(), 0)
+	forEntries, forSelectors := r.reserve()
+	r.grace += max(duration(forEntries+forSelectors)-r.left(), 0)
 	r.note("resuming an interrupted run after %d trials; --fresh starts anew", len(past.Trials)+r.sampled)
 	var err error
 	for _, t := range partial {

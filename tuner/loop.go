@@ -24,7 +24,7 @@ func (r *run) search(ctx context.Context) error {
 			return err
 		}
 	}
-	r.cutShort = !r.maySearch() || r.left() < duration(r.compileCost.mean())
+	r.cutShort = !r.maySearch() || !r.mayCompile()
 	return nil
 }
 

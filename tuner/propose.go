@@ -34,10 +34,10 @@ func (r *run) propose(stop func() bool) (found bool, err error) {
 	// Proposals whose programs are compiled already must be timed before many more are made.
 	const mostDue = 4
 	depth := 2 * r.machine.Compilers()
-	if r.left() < duration(r.compileCost.mean()) {
-		if r.anyRaced() {
-			return false, nil
-		}
+	if !r.mayCompile() && r.anyRaced() {
+		return false, nil
+	}
+	if r.left() <= 0 {
 		depth = r.machine.Compilers()
 	}
 	for more := true; more && len(r.compiles) < depth && !stop(); found = found || more {

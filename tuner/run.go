@@ -57,6 +57,8 @@ type run struct {
 	launchCost  float64
 	compileCost average
 	compiles    map[*worker.Task]compile
+	// searchLeft is the time that the search had left when that was last reckoned.
+	searchLeft time.Duration
 	// sweepCredit is how much longer a CPU device sweeps before it compiles again.
 	sweepCredit time.Duration
 	// sampled counts the timings at samples, which the journal only sums up.
@@ -211,7 +213,7 @@ func (r *run) begin(ctx context.Context, resumed bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if !r.device.CPU {
+	if !r.device.CPU && r.maySearch() {
 		if _, err := r.propose(never); err != nil {
 			return err
 		}

@@ -3,6 +3,8 @@ package worker
 import (
 	"fmt"
 	"math"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/shirou/gopsutil/v4/mem"
@@ -47,4 +49,16 @@ func (s *Session) Fits(p kernels.Problem) error {
 			need>>20, have>>20)
 	}
 	return nil
+}
+
+// recycle frees the host's copies of a job's operands. Touching fresh pages takes longer than
+// filling them, so it keeps them for the next job, unless all workers together could then
+// hold a good part of the memory.
+func (w *worker) recycle(job Job) {
+	const mostKept = 1.0 / 32
+	if job.Custom == nil && float64(oracle.Bytes(job.Problem)) < mostKept*float64(w.Memory) {
+		runtime.GC()
+	} else {
+		debug.FreeOSMemory()
+	}
 }

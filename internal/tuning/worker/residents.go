@@ -3,7 +3,6 @@ package worker
 import (
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"github.com/blastune/blastune/internal/runtime/engine"
@@ -65,8 +64,4 @@ func (r *residents) trim(room int, keep kernels.Problem) {
 	})
 }
 
-// releaseAll also hands the host's copies back to the system.
-func (r *residents) releaseAll() {
-	r.trim(-1, kernels.Problem{})
-	debug.FreeOSMemory()
-}
+func (r *residents) releaseAll() { r.trim(-1, kernels.Problem{}) }

@@ -75,6 +75,7 @@ func (w *worker) serve(r request) (end reply, err error) {
 	case action(CheckOwnShape):
 		first.try(first.verifyOwnShape)
 		w.residents.releaseAll() // the session counts on this memory for the next task
+		w.recycle(first.job)
 	default:
 		return end, fmt.Errorf("the worker knows no action %q", r.Action)
 	}
