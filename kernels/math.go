@@ -13,7 +13,8 @@ const (
 	Strict Math = ""
 	// SplitTF32 lets an f32 gemm split each operand into two TF32 parts and add
 	// three tensor-core products. It keeps about 21 bits of each operand, and
-	// turns infinite operands into NaN. Other devices compute as with Strict.
+	// turns operands that are infinite, or within 0.025% of the largest f32, into NaN.
+	// Other devices compute as with Strict.
 	SplitTF32 Math = "split-tf32"
 	// SplitF16 lets an f32 gemm, and the f32 routines of level 3 that are built on it,
 	// scale the rows of A and the columns of B by powers of two, split each element into

@@ -8,9 +8,9 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// The cost model estimates the time of a call among others, in nanoseconds. It picks the
-// number of parts in split-K, and orders the defaults. Its constants are fitted to the
-// times of random shapes on an H100, which it orders to about 8%. They are
+// The cost model estimates the time per call, in nanoseconds, of calls made back to back. It picks the
+// number of splits in split-K, and orders the defaults. Its constants are fitted to the
+// times of random shapes on an H100, where the ratio of two variants' times is typically off by 8%. They are
 // rates of one compute unit, so that they carry over
 // roughly to other GPUs, whose tuning corrects the rest.
 
@@ -50,7 +50,7 @@ var (
 	}
 	common = commonCost{
 		enqueue: 8200, gap: 1950, perMemoryByte: 0.052, perResidentByte: 0.028, perCachedByte: 0.015,
-		perNode: 1230, perNodeByte: 0.009, perPartByte: 0.033, perRealignedByte: 0.048, exposed: 0.2,
+		perNode: 1230, perNodeByte: 0.009, perPartialByte: 0.033, perRealignedByte: 0.048, exposed: 0.2,
 	}
 )
 
@@ -63,8 +63,8 @@ type commonCost struct {
 	perMemoryByte, perResidentByte, perCachedByte float64
 	// A node of the split-K reduction takes perNode, and perNodeByte for each byte that its one work-group reads.
 	perNode, perNodeByte float64
-	// perPartByte is for writing a part and reading it back.
-	perPartByte      float64
+	// perPartialByte is for writing a partial sum and reading it back.
+	perPartialByte   float64
 	perRealignedByte float64
 	// exposed is the fraction of the shorter of the host's and the device's times that the longer does not hide.
 	exposed float64
@@ -74,22 +74,22 @@ type commonCost struct {
 const cacheBytesPerUnit = 384 << 10
 
 // resident is the number of work-groups that a compute unit runs at once.
-func (d design) resident(device kernels.Device) int {
-	const registers, threads, groups, reservedPerGroup = 64 << 10, 2048, 16, 1 << 10
+func (d traits) resident(device kernels.Device) int {
+	const threads, groups, reservedPerGroup = 2048, 16, 1 << 10
 	// OpenCL reports only what one work-group may take of the local memory.
 	local := 128 << 10
 	if device.PTX > 0 {
 		local = device.LocalMemory + 4*reservedPerGroup
 	}
-	return max(1, min(local/(d.localBytes+reservedPerGroup), registers/(d.registers*d.threads), threads/d.threads, groups))
+	return max(1, min(local/(d.localBytes+reservedPerGroup), registersPerUnit/(d.registers*d.threads), threads/d.threads, groups))
 }
 
-// An estimator prices the schedules of one design for one problem.
+// An estimator prices the schedules of one variant for one problem.
 type estimator struct {
-	design
+	traits
 	units, resident, iterations int
 	inLaunch                    bool
-	// tileBytes is the size of a part. cachedBytes is what an iteration takes from the L2 cache.
+	// tileBytes is the size of a partial sum. cachedBytes is what an iteration takes from the L2 cache.
 	tileBytes, cachedBytes float64
 	// work and store are the times of an iteration and of an epilogue on a busy compute unit.
 	work, store float64
@@ -97,9 +97,9 @@ type estimator struct {
 	memory, realign float64
 }
 
-func (d design) estimator(t family.Target) estimator {
+func (d traits) estimator(t family.Target) estimator {
 	loop, units := d.mainloop, float64(t.Device.ComputeUnits)
-	e := estimator{design: d, units: t.Device.ComputeUnits, resident: d.resident(t.Device), iterations: d.iterations(t), inLaunch: t.Device.PTX > 0}
+	e := estimator{traits: d, units: t.Device.ComputeUnits, resident: d.resident(t.Device), iterations: d.iterations(t), inLaunch: t.Device.PTX > 0}
 	m, n, k, batch := t.Shape.M(), t.Shape.N(), t.Shape.K(), float64(max(t.Batch, 1))
 	e.work = float64(d.M*d.N*d.K) * d.productCost * loop.perProduct
 	a, b := d.operandsOf(t.Problem)
@@ -157,15 +157,15 @@ func (e *estimator) cost(s schedule) float64 {
 	if e.realign > 0 {
 		launches++
 	}
-	device := e.mainloops(s.wholeTiles, e.iterations) + float64(family.CeilDiv(s.wholeTiles+s.splitTiles, e.units))*e.store
+	device := e.mainloops(s.dataParallelTiles, e.iterations) + float64(family.CeilDiv(s.dataParallelTiles+s.splitTiles, e.units))*e.store
 	var reduction float64
 	if s.splitTiles > 0 {
 		device += e.mainloops(s.splitGroups, s.iterationsPerGroup)
-		reduction = float64(s.slots()) * e.tileBytes * common.perPartByte / float64(e.units)
+		reduction = float64(s.slots()) * e.tileBytes * common.perPartialByte / float64(e.units)
 		if !e.inLaunch {
 			launches++
 		}
-		for parts := s.partsPerTile(); e.inLaunch && parts > 1; parts = family.CeilDiv(parts, e.fanIn()) {
+		for parts := s.partialsPerTile(); e.inLaunch && parts > 1; parts = family.CeilDiv(parts, e.fanIn()) {
 			reduction += common.perNode + float64(min(parts, e.fanIn()))*e.tileBytes*common.perNodeByte
 		}
 	}

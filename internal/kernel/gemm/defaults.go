@@ -9,12 +9,12 @@ import (
 )
 
 // defaultScheduling fills the device, and lets the cost model decide on split-K.
-func (d design) defaultScheduling(t family.Target) scheduling {
+func (d traits) defaultScheduling(t family.Target) scheduling {
 	return scheduling{Schedule: splitK, GroupsPerCU: min(d.resident(t.Device), 4), RasterGroup: usualRasterGroup}
 }
 
-// defaultCost is the cost of a design with its default scheduling.
-func (d design) defaultCost(t family.Target) float64 {
+// defaultCost is the cost of a variant with its default scheduling.
+func (d traits) defaultCost(t family.Target) float64 {
 	d.scheduling = d.defaultScheduling(t)
 	_, cost := d.schedule(t)
 	return cost
@@ -24,7 +24,7 @@ func (d design) defaultCost(t family.Target) float64 {
 func cheapest[P variant](t family.Target, variants []P) float64 {
 	least := math.Inf(1)
 	for _, p := range variants {
-		if d := p.design(t); d.suits(t.Shape) && d.localBytes < t.Device.LocalMemory {
+		if d := p.traits(t); d.suits(t.Shape) && d.localBytes < t.Device.LocalMemory {
 			least = min(least, d.defaultCost(t))
 		}
 	}
@@ -35,7 +35,7 @@ func cheapest[P variant](t family.Target, variants []P) float64 {
 func byCost[P variant](t family.Target, variants []P, schedulingOf func(*P) *scheduling) []P {
 	variants, costs := slices.Clone(variants), make(map[P]float64, len(variants))
 	for i := range variants {
-		d := variants[i].design(t)
+		d := variants[i].traits(t)
 		*schedulingOf(&variants[i]) = d.defaultScheduling(t)
 		costs[variants[i]] = d.defaultCost(t)
 	}
@@ -45,6 +45,6 @@ func byCost[P variant](t family.Target, variants []P, schedulingOf func(*P) *sch
 
 // estimate is the cost of a variant with its own scheduling.
 func estimate[P variant](t family.Target, p P) float64 {
-	_, cost := p.design(t).schedule(t)
+	_, cost := p.traits(t).schedule(t)
 	return cost
 }

@@ -6,7 +6,7 @@
 //	mainloop         one for each family          sums A·B over that range, in registers
 //	epilogue         epilogue.cl                  C = activate(alpha·sums + bias + beta·C)
 //
-// Where the scheduler gives a tile to several work-groups, split_k.cl adds up their parts
+// Where the scheduler gives a tile to several work-groups, split_k.cl adds up their partial sums
 // between the mainloop and the epilogue. The mainloops are:
 //
 //	tiled.cl   plain OpenCL C: global memory → registers → local memory → multiply-adds
@@ -18,22 +18,23 @@
 // # The contract
 //
 // The scheduler promises that each iteration of each tile is in exactly one piece of work,
-// that no piece is empty, and that pieces depend only on the sizes and the parameters.
-// So results repeat bit for bit.
+// that no piece is empty, and that pieces do not depend on timing. So results repeat bit
+// for bit for one device, variant, layout and scratch limit.
 //
 // A mainloop's template includes "prelude" first and "kernel" last. Between them it defines:
 //
-//	fragment_position(holder, f)     where fragment f of that work-item lies in the tile
+//	fragment_position(thread, f)     where fragment f of that work-item lies in the tile
 //	mainloop(acc, shared, a, b, k)   sets acc to the sums over the first k of the operands
 //
 // A persistent mainloop takes its copy pipeline and a number of iterations instead, since
-// a producer warp follows the schedule and loads for it.
+// a producer warp follows the schedule and loads for it. Only the consumer warps call it,
+// with at least one iteration, so it must not use barrier().
 //
-// The first HOLDERS work-items hold FRAGMENTS fragments each, and together every element
+// The first ACC_THREADS work-items hold FRAGMENTS fragments each, and together every element
 // of the tile once. A fragment is FRAGMENT_SIZE adjacent elements of one row. Fragment 0 is
-// in the holder's first row, and its others lie at the same distances from it in all holders.
+// in the thread's first row, and its others lie at the same distances from it in all threads.
 // The mainloop takes any k, and reads no 16-byte chunk that holds nothing of a matrix.
-// Sums that lie outside C may be anything. All work-items call it, so it may use barriers.
+// Sums that lie outside C may be anything. Unless it is persistent, all work-items call it.
 //
 // The epilogue checks the edges of C and of a triangle. It alone applies the scalars, the
 // bias and the activation, once and to whole sums, and it does not read C if beta is 0.
@@ -41,6 +42,6 @@
 //
 // # Choosing without a profile
 //
-// Each family lists a few designs. The cost model in cost.go orders them for a problem,
-// counting launches, and picks the number of parts for split-K.
+// Each family lists a few default variants. The cost model in cost.go orders them for a problem,
+// counting launches, and picks the number of splits for split-K.
 package gemm

@@ -2,7 +2,7 @@
 // ---- Epilogue: C = activate(alpha·acc + bias + beta·C) ----
 //
 // An output is a tile of C. Positions count from its origin, and rows × cols of C lie beyond that.
-// C is not read if beta is 0. Otherwise a batch's loads all precede its stores, so that they overlap.
+// C is not read if beta is 0. Otherwise the loads of a step all precede its stores, so that they overlap.
 typedef struct {
   __global elem* data;
   long ld;
@@ -20,7 +20,7 @@ typedef struct {
 } output;
 {{if .Scaled}}{{template "scaling"}}
 {{end}}
-enum { BATCH = FRAGMENTS < 8 ? FRAGMENTS : 8 };
+enum { FRAGMENTS_PER_STEP = FRAGMENTS < 8 ? FRAGMENTS : 8 };
 
 INLINE bool inside(const output* c, position p) {
   return p.row < c->rows && p.col < c->cols && TOUCHED(c->origin.row + p.row, c->origin.col + p.col);
@@ -67,9 +67,10 @@ INLINE fragment_vector load_fragment(const __global elem* from) {
 // A lane's fragment of halves is 4 bytes, so a row's four lanes would write half a memory sector.
 // Neighbouring lanes trade a fragment first: the even one then stores 8 bytes of the first block
 // of 8 columns, and the odd one 8 bytes of the second.
-INLINE void store_fragments(const fragment* f, __global elem* const* to, const bool* wanted, uint holder) {
-  const bool odd = holder % 2;
-  UNROLL for (int i = 0; i < BATCH; i += 2) {
+INLINE void store_fragments(const fragment* f, __global elem* const* to, const bool* wanted, uint thread) {
+  const bool odd = thread % 2;
+  // An odd lane stores in the next block, 8 columns on, and starts at its neighbour's 2 columns.
+  UNROLL for (int i = 0; i < FRAGMENTS_PER_STEP; i += 2) {
     uint first, second;
     asm("cvt.rn.{{.Arith.Type.PTX}}x2.f32 %0, %1, %2;" : "=r"(first) : "f"(f[i].at[1]), "f"(f[i].at[0]));
     asm("cvt.rn.{{.Arith.Type.PTX}}x2.f32 %0, %1, %2;" : "=r"(second) : "f"(f[i + 1].at[1]), "f"(f[i + 1].at[0]));
@@ -80,40 +81,40 @@ INLINE void store_fragments(const fragment* f, __global elem* const* to, const b
   }
 }
 {{- else}}
-INLINE void store_fragments(const fragment* f, __global elem* const* to, const bool* wanted, uint holder) {
-  UNROLL for (int i = 0; i < BATCH; i++)
+INLINE void store_fragments(const fragment* f, __global elem* const* to, const bool* wanted, uint thread) {
+  UNROLL for (int i = 0; i < FRAGMENTS_PER_STEP; i++)
     if (wanted[i]) {{if .Arith.Half}}vstore{{.Fragment.VectorCodec}}(f[i].all, 0, to[i]){{else}}*(__global fragment_vector*)to[i] = f[i].all{{end}};
 }
 {{- end}}
 
 // store_aligned updates C straight from a work-item's fragments, whose columns all lie inside it.
-INLINE void store_aligned(fragment* acc, const output* c, uint holder) {
-  const position first = fragment_position(holder, 0);
+INLINE void store_aligned(fragment* acc, const output* c, uint thread) {
+  const position first = fragment_position(thread, 0);
   __global elem* const first_address = address(c, first);
-  UNROLL for (int batch = 0; batch < FRAGMENTS; batch += BATCH) {
-    fragment* const f = acc + batch;
-    __global elem* to[BATCH];
-    bool wanted[BATCH];
-    UNROLL for (int i = 0; i < BATCH; i++) {
-      // All holders' fragments lie at the same distances from their first.
-      const position distance = fragment_position(0, batch + i);
+  UNROLL for (int step = 0; step < FRAGMENTS; step += FRAGMENTS_PER_STEP) {
+    fragment* const f = acc + step;
+    __global elem* to[FRAGMENTS_PER_STEP];
+    bool wanted[FRAGMENTS_PER_STEP];
+    UNROLL for (int i = 0; i < FRAGMENTS_PER_STEP; i++) {
+      // All threads' fragments lie at the same distances from their first.
+      const position distance = fragment_position(0, step + i);
       to[i] = first_address + distance.row * c->ld + distance.col, wanted[i] = distance.row < c->rows - first.row;
     }
     if (!IS_ZERO(c->beta)) {
-      fragment_vector old[BATCH];
+      fragment_vector old[FRAGMENTS_PER_STEP];
       // Loads without a condition all start at once. For a row outside C, any fragment inside will do.
       const __global elem* const spare = first.row < c->rows ? first_address : c->data;
-      UNROLL for (int i = 0; i < BATCH; i++) old[i] = load_fragment(wanted[i] ? to[i] : spare);
-      UNROLL for (int i = 0; i < BATCH; i++) {
+      UNROLL for (int i = 0; i < FRAGMENTS_PER_STEP; i++) old[i] = load_fragment(wanted[i] ? to[i] : spare);
+      UNROLL for (int i = 0; i < FRAGMENTS_PER_STEP; i++) {
         {{- range $e := .Fragment.Width}}
         f[i].at[{{$e}}] = add_scaled(c->beta, old[i]{{$.Fragment.Lane $e}}, f[i].at[{{$e}}]);
         {{- end}}
       }
     }
     {{- if .Epilogue.Activation}}
-    UNROLL for (int i = 0; i < BATCH; i++) UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f[i].at[e] = activate(f[i].at[e]);
+    UNROLL for (int i = 0; i < FRAGMENTS_PER_STEP; i++) UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f[i].at[e] = activate(f[i].at[e]);
     {{- end}}
-    store_fragments(f, to, wanted, holder);
+    store_fragments(f, to, wanted, thread);
   }
 }
 {{if .Staging.Cols}}
@@ -148,7 +149,7 @@ INLINE void epilogue(fragment* acc, const output* c, __local char* shared) {
 {{- else}}
 INLINE void epilogue(fragment* acc, const output* c, __local char* shared) {
   const uint thread = late_thread_id();
-  if (thread >= HOLDERS || fragment_position(thread, 0).row >= c->rows) return;
+  if (thread >= ACC_THREADS || fragment_position(thread, 0).row >= c->rows) return;
   UNROLL for (int f = 0; f < FRAGMENTS; f++) scale(acc + f, c, fragment_position(thread, f));
   const position across = {0, 1};
   if (takes_fragments(c, TILE_N)) store_aligned(acc, c, thread);

@@ -1,16 +1,26 @@
 package gemm
 
 import (
+	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
 )
 
+// The limits of NVIDIA's GPUs, which also stand for those of others. Registers have 32 bits.
+const (
+	warpSize           = 32
+	registersPerUnit   = 64 << 10
+	registersPerThread = 256
+	// otherRegisters is about what a work-item needs for addresses and counters.
+	otherRegisters = 40
+)
+
 // A tile is the M×N block of C that a work-group computes, in iterations of K.
 type tile struct{ M, N, K int }
 
-// A design is what the tile scheduler and the cost model need to know of a variant.
-type design struct {
+// traits are what the tile scheduler and the cost model need to know of a variant.
+type traits struct {
 	tile
 	scheduling
 	threads, localBytes, stages int
@@ -31,7 +41,7 @@ type design struct {
 // A variant is a family's parameter struct.
 type variant interface {
 	comparable
-	design(family.Target) design
+	traits(family.Target) traits
 }
 
 // A call is a request, with the launches so far and the places of its operands.
@@ -57,12 +67,12 @@ func (c call) on(device kernels.Device) family.Target {
 }
 
 // args lists the "parameters" of kernel.cl, with which both of its kernels begin.
-func (c call) args(d design, s schedule, partials plan.Ref) []plan.Arg {
+func (c call) args(d traits, s schedule, partials plan.Ref) []plan.Arg {
 	a, b, result := c.Layouts[0], c.Layouts[1], c.Layouts[2]
 	var sizes plan.Ints
 	for i, size := range [...]int{
 		c.Shape.M(), c.Shape.N(), c.Shape.K(), max(c.Batch, 1), c.alignedBits(),
-		min(d.RasterGroup, family.CeilDiv(c.Shape.M(), d.M)), s.wholeTiles, s.wholeGroups, s.firstSplitGroup,
+		min(d.RasterGroup, family.CeilDiv(c.Shape.M(), d.M)), s.dataParallelTiles, s.dataParallelGroups, s.firstSplitGroup,
 		s.splitTiles, s.tileStride, s.iterationsPerGroup,
 	} {
 		sizes[i] = plan.Int(size)
@@ -98,16 +108,16 @@ func (c call) alignedBits() (bits int) {
 func (c call) scratchLeft() int { return c.Scratch - c.steps.Scratch }
 
 // launch adds the launches of a program that is built on kernel.cl.
-func (c call) launch(device kernels.Device, d design, program plan.Source, source kernelSource) plan.Plan {
+func (c call) launch(device kernels.Device, d traits, program plan.Source, source kernelSource) plan.Plan {
 	t := c.on(device)
 	var tensorMaps plan.Ref
 	if d.persistent {
 		tensorMaps = c.steps.Reserve(d.wave(t)*2*tensorMapBytes, 1)
 	}
 	s, _ := d.schedule(t)
-	fragments, fragmentBytes := source.Holders*source.Fragments, source.Fragment.Width*c.Precision.Scalar().Size()
+	fragments, fragmentBytes := source.AccThreads*source.Fragments, source.Fragment.Width*c.Precision.Scalar().Size()
 	if plan.ScratchFor(s.slots()*fragments, fragmentBytes) > c.scratchLeft() {
-		s = d.wholeTiles(t)
+		s = d.dataParallelSchedule(t)
 	}
 	partials, counters := plan.Null, plan.Null
 	if s.splitTiles > 0 {
@@ -123,16 +133,16 @@ func (c call) launch(device kernels.Device, d design, program plan.Source, sourc
 	c.steps.Launch(program, "gemm", s.groups(), d.threads, args...)
 	if s.splitTiles > 0 && !source.ReducesInLaunch() {
 		group := family.GroupSize(device, source.MaxReduceGroup())
-		lanes := reduceLanes(group, fragments, s.partsPerTile())
+		lanes := reduceLanes(group, fragments, s.partialsPerTile())
 		c.steps.Launch(program, "reduce_split_k", s.splitTiles*fragments/(group/lanes), group, append(c.args(d, s, partials), plan.Int(lanes))...)
 	}
 	return c.steps
 }
 
-// reduceLanes is the number of work-items of reduce_split_k that share the parts of one fragment.
-// A work-group covers no more than a tile, and where there are many parts a lane adds only a few.
-func reduceLanes(group, fragments, parts int) int {
-	const partsPerLane, adjacentFragments = 8, 8
-	lanes := family.PowerOfTwo(family.CeilDiv(parts, partsPerLane), 1, group/adjacentFragments)
-	return max(lanes, group/fragments)
-}
+func isHalf(p kernels.Precision) bool { return dtype.Of(p).Half() }
+
+// halfInputs reports whether A and B both have a 16-bit type.
+func halfInputs(p kernels.Precision) bool { return isHalf(p.Input(0)) && isHalf(p.Input(1)) }
+
+// realProducts counts the real multiply-adds in one of the precision.
+func realProducts(p kernels.Precision) int { return family.RealsPer(p) * family.RealsPer(p) }

@@ -11,8 +11,8 @@ template includes "prelude" first and "kernel" last; doc.go has the contract. */
 #define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))
 enum {
   TILE_M = {{.A.Extent}}, TILE_N = {{.B.Extent}}, TILE_K = {{.TileK}},
-  // The first HOLDERS work-items each hold FRAGMENTS fragments of the tile of C.
-  HOLDERS = {{.Holders}}, FRAGMENTS = {{.Fragments}}, FRAGMENT_SIZE = {{.Fragment.Width}}
+  // The first ACC_THREADS work-items each hold FRAGMENTS fragments of the tile of C.
+  ACC_THREADS = {{.AccThreads}}, FRAGMENTS = {{.Fragments}}, FRAGMENT_SIZE = {{.Fragment.Width}}
 };
 
 // A fragment is a few adjacent elements of one row of the tile.
@@ -33,8 +33,8 @@ typedef struct { const __global elem_b* data; long ld; int extent; bool aligned;
 
 INLINE uint thread_id(void) { return get_local_id(0); }
 
-// late_thread_id is for the code after the mainloop. A compiler that knew it for thread_id would
-// compute that code's addresses early, and hold them in registers that the mainloop needs.
+// late_thread_id is for the code after the mainloop. It hides the id from the optimiser, which would
+// otherwise hoist the epilogue's addresses above the mainloop and spend registers on them.
 INLINE uint late_thread_id(void) {
   uint id = thread_id();
   {{- if .PTX}}
@@ -71,7 +71,7 @@ int16 sizes, long8 strides, num alpha, num beta,
   // Bits 0, 1 and 2 are set if the rows of A, B and C are aligned to 16 bytes.
   const uint aligned = sizes.s4;
   const schedule s = {.tiles_m = CEIL_DIV(m, TILE_M), .tiles_n = CEIL_DIV(n, TILE_N), .iterations = CEIL_DIV(k, TILE_K),
-                      .raster_group = sizes.s5, .whole_tiles = sizes.s6, .whole_groups = sizes.s7, .first_split_group = sizes.s8,
+                      .raster_group = sizes.s5, .data_parallel_tiles = sizes.s6, .data_parallel_groups = sizes.s7, .first_split_group = sizes.s8,
                       .split_tiles = sizes.s9, .tile_stride = sizes.sa, .iterations_per_group = sizes.sb};
   // Each matrix has a leading dimension, and the stride of its batch.
   const long lda = strides.s0, ldb = strides.s1, ldc = strides.s2, a_stride = strides.s3, b_stride = strides.s4, c_stride = strides.s5;
@@ -111,11 +111,11 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   pipeline ring = start_pipeline(shared);
   __global char* const maps = tensor_maps + tensor_maps_offset + get_group_id(0) * 2 * TENSOR_MAP_BYTES;
   // Two idle warps describe A and B at once. A batch that repeats one matrix is described as that matrix alone.
-  if (thread_id() / 32 == 1) describe_a(maps, &ring, a, m, k, lda, a_stride ? batch * PARTS : 1, a_stride);
-  if (thread_id() / 32 == 2) describe_b(maps + TENSOR_MAP_BYTES, &ring, b, n, k, ldb, b_stride ? batch * PARTS : 1, b_stride);
+  if (thread_id() / 32 == 1) describe_a(maps, &ring, a, m, k, lda, a_stride ? batch * TERMS : 1, a_stride);
+  if (thread_id() / 32 == 2) describe_b(maps + TENSOR_MAP_BYTES, &ring, b, n, k, ldb, b_stride ? batch * TERMS : 1, b_stride);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (thread_id() >= HOLDERS) {
-    if (thread_id() == HOLDERS) produce(&ring, &s, w, maps, m, n, a_stride != 0, b_stride != 0);
+  if (thread_id() >= ACC_THREADS) {
+    if (thread_id() == ACC_THREADS) produce(&ring, &s, w, maps, m, n, a_stride != 0, b_stride != 0);
     return;
   }
   {{- end}}
@@ -139,11 +139,11 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
     {{- end}}
     {{template "output" .}}
     {{- if .ReducesInLaunch}}
-    if (w.tile < s.whole_tiles || reduce_parts(acc, parts_of(&s, w.tile), split_group(&s), out.rows, partials, counters + counters_offset, &arrival))
+    if (w.tile < s.data_parallel_tiles || reduce_partials(acc, partials_of(&s, w.tile), split_group(&s), out.rows, partials, counters + counters_offset, &arrival))
       epilogue(acc, &out, shared);
     {{- else}}
-    if (w.tile < s.whole_tiles) epilogue(acc, &out, shared);
-    else store_part(acc, partials, slot_of(parts_of(&s, w.tile), split_group(&s)), out.rows);
+    if (w.tile < s.data_parallel_tiles) epilogue(acc, &out, shared);
+    else store_partial(acc, partials, slot_of(partials_of(&s, w.tile), split_group(&s)), out.rows);
     {{- end}}
     {{- if .Loops}}
     w = next_work(&s, w);
@@ -155,22 +155,22 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
 }
 {{- if not .ReducesInLaunch}}
 
-// reduce_split_k is the second launch, which adds up the parts of the split tiles in a fixed
-// order and updates C. `lanes` work-items share the parts of each fragment.
+// reduce_split_k is the second launch, which adds up the partial sums of the split tiles in a fixed
+// order and updates C. `lanes` work-items share the partial sums of each fragment.
 __kernel void reduce_split_k({{template "parameters" .}}, uint lanes) {
   __local fragment_vector lane_sums[{{.MaxReduceGroup}}];
   {{template "unpack"}}
-  const uint across = get_local_size(0) / lanes, lane = thread_id() / across, groups_per_tile = FRAGMENTS * HOLDERS / across;
-  const uint tile = s.whole_tiles + (uint)get_group_id(0) / groups_per_tile;
+  const uint across = get_local_size(0) / lanes, lane = thread_id() / across, groups_per_tile = FRAGMENTS * ACC_THREADS / across;
+  const uint tile = s.data_parallel_tiles + (uint)get_group_id(0) / groups_per_tile;
   const uint index = (uint)get_group_id(0) % groups_per_tile * across + thread_id() % across;
   const tile_place at = place_tile(&s, tile);
-  const tile_parts parts = parts_of(&s, tile);
-  const position first = fragment_position(index % HOLDERS, index / HOLDERS);
+  const tile_partials parts = partials_of(&s, tile);
+  const position first = fragment_position(index % ACC_THREADS, index / ACC_THREADS);
   fragment sum;
   sum.all = 0;
   if (first.row < m - at.row)
     _Pragma("unroll 4") for (uint part = lane; part < parts.count; part += lanes)
-      sum.all += partials[partials_offset + (long)(parts.first_slot + part) * (FRAGMENTS * HOLDERS) + index];
+      sum.all += partials[partials_offset + (long)(parts.first_slot + part) * (FRAGMENTS * ACC_THREADS) + index];
   lane_sums[thread_id()] = sum.all;
   barrier(CLK_LOCAL_MEM_FENCE);
   // All lanes run this loop, since PoCL 5 miscompiles one that only some of them enter.

@@ -1,7 +1,7 @@
 {{- define "staged offset"}}
-// staged_{{.Name}} is the distance in a stage to the element that is `line` further along {{if eq .Name "a"}}M{{else}}N{{end}} and k along K.
-INLINE uint staged_{{.Name}}(uint line, uint k) { return {{if .KMajor}}line * PITCH_{{.Upper}} + k * SIZE_{{.Upper}}{{else}}k * PITCH_{{.Upper}} + line * SIZE_{{.Upper}}{{end}}; }
-INLINE uint shifted_{{.Name}}(operand_{{.Name}} x, uint line, uint k) { return staged_{{.Name}}(line, k) + row_shift_{{.Name}}(x, {{if .KMajor}}line{{else}}k{{end}}); }
+// staged_{{.Name}} is the distance in a stage to the element that is `mn` further along {{if eq .Name "a"}}M{{else}}N{{end}} and k along K.
+INLINE uint staged_{{.Name}}(uint mn, uint k) { return {{if .KMajor}}mn * PITCH_{{.Upper}} + k * SIZE_{{.Upper}}{{else}}k * PITCH_{{.Upper}} + mn * SIZE_{{.Upper}}{{end}}; }
+INLINE uint shifted_{{.Name}}(operand_{{.Name}} x, uint mn, uint k) { return staged_{{.Name}}(mn, k) + row_shift_{{.Name}}(x, {{if .KMajor}}mn{{else}}k{{end}}); }
 {{- end}}
 
 {{- define "scalar operand"}}
@@ -11,22 +11,22 @@ INLINE uint shifted_{{.Name}}(operand_{{.Name}} x, uint line, uint k) { return s
 enum { SHIFTS_{{.Upper}} = {{if and (not .KMajor) (eq .Precision.Size 2)}}2{{else}}1{{end}} };
 typedef struct { uint first[SHIFTS_{{.Upper}}]; } reader_{{.Name}};
 
-INLINE reader_{{.Name}} start_reader_{{.Name}}(operand_{{.Name}} x, uint first_line) {
+INLINE reader_{{.Name}} start_reader_{{.Name}}(operand_{{.Name}} x, uint first_mn) {
   reader_{{.Name}} r;
   UNROLL for (int i = 0; i < SHIFTS_{{.Upper}}; i++)
-    r.first[i] = shifted_{{.Name}}(x, first_line + thread_id() % 32 / 4, thread_id() % 4 + 4 * i) - staged_{{.Name}}(0, 4 * i);
+    r.first[i] = shifted_{{.Name}}(x, first_mn + thread_id() % 32 / 4, thread_id() % 4 + 4 * i) - staged_{{.Name}}(0, 4 * i);
   return r;
 }
 
-INLINE num read_{{.Name}}(const reader_{{.Name}}* r, const __local char* stage, int line, int k) {
-  const __local elem_{{.Name}}* const at = (const __local elem_{{.Name}}*)(stage + r->first[k / 4 % SHIFTS_{{.Upper}}] + staged_{{.Name}}(line, k));
+INLINE num read_{{.Name}}(const reader_{{.Name}}* r, const __local char* stage, int mn, int k) {
+  const __local elem_{{.Name}}* const at = (const __local elem_{{.Name}}*)(stage + r->first[k / 4 % SHIFTS_{{.Upper}}] + staged_{{.Name}}(mn, k));
   return {{with .Type.Codec}}vload_{{.}}(0, at){{else}}*at{{end}};
 }
 {{- end}}
 
 {{- define "scalar operands"}}
 
-// A lane's parts of the tensor cores' operands, for STEP_K along K.
+// A lane's elements of the tensor cores' operands, for STEP_K along K.
 typedef struct { num a[BLOCKS_M][STEP_K / 2], b[BLOCKS_N][STEP_K / 4]; } mma_operands;
 {{- template "scalar operand" .CopyA}}
 {{- template "scalar operand" .CopyB}}
@@ -62,7 +62,7 @@ INLINE void multiply_reals(double sums[BLOCKS_M][BLOCKS_N][4], const widened* x,
           : {{range $e := .RegistersOfA}}"d"(x->a[i][{{$e}}]), {{end}}{{range $e := .RegistersOfB}}{{if $e}}, {{end}}"d"(y->b[j][{{$e}}]){{end}});
 }
 
-INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
+INLINE void multiply(accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
   {{- if .Arith.Complex}}
   widened re, im, minus_im;
   UNROLL for (int i = 0; i < BLOCKS_M; i++)
@@ -86,11 +86,12 @@ INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_o
 {{- define "split products"}}
 {{- template "scalar operands" .}}
 
-// An operand is split into its nearest TF32 number and the remainder. The product of two
+// 3xTF32: an operand is split into its nearest TF32 number and the remainder. The product of two
 // remainders is left out.
 typedef float accumulator;
 
 INLINE uint tf32_part(float v, bool remainder) {
+  // TF32 lacks the last 13 bits, so this rounds as cvt.rna.tf32.f32 does.
   const uint nearest = (as_uint(v) + 0x1000) & 0xffffe000;
   return remainder ? as_uint(v - as_float(nearest)) : nearest;
 }
@@ -106,7 +107,7 @@ INLINE void multiply_parts(float sums[BLOCKS_N][4], const mma_operands* x, int i
 
 // Tensor cores round sums toward 0, a bias that would grow with K. So they sum only STEP_K
 // terms, and plain additions do the rest.
-INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
+INLINE void multiply(accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
   UNROLL for (int i = 0; i < BLOCKS_M; i++) {
     float step[BLOCKS_N][4] = {0};
     multiply_parts(step, x, i, true, false);
@@ -120,15 +121,15 @@ INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_o
 {{- define "half operand"}}
 
 // The four registers of a 16 × 16 block of {{.Name}} hold its 8 × 8 quarters, in the order that mma.sync takes them.
-INLINE uint quarter_line_{{.Name}}(uint q) { return {{if eq .Name "a"}}q % 2{{else}}q / 2{{end}} * 8; }
+INLINE uint quarter_mn_{{.Name}}(uint q) { return {{if eq .Name "a"}}q % 2{{else}}q / 2{{end}} * 8; }
 INLINE uint quarter_k_{{.Name}}(uint q) { return {{if eq .Name "a"}}q / 2{{else}}q % 2{{end}} * 8; }
 
-INLINE half_reader start_reader_{{.Name}}(operand_{{.Name}} x, uint first_line) {
-  const uint lane = thread_id() % 32, line = first_line + quarter_line_{{.Name}}(lane / 8), k = quarter_k_{{.Name}}(lane / 8);
-  half_reader r = {x.aligned, {{if .KMajor}}staged_{{.Name}}(line + lane % 8, k){{else}}staged_{{.Name}}(line, k + lane % 8){{end}}};
+INLINE half_reader start_reader_{{.Name}}(operand_{{.Name}} x, uint first_mn) {
+  const uint lane = thread_id() % 32, mn = first_mn + quarter_mn_{{.Name}}(lane / 8), k = quarter_k_{{.Name}}(lane / 8);
+  half_reader r = {x.aligned, {{if .KMajor}}staged_{{.Name}}(mn + lane % 8, k){{else}}staged_{{.Name}}(mn, k + lane % 8){{end}}};
   {{- if not .AlwaysAligned}}
-  if (!x.aligned) r.first = shifted_{{.Name}}(x, first_line + lane / 4, lane % 4 * 2);
-  r.second = shifted_{{.Name}}(x, first_line + lane / 4, lane % 4 * 2 + 1);
+  if (!x.aligned) r.first = shifted_{{.Name}}(x, first_mn + lane / 4, lane % 4 * 2);
+  r.second = shifted_{{.Name}}(x, first_mn + lane / 4, lane % 4 * 2 + 1);
   {{- end}}
   return r;
 }
@@ -138,7 +139,7 @@ INLINE void read_{{.Name}}(uint* blocks, int count, half_reader r, const __local
   if (!r.aligned) {
     UNROLL for (int i = 0; i < count; i++)
       UNROLL for (int q = 0; q < 4; q++) {
-        const __local char* const at = stage + staged_{{.Name}}(16 * i + quarter_line_{{.Name}}(q), k + quarter_k_{{.Name}}(q));
+        const __local char* const at = stage + staged_{{.Name}}(16 * i + quarter_mn_{{.Name}}(q), k + quarter_k_{{.Name}}(q));
         blocks[4 * i + q] = upsample(*(const __local ushort*)(at + r.second), *(const __local ushort*)(at + r.first));
       }
     return;
@@ -173,7 +174,7 @@ INLINE void read_operands(mma_operands* x, const reader* r, const __local char* 
   read_b(x->b, BLOCKS_N / 2, r->b, stage + BYTES_A, k);
 }
 
-INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
+INLINE void multiply(accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
   UNROLL for (int i = 0; i < BLOCKS_M; i++)
     UNROLL for (int j = 0; j < BLOCKS_N; j++)
       asm("mma.sync.aligned.m16n8k16.row.col.f32.{{.A.Precision}}.{{.B.Precision}}.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
@@ -188,8 +189,8 @@ INLINE void multiply(accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4], const mma_o
 // ---- Mainloop: a multistage cp.async pipeline that feeds mma.sync ----
 {{template "tensor_core.cl" .}}
 {{- template "mma_copy.cl" .}}
-// A warp multiplies STEP_K along K at a time. A complex sum has two PARTS.
-enum { STEP_K = {{.StepK}}, PARTS = {{if .Arith.Complex}}2{{else}}1{{end}} };
+// A warp multiplies STEP_K along K at a time. A complex sum has two COMPONENTS.
+enum { STEP_K = {{.StepK}}, COMPONENTS = {{if .Arith.Complex}}2{{else}}1{{end}} };
 {{template "staged offset" .CopyA}}
 {{template "staged offset" .CopyB}}
 {{- if .HalfInputs}}{{template "half products" .}}
@@ -200,11 +201,11 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   pipeline copies;
   start_pipeline(&copies, shared, a, b, k_left);
   const reader r = start_reader(a, b);
-  accumulator sums[PARTS][BLOCKS_M][BLOCKS_N][4];
-  UNROLL for (int p = 0; p < PARTS; p++)
+  accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4];
+  UNROLL for (int p = 0; p < COMPONENTS; p++)
     UNROLL for (int i = 0; i < BLOCKS_M; i++)
       UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) sums[p][i][j][e] = 0;
-  uint stage = 0;
+  uint stage_offset = 0;
   {{- if .Prefetch}}
   // Operands are read one step ahead, across the barrier too.
   mma_operands now, next;
@@ -216,9 +217,9 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
       if (k == 0) copy_iteration(&copies);
       if (k + STEP_K == TILE_K) {
         await_stage();
-        stage = next_stage(stage);
+        stage_offset = next_stage(stage_offset);
       }
-      read_operands(&next, &r, shared + stage, (k + STEP_K) % TILE_K);
+      read_operands(&next, &r, shared + stage_offset, (k + STEP_K) % TILE_K);
       multiply(sums, &now);
     }
   } while ((k_left -= TILE_K) > 0);
@@ -227,11 +228,11 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
     await_stage();
     UNROLL for (int k = 0; k < TILE_K; k += STEP_K) {
       mma_operands now;
-      read_operands(&now, &r, shared + stage, k);
+      read_operands(&now, &r, shared + stage_offset, k);
       if (k == 0) copy_iteration(&copies);
       multiply(sums, &now);
     }
-    stage = next_stage(stage);
+    stage_offset = next_stage(stage_offset);
   } while ((k_left -= TILE_K) > 0);
   {{- end}}
   UNROLL for (int i = 0; i < BLOCKS_M; i++)

@@ -10,7 +10,8 @@ import (
 
 // mmaGemm is gemm on NVIDIA's tensor cores by mma.sync. Halves are summed in f32, and
 // the split-TF32 mode has products of its own. Everything else, f32 included, is
-// multiplied and summed in f64, on devices that do that as fast as plain f32.
+// multiplied and summed in f64, on devices that do that as fast as plain f32. Only
+// split-K's partial sums are kept in the problem's own precision.
 type mmaGemm struct {
 	TileM int `values:"16,32,64,128,256"`
 	TileN int `values:"8,16,32,64,128,256"`
@@ -35,12 +36,13 @@ func (p mmaGemm) accumulatorRegisters(t family.Target) int {
 	return p.WarpM * p.WarpN / warpSize
 }
 
-func (p mmaGemm) design(t family.Target) design {
-	d := design{
+func (p mmaGemm) traits(t family.Target) traits {
+	d := traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: max(1, p.warps()) * warpSize, stages: p.Stages,
 		realigns: repaysRealigning(t.Problem),
 		mainloop: &f64MMACost, productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
 	}
+	// Split-TF32 runs at about the rate of the f64 products, and shares their constants.
 	if halfInputs(t.Precision) {
 		d.mainloop = &halfMMACost
 	}
@@ -69,14 +71,14 @@ func inF64(t family.Target) bool { return !halfInputs(t.Precision) && !splitsTF3
 // splitsTF32 reports whether the problem allows three TF32 products, and the device gains by them.
 func splitsTF32(t family.Target) bool { return t.Math == kernels.SplitTF32 && t.Device.FastTF32 }
 
-func hasMMA(t family.Target) bool { return t.Device.PTX > 0 && (!inF64(t) || t.Device.FastFP64) }
+func mmaIsFast(t family.Target) bool { return t.Device.PTX > 0 && (!inF64(t) || t.Device.FastFP64) }
 
 // MMA is the family of [mmaGemm].
 var MMA = family.Define(family.Spec[mmaGemm]{
 	Name: "gemm-mma", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
-		case !hasMMA(t):
+		case !mmaIsFast(t):
 			return family.Unable
 		case wgmmaFit(t) == family.Best:
 			return family.Good
@@ -91,13 +93,15 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 			}
 			return p.StepK <= p.TileK && (inF64(t) || p.StepK >= 8)
 		}},
-		{Name: "the stages fit local memory", Holds: func(t family.Target, p mmaGemm) bool { return p.design(t).localBytes < t.Device.LocalMemory }},
-		{Name: "the sums fit the registers", Holds: func(t family.Target, p mmaGemm) bool {
-			return p.accumulatorRegisters(t) <= 128 && p.accumulatorRegisters(t)*p.warps() <= 1024
+		{Name: "the stages fit local memory", Holds: func(t family.Target, p mmaGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
+		{Name: "the sums take at most half of the registers", Holds: func(t family.Target, p mmaGemm) bool {
+			return p.accumulatorRegisters(t) <= registersPerThread/2 && p.accumulatorRegisters(t)*p.warps()*warpSize <= registersPerUnit/2
 		}},
 	},
 	Wants: append([]family.Rule[mmaGemm]{
-		{Name: "the operands fit the registers", Holds: func(t family.Target, p mmaGemm) bool { return p.design(t).registers*max(p.warps(), 8) <= 2048 }},
+		{Name: "the operands fit the registers", Holds: func(t family.Target, p mmaGemm) bool {
+			return p.traits(t).registers <= min(registersPerThread, registersPerUnit/(p.warps()*warpSize))
+		}},
 		{Name: "a lane copies 1 to 16 vectors an iteration", Holds: func(t family.Target, p mmaGemm) bool {
 			vectors := (p.TileM*t.Precision.Input(0).Size() + p.TileN*t.Precision.Input(1).Size()) * p.TileK / plan.MaxAlign / (p.warps() * warpSize)
 			return vectors >= 1 && vectors <= 16
@@ -115,7 +119,7 @@ func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 	if repaysRealigning(c.Problem) {
 		c, _ = c.realigned()
 	}
-	d := p.design(t)
+	d := p.traits(t)
 	s := mmaSource{
 		tensorCoreSource: d.tensorCoreSource(device, c, p.WarpM, p.WarpN, p.Stages),
 		StepK:            p.StepK, Prefetch: p.Prefetch == 1, HalfInputs: halfInputs(c.Precision), SplitTF32: splitsTF32(t),
@@ -135,35 +139,36 @@ func repaysRealigning(p kernels.Problem) bool {
 
 // The defaults, each from large products to a few rows or columns.
 var (
-	// largeHalfDesigns serve where there is no wgmma.
-	largeHalfDesigns = []mmaGemm{{TileM: 128, TileN: 128, TileK: 32, WarpM: 64, WarpN: 64, StepK: 16, Stages: 4, Prefetch: 1}}
-	halfDesigns      = []mmaGemm{
-		{TileM: 128, TileN: 128, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 4},
+	// largeHalfDefaults serve where there is no wgmma.
+	largeHalfDefaults = []mmaGemm{{TileM: 128, TileN: 128, TileK: 32, WarpM: 64, WarpN: 64, StepK: 16, Stages: 4, Prefetch: 1}}
+	// shallowHalfDefaults serve beside wgmma, for large unaligned products with a small K.
+	shallowHalfDefaults = []mmaGemm{{TileM: 128, TileN: 128, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 4}}
+	halfDefaults        = []mmaGemm{
 		{TileM: 64, TileN: 64, TileK: 64, WarpM: 32, WarpN: 16, StepK: 16, Stages: 3},
 		{TileM: 32, TileN: 128, TileK: 64, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
 		{TileM: 16, TileN: 128, TileK: 64, WarpM: 16, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
 		{TileM: 64, TileN: 16, TileK: 64, WarpM: 16, WarpN: 16, StepK: 16, Stages: 4, Prefetch: 1},
 	}
-	splitTF32Designs = []mmaGemm{
+	splitTF32Defaults = []mmaGemm{
 		{TileM: 128, TileN: 64, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
 	}
-	f32Designs = []mmaGemm{
+	f32Defaults = []mmaGemm{
 		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
 		{TileM: 32, TileN: 64, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
 	}
-	f64Designs = []mmaGemm{
+	f64Defaults = []mmaGemm{
 		{TileM: 128, TileN: 64, TileK: 16, WarpM: 64, WarpN: 32, StepK: 4, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
 	}
-	complexDesigns = []mmaGemm{
+	complexDefaults = []mmaGemm{
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
 		{TileM: 64, TileN: 32, TileK: 16, WarpM: 32, WarpN: 16, StepK: 4, Stages: 3, Prefetch: 1},
 	}
-	// smallDesigns complete all but the halves'.
-	smallDesigns = []mmaGemm{
+	// smallDefaults follow each list but those of the 16-bit types.
+	smallDefaults = []mmaGemm{
 		{TileM: 32, TileN: 32, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3, Prefetch: 1},
 		{TileM: 16, TileN: 64, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
 		{TileM: 64, TileN: 16, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
@@ -171,23 +176,23 @@ var (
 )
 
 func mmaStarts(t family.Target) []mmaGemm {
-	return byCost(t, mmaDesigns(t), func(p *mmaGemm) *scheduling { return &p.scheduling })
+	return byCost(t, mmaDefaults(t), func(p *mmaGemm) *scheduling { return &p.scheduling })
 }
 
-func mmaDesigns(t family.Target) []mmaGemm {
+func mmaDefaults(t family.Target) []mmaGemm {
 	switch {
 	case hasWGMMA(t):
-		return halfDesigns
+		return slices.Concat(shallowHalfDefaults, halfDefaults)
 	case halfInputs(t.Precision):
-		return slices.Concat(largeHalfDesigns, halfDesigns[1:])
+		return slices.Concat(largeHalfDefaults, halfDefaults)
 	case splitsTF32(t):
-		return slices.Concat(splitTF32Designs, smallDesigns)
+		return slices.Concat(splitTF32Defaults, smallDefaults)
 	case t.Precision.IsComplex():
-		return slices.Concat(complexDesigns, smallDesigns)
+		return slices.Concat(complexDefaults, smallDefaults)
 	case t.Precision == kernels.F64:
-		return slices.Concat(f64Designs, smallDesigns)
+		return slices.Concat(f64Defaults, smallDefaults)
 	}
-	return slices.Concat(f32Designs, smallDesigns)
+	return slices.Concat(f32Defaults, smallDefaults)
 }
 
 // mmaSource is the data of mma.cl.

@@ -25,18 +25,18 @@ INLINE copier start_copier_{{.Name}}(operand_{{.Name}} x) {
 }
 
 // copy_{{.Name}} starts this work-item's copies of the iteration that lies `ahead` bytes on, unless it is not
-// `wanted`. If the iteration is ragged, only k_left along K exist, and the rest becomes 0.
-INLINE void copy_{{.Name}}(const copier* c, uint stage, long ahead, bool wanted, bool ragged, int k_left) {
+// `wanted`. In the residue iteration, only k_left along K exist, and the rest becomes 0.
+INLINE void copy_{{.Name}}(const copier* c, uint stage, long ahead, bool wanted, bool residue, int k_left) {
   const int t = thread_id(), row = thread_id() / {{.Across}}, inside = wanted ? c->inside : 0, overhang_inside = wanted ? c->overhang_inside : 0;
   const uint to = stage + row * PITCH_{{.Upper}} + thread_id() % {{.Across}} * 16;
   UNROLL for (int i = 0; i < {{.Rows}}; i += {{.Down}})
     UNROLL for (int j = 0; j < {{.Cols}} * SIZE_{{.Upper}}; j += {{.Across}} * 16)
       copy_chunk(to + i * PITCH_{{.Upper}} + j, c->chunk + ahead + i * c->row_bytes + j, {{if .KMajor}}i{{else}}j{{end}} < inside,
-                 ragged, {{if .KMajor}}clamp(k_left * SIZE_{{.Upper}} - c->first_byte - j, 0, 16){{else}}row + i < k_left ? 16 : 0{{end}});
+                 residue, {{if .KMajor}}clamp(k_left * SIZE_{{.Upper}} - c->first_byte - j, 0, 16){{else}}row + i < k_left ? 16 : 0{{end}});
   {{- if not .AlwaysAligned}}
-  UNROLL for (int i = 0; i < {{.Rows}}; i += HOLDERS)
+  UNROLL for (int i = 0; i < {{.Rows}}; i += ACC_THREADS)
     copy_chunk(stage + (t + i) * PITCH_{{.Upper}} + {{.Cols}} * SIZE_{{.Upper}}, c->overhang + ahead + i * c->row_bytes, i < overhang_inside,
-               ragged, {{if .KMajor}}clamp(k_left * SIZE_{{.Upper}} - c->overhang_byte, 0, 16){{else}}t + i < k_left ? 16 : 0{{end}});
+               residue, {{if .KMajor}}clamp(k_left * SIZE_{{.Upper}} - c->overhang_byte, 0, 16){{else}}t + i < k_left ? 16 : 0{{end}});
   {{- end}}
 }
 {{- end}}
@@ -53,9 +53,9 @@ INLINE void copy_{{.Name}}(const copier* c, uint stage, long ahead, bool wanted,
 // Chunks wholly outside the matrix along M or N are not copied: no sum that is kept sees them.
 enum { STAGES = {{.Stages}} };
 
-// copy_chunk starts one copy, if it is wanted. If ragged, it reads only `bytes` and clears the rest.
-INLINE void copy_chunk(uint to, const __global char* from, bool wanted, bool ragged, int bytes) {
-  if (ragged)
+// copy_chunk starts one copy, if it is wanted. In the residue iteration it reads only `bytes` and clears the rest.
+INLINE void copy_chunk(uint to, const __global char* from, bool wanted, bool residue, int bytes) {
+  if (residue)
     asm volatile("{.reg .pred p; setp.ne.s32 p, %2, 0; @p cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %3;}"
                  :: "r"(to), "l"(from), "r"((int)wanted), "r"(bytes) : "memory");
   else
@@ -77,7 +77,7 @@ typedef struct {
 enum { STAGE_BYTES = BYTES_A + BYTES_B };
 INLINE uint next_stage(uint stage) { return stage == (STAGES - 1) * STAGE_BYTES ? 0 : stage + STAGE_BYTES; }
 
-typedef struct { copier a, b; long a_step, b_step; int iterations_left; uint base, stage; } pipeline;
+typedef struct { copier a, b; long a_step, b_step; int iterations_left; uint base, stage_offset; } pipeline;
 
 INLINE void commit_copies(void) { asm volatile("cp.async.commit_group;" ::: "memory"); }
 
@@ -89,19 +89,19 @@ INLINE void await_stage(void) {
 
 // copy_iteration starts the copies of the next iteration, if one is left.
 INLINE void copy_iteration(pipeline* p) {
-  copy_a(&p->a, p->base + p->stage, 0, p->iterations_left > 0, false, 0);
-  copy_b(&p->b, p->base + p->stage + BYTES_A, 0, p->iterations_left > 0, false, 0);
+  copy_a(&p->a, p->base + p->stage_offset, 0, p->iterations_left > 0, false, 0);
+  copy_b(&p->b, p->base + p->stage_offset + BYTES_A, 0, p->iterations_left > 0, false, 0);
   commit_copies();
   p->a.chunk += p->a_step, p->a.overhang += p->a_step, p->b.chunk += p->b_step, p->b.overhang += p->b_step;
-  p->iterations_left--, p->stage = next_stage(p->stage);
+  p->iterations_left--, p->stage_offset = next_stage(p->stage_offset);
 }
 
-// start_pipeline fills all stages but one. The last iteration, which k may cut short, goes first:
+// start_pipeline fills all stages but one. The residue, which is the last iteration and may be short, goes first:
 // that keeps its checks out of the loop.
 INLINE void start_pipeline(pipeline* p, const __local char* shared, operand_a a, operand_b b, int k) {
   p->a = start_copier_a(a), p->b = start_copier_b(b);
   p->a_step = offset_a(0, TILE_K, a.ld) * SIZE_A, p->b_step = offset_b(0, TILE_K, b.ld) * SIZE_B;
-  p->iterations_left = (k - 1) / TILE_K, p->base = shared_address(shared), p->stage = STAGE_BYTES;
+  p->iterations_left = (k - 1) / TILE_K, p->base = shared_address(shared), p->stage_offset = STAGE_BYTES;
   const int k_left = k - p->iterations_left * TILE_K;
   copy_a(&p->a, p->base, p->iterations_left * p->a_step, true, true, k_left);
   copy_b(&p->b, p->base + BYTES_A, p->iterations_left * p->b_step, true, true, k_left);

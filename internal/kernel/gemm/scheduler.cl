@@ -1,7 +1,7 @@
 
 // ---- Tile scheduler: which tiles of C, and which part of K, a work-group computes ----
 //
-// An iteration is one step of TILE_K along K. The first whole_tiles tiles are data-parallel: one
+// An iteration is one step of TILE_K along K. The first data_parallel_tiles tiles are data-parallel: one
 // work-group runs all their iterations. The split_tiles after them are laid end to end,
 // tile_stride iterations apart, and each split group takes iterations_per_group of that line.
 //
@@ -10,8 +10,8 @@
 //   stream-K      |   g0    |    g1    |    g2   |  g3   |
 typedef struct {
   uint tiles_m, tiles_n, iterations, raster_group;
-  // Group g < whole_groups takes the whole tiles g, g + whole_groups, and so on.
-  uint whole_tiles, whole_groups;
+  // Group g < data_parallel_groups takes the tiles g, g + data_parallel_groups, and so on.
+  uint data_parallel_tiles, data_parallel_groups;
   uint first_split_group, split_tiles, tile_stride, iterations_per_group;
 } schedule;
 
@@ -24,35 +24,35 @@ INLINE uint split_group(const schedule* s) { return (uint)get_group_id(0) - s->f
 INLINE work split_work(const schedule* s, uint from) {
   const uint end = min((split_group(s) + 1) * s->iterations_per_group, s->split_tiles * s->tile_stride);
   const uint first = from % s->tile_stride;
-  const work w = {s->whole_tiles + from / s->tile_stride, first, from < end ? min(end - from, s->iterations - first) : 0};
+  const work w = {s->data_parallel_tiles + from / s->tile_stride, first, from < end ? min(end - from, s->iterations - first) : 0};
   return w;
 }
 
 INLINE work first_work(const schedule* s) {
   const work whole = {get_group_id(0), 0, s->iterations};
-  return whole.tile < s->whole_groups ? whole : split_work(s, split_group(s) * s->iterations_per_group);
+  return whole.tile < s->data_parallel_groups ? whole : split_work(s, split_group(s) * s->iterations_per_group);
 }
 
 // next_work is this group's work after w. When there is none, it has no iterations.
 INLINE work next_work(const schedule* s, work w) {
-  if (w.tile >= s->whole_tiles) return split_work(s, (w.tile - s->whole_tiles + 1) * s->tile_stride);
-  w.tile += s->whole_groups;
-  if (w.tile < s->whole_tiles) return w;
+  if (w.tile >= s->data_parallel_tiles) return split_work(s, (w.tile - s->data_parallel_tiles + 1) * s->tile_stride);
+  w.tile += s->data_parallel_groups;
+  if (w.tile < s->data_parallel_tiles) return w;
   if (get_group_id(0) >= s->first_split_group) return split_work(s, split_group(s) * s->iterations_per_group);
   w.iterations = 0;
   return w;
 }
 
-// A split tile has one part from each of `count` consecutive split groups, kept in consecutive slots.
-typedef struct { uint first_group, count, first_slot; } tile_parts;
+// A split tile has one partial sum from each of `count` consecutive split groups, kept in consecutive slots.
+typedef struct { uint first_group, count, first_slot; } tile_partials;
 
-INLINE tile_parts parts_of(const schedule* s, uint tile) {
-  const uint split = tile - s->whole_tiles, begin = split * s->tile_stride, first = begin / s->iterations_per_group;
-  const tile_parts p = {first, (begin + s->iterations - 1) / s->iterations_per_group - first + 1, first + split};
+INLINE tile_partials partials_of(const schedule* s, uint tile) {
+  const uint split = tile - s->data_parallel_tiles, begin = split * s->tile_stride, first = begin / s->iterations_per_group;
+  const tile_partials p = {first, (begin + s->iterations - 1) / s->iterations_per_group - first + 1, first + split};
   return p;
 }
 
-INLINE uint slot_of(tile_parts parts, uint group) { return parts.first_slot + group - parts.first_group; }
+INLINE uint slot_of(tile_partials parts, uint group) { return parts.first_slot + group - parts.first_group; }
 
 typedef struct { int matrix, row, col; } tile_place;
 

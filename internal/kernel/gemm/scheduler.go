@@ -33,18 +33,18 @@ const usualRasterGroup = 8
 
 // A schedule says who computes what. scheduler.cl explains the fields.
 type schedule struct {
-	wholeTiles, wholeGroups                  int
+	dataParallelTiles, dataParallelGroups    int
 	splitTiles, splitGroups, firstSplitGroup int
 	tileStride, iterationsPerGroup           int
 }
 
-func (s schedule) groups() int { return max(s.wholeGroups, s.firstSplitGroup+s.splitGroups) }
+func (s schedule) groups() int { return max(s.dataParallelGroups, s.firstSplitGroup+s.splitGroups) }
 
-// slots bounds the number of parts. Split group g keeps its part of split tile t in slot g+t.
+// slots bounds the number of partial sums. Split group g keeps its partial sum of split tile t in slot g+t.
 func (s schedule) slots() int { return s.splitGroups + s.splitTiles }
 
-// partsPerTile is the most parts that a split tile has.
-func (s schedule) partsPerTile() int {
+// partialsPerTile is the most partial sums that a split tile has.
+func (s schedule) partialsPerTile() int {
 	parts := family.CeilDiv(s.tileStride, s.iterationsPerGroup)
 	if s.tileStride%s.iterationsPerGroup != 0 {
 		parts++
@@ -52,47 +52,50 @@ func (s schedule) partsPerTile() int {
 	return parts
 }
 
-// wave is the number of work-groups that are taken to run at once. Each slot needs a counter.
-func (d design) wave(t family.Target) int {
+// wave is the number of work-groups that are taken to run at once. It is capped because a
+// schedule has up to two slots for each, and every slot takes one of the engine's counters.
+func (d traits) wave(t family.Target) int {
 	return min(d.GroupsPerCU*t.Device.ComputeUnits, plan.Counters/2)
 }
 
-func (d design) tiles(t family.Target) int {
+func (d traits) tiles(t family.Target) int {
 	return family.CeilDiv(t.Shape.M(), d.M) * family.CeilDiv(t.Shape.N(), d.N) * max(t.Batch, 1)
 }
 
-func (d design) iterations(t family.Target) int { return max(1, family.CeilDiv(t.Shape.K(), d.K)) }
+func (d traits) iterations(t family.Target) int { return max(1, family.CeilDiv(t.Shape.K(), d.K)) }
 
-// wholeTiles is the schedule that splits no tile.
-func (d design) wholeTiles(t family.Target) schedule {
-	s := schedule{wholeTiles: d.tiles(t), wholeGroups: d.tiles(t), tileStride: 1}
+// dataParallelSchedule is the schedule that splits no tile.
+func (d traits) dataParallelSchedule(t family.Target) schedule {
+	s := schedule{dataParallelTiles: d.tiles(t), dataParallelGroups: d.tiles(t), tileStride: 1}
 	if d.persistent {
-		s.wholeGroups = min(s.wholeTiles, d.wave(t))
+		s.dataParallelGroups = min(s.dataParallelTiles, d.wave(t))
 	}
-	s.firstSplitGroup = s.wholeGroups
+	s.firstSplitGroup = s.dataParallelGroups
 	return s
 }
 
-// splitTiles is the schedule that splits the tiles of the last wave, which lie tileStride apart.
-func (d design) splitTiles(t family.Target, iterationsPerGroup, tileStride int) schedule {
+// splitSchedule is the schedule that splits the tiles of the last wave, which lie tileStride apart.
+func (d traits) splitSchedule(t family.Target, iterationsPerGroup, tileStride int) schedule {
 	s := schedule{splitTiles: d.tiles(t) % d.wave(t), tileStride: tileStride, iterationsPerGroup: iterationsPerGroup}
 	s.splitGroups = family.CeilDiv(s.splitTiles*tileStride, iterationsPerGroup)
-	s.wholeTiles = d.tiles(t) - s.splitTiles
+	s.dataParallelTiles = d.tiles(t) - s.splitTiles
 	if d.persistent {
-		s.wholeGroups = min(s.wholeTiles, d.wave(t))
+		s.dataParallelGroups = min(s.dataParallelTiles, d.wave(t))
 	} else {
-		s.wholeGroups, s.firstSplitGroup = s.wholeTiles, s.wholeTiles
+		s.dataParallelGroups, s.firstSplitGroup = s.dataParallelTiles, s.dataParallelTiles
 	}
 	return s
 }
 
 // candidates lists the schedules that the parameters allow.
-func (d design) candidates(t family.Target) []schedule {
-	whole := []schedule{d.wholeTiles(t)}
+func (d traits) candidates(t family.Target) []schedule {
+	whole := []schedule{d.dataParallelSchedule(t)}
 	wave, iterations := d.wave(t), d.iterations(t)
 	lastWave := d.tiles(t) % wave
+	// The kernel counts the split tiles' iterations in 32 bits.
+	overflows := lastWave*(iterations+wave) > math.MaxInt32/2
 	// The tiles of a triangle do unequal work, which only the hardware can balance.
-	if d.Schedule == dataParallel || lastWave == 0 || lastWave*(iterations+wave) > math.MaxInt32/2 || t.Form.Has(kernels.Upper|kernels.Lower) {
+	if d.Schedule == dataParallel || lastWave == 0 || overflows || t.Form.Has(kernels.Upper|kernels.Lower) {
 		return whole
 	}
 	if d.Schedule == streamK {
@@ -102,18 +105,19 @@ func (d design) candidates(t family.Target) []schedule {
 		if each >= iterations {
 			return whole
 		}
-		return []schedule{d.splitTiles(t, each, iterations)}
+		return []schedule{d.splitSchedule(t, each, iterations)}
 	}
+	// The numbers of splits fall in geometric steps, from the most that fit the wave.
 	candidates := whole
 	for parts := min(wave/lastWave, iterations); parts > 1; parts = parts * 3 / 4 {
 		each := family.CeilDiv(iterations, parts)
-		candidates = append(candidates, d.splitTiles(t, each, family.RoundUp(iterations, each)))
+		candidates = append(candidates, d.splitSchedule(t, each, family.RoundUp(iterations, each)))
 	}
 	return candidates
 }
 
 // schedule is the cheapest of the candidates.
-func (d design) schedule(t family.Target) (best schedule, cost float64) {
+func (d traits) schedule(t family.Target) (best schedule, cost float64) {
 	e := d.estimator(t)
 	for i, s := range d.candidates(t) {
 		if c := e.cost(s); i == 0 || c < cost {
@@ -121,32 +125,4 @@ func (d design) schedule(t family.Target) (best schedule, cost float64) {
 		}
 	}
 	return best, cost
-}
-
-// suits reports whether at least half of the tile's width and height has a use. Small
-// matrices are exempt, so that they can share the programs of larger ones.
-func (t tile) suits(shape kernels.Shape) bool {
-	const small = 64
-	return t.M <= max(small, 2*shape.M()-1) && t.N <= max(small, 2*shape.N()-1)
-}
-
-// schedulingWants lists the rules that leave out pointless tiles and schedules.
-func schedulingWants[P variant]() []family.Rule[P] {
-	return []family.Rule[P]{
-		{Name: "a large tile is less than twice the matrix", Holds: func(t family.Target, p P) bool { return p.design(t).suits(t.Shape) }},
-		{Name: "the schedule has a use", Holds: func(t family.Target, p P) bool {
-			d := p.design(t)
-			if d.persistent && d.GroupsPerCU > d.resident(t.Device) {
-				return false
-			}
-			if d.Schedule == dataParallel {
-				return d.GroupsPerCU == 1 || d.persistent
-			}
-			return d.Schedule == splitK || d.candidates(t)[0].splitTiles > 0
-		}},
-		{Name: "the raster group makes a difference", Holds: func(t family.Target, p P) bool {
-			d := p.design(t)
-			return d.RasterGroup == usualRasterGroup || family.CeilDiv(t.Shape.M(), d.M) > usualRasterGroup
-		}},
-	}
 }

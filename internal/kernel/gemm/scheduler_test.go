@@ -14,7 +14,7 @@ type work struct{ tile, firstIteration, iterations int }
 
 // workOf follows first_work and next_work of scheduler.cl.
 func workOf(s schedule, iterations, group int) (pieces []work) {
-	for tile := group; group < s.wholeGroups && tile < s.wholeTiles; tile += s.wholeGroups {
+	for tile := group; group < s.dataParallelGroups && tile < s.dataParallelTiles; tile += s.dataParallelGroups {
 		pieces = append(pieces, work{tile, 0, iterations})
 	}
 	if group < s.firstSplitGroup {
@@ -23,7 +23,7 @@ func workOf(s schedule, iterations, group int) (pieces []work) {
 	from := (group - s.firstSplitGroup) * s.iterationsPerGroup
 	for end := min(from+s.iterationsPerGroup, s.splitTiles*s.tileStride); from < end; from = family.RoundUp(from+1, s.tileStride) {
 		first := from % s.tileStride
-		pieces = append(pieces, work{s.wholeTiles + from/s.tileStride, first, min(end-from, iterations-first)})
+		pieces = append(pieces, work{s.dataParallelTiles + from/s.tileStride, first, min(end-from, iterations-first)})
 	}
 	return pieces
 }
@@ -31,7 +31,7 @@ func workOf(s schedule, iterations, group int) (pieces []work) {
 func TestSchedulesCoverEveryIterationOnce(t *testing.T) {
 	random, split := rand.New(rand.NewPCG(2, 2)), 0
 	for range 1000 {
-		d := design{tile: tile{M: 64, N: 32, K: 8 << random.IntN(3)}, persistent: random.IntN(2) == 0}
+		d := traits{tile: tile{M: 64, N: 32, K: 8 << random.IntN(3)}, persistent: random.IntN(2) == 0}
 		d.Schedule, d.GroupsPerCU = random.IntN(3), 1+random.IntN(8)
 		target := family.Target{Device: familytest.Hopper}
 		target.Device.ComputeUnits = []int{1, 132, 1000}[random.IntN(3)]
@@ -46,7 +46,7 @@ func TestSchedulesCoverEveryIterationOnce(t *testing.T) {
 	}
 }
 
-func checkSchedule(t *testing.T, d design, target family.Target, s schedule) {
+func checkSchedule(t *testing.T, d traits, target family.Target, s schedule) {
 	t.Helper()
 	fail := func(why string) { t.Fatalf("%+v for %v: %+v %s", d, target.Shape, s, why) }
 	if s.slots() > plan.Counters || d.persistent && s.groups() > d.wave(target) {
@@ -63,11 +63,11 @@ func checkSchedule(t *testing.T, d design, target family.Target, s schedule) {
 				fail("skips or repeats an iteration")
 			}
 			done[w.tile] += w.iterations
-			if w.tile < s.wholeTiles {
+			if w.tile < s.dataParallelTiles {
 				continue
 			}
-			slot := group - s.firstSplitGroup + w.tile - s.wholeTiles
-			if parts[w.tile]++; slots[slot] || slot >= s.slots() || parts[w.tile] > s.partsPerTile() {
+			slot := group - s.firstSplitGroup + w.tile - s.dataParallelTiles
+			if parts[w.tile]++; slots[slot] || slot >= s.slots() || parts[w.tile] > s.partialsPerTile() {
 				fail("has no slot for a part")
 			}
 			slots[slot] = true

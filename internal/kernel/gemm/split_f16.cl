@@ -1,7 +1,10 @@
 {{- define "scaling"}}
 // A row of op(A), or a column of op(B), is scaled by the power of two that takes its largest magnitude
 // to [2¹⁴, 2¹⁵), near the top of f16's range. scale_exponent takes the bits of that magnitude.
-INLINE int scale_exponent(uint largest) { return 14 - (largest >> 23 ? (int)(largest >> 23) - 127 : -118 - (int)clz(largest)); }
+INLINE int scale_exponent(uint largest) {
+  const int of_normal = (int)(largest >> 23) - 127, of_subnormal = 31 - (int)clz(largest) - 149;
+  return 14 - (largest >> 23 ? of_normal : of_subnormal);
+}
 
 // times_power_of_two takes two steps, since 2^exponent may be outside f32's range.
 INLINE float times_power_of_two(float v, int exponent) {

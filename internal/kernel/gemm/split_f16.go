@@ -13,7 +13,7 @@ import (
 // With a = a_high + a_low, and b likewise, it leaves out only a_low·b_low. A call is:
 //
 //	clear, find_maxima   the scale of each row and column, and whether all are finite
-//	split, gemm          for each block that fits the scratch memory, if they are
+//	split, gemm          for each block that fits the scratch memory; gemm runs only if they are
 //	gemm in strict f32   if they are not
 //
 // The kernels read the decision themselves, so the host waits for nothing.
@@ -28,13 +28,13 @@ func (p splitF16Gemm) mainloop() wgmmaGemm {
 	return wgmmaGemm{TileM: p.TileM, TileN: p.TileN, TileK: 64, scheduling: p.scheduling, Stages: p.Stages}
 }
 
-func (p splitF16Gemm) design(t family.Target) design {
-	d := p.mainloop().designOf(t, 2)
+func (p splitF16Gemm) traits(t family.Target) traits {
+	d := p.mainloop().traitsOf(t, 2)
 	d.realigns = false // splitting aligns the rows
 	return d
 }
 
-var splitF16Designs = []splitF16Gemm{{TileM: 128, TileN: 128, Stages: 3}, {TileM: 64, TileN: 64, Stages: 6}}
+var splitF16Defaults = []splitF16Gemm{{TileM: 128, TileN: 128, Stages: 3}, {TileM: 64, TileN: 64, Stages: 6}}
 
 // SplitF16 is the family of [splitF16Gemm].
 var SplitF16 = family.Define(family.Spec[splitF16Gemm]{
@@ -43,50 +43,54 @@ var SplitF16 = family.Define(family.Spec[splitF16Gemm]{
 		if t.Math != kernels.SplitF16 || t.Device.PTX != 90 || !t.Device.FastF16 {
 			return family.Unable
 		}
-		if _, strict := strictGemm(t); splitF16Cost(t) > strict {
+		if _, strict := strictGemm(t); withPasses(t, cheapest(t, splitF16Defaults)) > strict {
 			return family.Good
 		}
 		return family.Best
 	},
 	Needs: []family.Rule[splitF16Gemm]{
-		{Name: "the stages fit local memory", Holds: func(t family.Target, p splitF16Gemm) bool { return p.design(t).localBytes < t.Device.LocalMemory }},
+		{Name: "the stages fit local memory", Holds: func(t family.Target, p splitF16Gemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
 	},
 	Wants: schedulingWants[splitF16Gemm](),
 	Starts: func(t family.Target) []splitF16Gemm {
-		return byCost(t, splitF16Designs, func(p *splitF16Gemm) *scheduling { return &p.scheduling })
+		return byCost(t, splitF16Defaults, func(p *splitF16Gemm) *scheduling { return &p.scheduling })
 	},
-	Estimate: estimate[splitF16Gemm],
+	Estimate: func(t family.Target, p splitF16Gemm) float64 {
+		_, products := p.traits(t).schedule(t)
+		return withPasses(t, products)
+	},
 	Plan: func(device kernels.Device, r plan.Request, p splitF16Gemm) (plan.Plan, error) {
 		return p.plan(device, callOf(r))
 	},
 })
 
-// splitF16Cost adds the passes to the cost of the products.
-func splitF16Cost(t family.Target) float64 {
+// withPasses adds the cost of the passes to that of the products.
+func withPasses(t family.Target, products float64) float64 {
 	// The operands are read twice and written once.
 	// The launches have so many arguments that each costs the host half as much again.
 	const launches, passes, dearer = 5, 3, 1.5
 	bytes := float64(t.Shape.M()+t.Shape.N()) * float64(t.Shape.K()) * 4 * float64(max(t.Batch, 1))
-	device := cheapest(t, splitF16Designs) + passes*bytes*common.perMemoryByte/float64(t.Device.ComputeUnits) + (launches-1)*common.gap
+	device := products + passes*bytes*common.perMemoryByte/float64(t.Device.ComputeUnits) + (launches-1)*common.gap
 	return max(device, launches*dearer*common.enqueue)
 }
 
 // strictGemm gives the default for the problem in strict f32, and its cost.
 func strictGemm(t family.Target) (launch func(kernels.Device, call) plan.Plan, cost float64) {
 	t.Math = kernels.Strict
-	if hasMMA(t) {
+	if mmaIsFast(t) {
 		p := firstSuited(t, mmaStarts(t))
-		return p.launch, p.design(t).defaultCost(t)
+		return p.launch, p.traits(t).defaultCost(t)
 	}
 	p := firstSuited(t, tiledStarts(t))
-	return p.launch, p.design(t).defaultCost(t)
+	return p.launch, p.traits(t).defaultCost(t)
 }
 
 func firstSuited[P variant](t family.Target, starts []P) P {
-	return starts[slices.IndexFunc(starts, func(p P) bool { return p.design(t).suits(t.Shape) })]
+	return starts[slices.IndexFunc(starts, func(p P) bool { return p.traits(t).suits(t.Shape) })]
 }
 
-// A block is a part of a batched product: so many matrices, rows, columns and steps along K.
+// A block counts matrices, rows, columns and steps along K. It gives the size of a piece of a
+// batched product, or as `at` its origin.
 type block struct{ matrices, m, n, k int }
 
 // partsPitch is the distance in halves between the rows of a split operand, which start on cache lines.
@@ -147,7 +151,7 @@ func (p splitF16Gemm) plan(device kernels.Device, whole call) (plan.Plan, error)
 	words := 1 + all.matrices*(all.m+all.n)
 	c.nonfinite = c.steps.Reserve(words, 4)
 	c.maxima = c.nonfinite.At(1)
-	d := p.design(c.on(device))
+	d := p.traits(c.on(device))
 	mapBytes := plan.ScratchFor(d.wave(c.on(device)), 2*tensorMapBytes)
 	size, fits := all.within(c.scratchLeft()-mapBytes, c.Form.Has(kernels.Upper|kernels.Lower))
 	if !fits {
@@ -166,8 +170,8 @@ func (p splitF16Gemm) plan(device kernels.Device, whole call) (plan.Plan, error)
 			for col := 0; col < all.n; col += size.n {
 				for k := 0; k < all.k; k += size.k {
 					at := block{matrix, row, col, k}
-					part := c.splitBlock(passes, at, block{min(size.matrices, all.matrices-matrix), min(size.m, all.m-row), min(size.n, all.n-col), min(size.k, all.k-k)})
-					finish(p.mainloop().launch(device, part, 2))
+					blockCall := c.splitBlock(passes, at, block{min(size.matrices, all.matrices-matrix), min(size.m, all.m-row), min(size.n, all.n-col), min(size.k, all.k-k)})
+					finish(p.mainloop().launch(device, blockCall, 2))
 				}
 			}
 		}
@@ -205,38 +209,38 @@ func (c splitCall) passArgs(at, size block) (allGroups int, args []plan.Arg) {
 
 // splitBlock splits a block of A and B, and returns the call that adds their product to C.
 func (c splitCall) splitBlock(passes plan.Source, at, size block) call {
-	part := c.call
-	part.Precision, _ = kernels.Mixed(kernels.F16, kernels.F16)
-	part.Math, part.Shape, part.Batch = kernels.Strict, kernels.MNK(size.m, size.n, size.k), size.matrices
+	blockCall := c.call
+	blockCall.Precision, _ = kernels.Mixed(kernels.F16, kernels.F16)
+	blockCall.Math, blockCall.Shape, blockCall.Batch = kernels.Strict, kernels.MNK(size.m, size.n, size.k), size.matrices
 	groups, args := c.passArgs(at, size)
 	for i := range 2 {
 		_, rows, cols, _ := c.stored(i, at, size)
 		pitch := partsPitch(cols)
-		part.operands[i] = part.steps.Reserve(2*size.matrices*rows*pitch, 2)
-		part.Layouts[i] = plan.Layout{Stride: pitch, BatchStride: rows * pitch, Align: plan.MaxAlign}
-		fours := part.operands[i]
+		blockCall.operands[i] = blockCall.steps.Reserve(2*size.matrices*rows*pitch, 2)
+		blockCall.Layouts[i] = plan.Layout{Stride: pitch, BatchStride: rows * pitch, Align: plan.MaxAlign}
+		fours := blockCall.operands[i]
 		fours.Size *= 4
 		args = append(args, fours, plan.Long(pitch/4))
 	}
-	part.steps.Launch(passes, "split", groups, splitPasses.Threads, args...)
+	blockCall.steps.Launch(passes, "split", groups, splitPasses.Threads, args...)
 
-	part.operands[2] = c.operands[2].At(at.matrices*c.Layouts[2].BatchStride + at.m*c.Layouts[2].Stride + at.n)
+	blockCall.operands[2] = c.operands[2].At(at.matrices*c.Layouts[2].BatchStride + at.m*c.Layouts[2].Stride + at.n)
 	if c.Form.Has(kernels.BiasPerRow) {
-		part.bias = c.bias.At(at.m * c.Layouts[family.BiasOperand].Stride)
+		blockCall.bias = c.bias.At(at.m * c.Layouts[family.BiasOperand].Stride)
 	} else {
-		part.bias = c.bias.At(at.n * c.Layouts[family.BiasOperand].Stride)
+		blockCall.bias = c.bias.At(at.n * c.Layouts[family.BiasOperand].Stride)
 	}
 	// C holds the sum of the earlier blocks along K, and only the last has the whole sum to activate.
 	if at.k > 0 {
-		part.beta = c.Constant(1)
+		blockCall.beta = c.Constant(1)
 	}
 	if at.k+size.k < c.Shape.K() {
-		part.Form &^= kernels.Epilogue
+		blockCall.Form &^= kernels.Epilogue
 	}
 	perMatrix := c.Shape.M() + c.Shape.N()
 	maxima := c.maxima.At(at.matrices * perMatrix)
-	part.guard = guard{runs: ifFinite, nonfinite: c.nonfinite, rowMaxima: maxima.At(at.m), colMaxima: maxima.At(c.Shape.M() + at.n), maximaStride: perMatrix}
-	return part
+	blockCall.guard = guard{runs: ifFinite, nonfinite: c.nonfinite, rowMaxima: maxima.At(at.m), colMaxima: maxima.At(c.Shape.M() + at.n), maximaStride: perMatrix}
+	return blockCall
 }
 
 // A guard makes a gemm one of the two alternatives of a split-f16 call. The zero guard does nothing.

@@ -16,9 +16,9 @@ INLINE position warp_corner(uint thread) {
   return p;
 }
 
-INLINE position fragment_position(uint holder, int f) {
-  position p = warp_corner(holder);
-  p.row += holder % 32 / 4 + f / BLOCKS_N * 8, p.col += holder % 4 * 2 + f % BLOCKS_N * 8;
+INLINE position fragment_position(uint thread, int f) {
+  position p = warp_corner(thread);
+  p.row += thread % 32 / 4 + f / BLOCKS_N * 8, p.col += thread % 4 * 2 + f % BLOCKS_N * 8;
   return p;
 }
 

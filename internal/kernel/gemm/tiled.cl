@@ -64,7 +64,7 @@ INLINE void stage_{{.Name}}(const share_{{.Name}}* share, __local num* stage) {
 //   +----+----+----+----+
 //
 // A small tile would leave the group few work-items. With SLICES > 1 (sliced-K), that many sets of
-// HOLDERS work-items sum every SLICES-th k, and add up their sums at the end.
+// ACC_THREADS work-items sum every SLICES-th k, and add up their sums at the end.
 enum { ITEM_M = {{.ItemM}}, ITEM_N = {{.ItemN}}, COLUMN_SIZE = {{.Column.Width}}, SLICES = {{.Slices}} };
 enum { ITEMS_DOWN = TILE_M / ITEM_M, ITEMS_ACROSS = TILE_N / ITEM_N, FRAGMENTS_ACROSS = ITEM_N / FRAGMENT_SIZE };
 // Neighbouring work-items form a block of LANES_M × LANES_N, so that a warp's reads are broadcasts. They
@@ -77,9 +77,9 @@ enum { LANES_M = {{.LanesM}}, LANES_N = {{.LanesN}}, ZIGZAG = LANES_M < 2 ? 1 : 
 typedef {{.Arith.Real}}{{.Column.Suffix}} column_vector;
 typedef union { column_vector all; num at[COLUMN_SIZE]; } column;
 
-INLINE position fragment_position(uint holder, int f) {
-  const int x = holder / ZIGZAG % LANES_N + holder / (LANES_M * LANES_N) % (ITEMS_ACROSS / LANES_N) * LANES_N;
-  const int y = holder % ZIGZAG + holder / (ZIGZAG * LANES_N) % (LANES_M / ZIGZAG) * ZIGZAG + holder / (ITEMS_ACROSS * LANES_M) * LANES_M;
+INLINE position fragment_position(uint thread, int f) {
+  const int x = thread / ZIGZAG % LANES_N + thread / (LANES_M * LANES_N) % (ITEMS_ACROSS / LANES_N) * LANES_N;
+  const int y = thread % ZIGZAG + thread / (ZIGZAG * LANES_N) % (LANES_M / ZIGZAG) * ZIGZAG + thread / (ITEMS_ACROSS * LANES_M) * LANES_M;
   const int i = f / FRAGMENTS_ACROSS, j = f % FRAGMENTS_ACROSS;
   const position p = {(y + i / COLUMN_SIZE * ITEMS_DOWN) * COLUMN_SIZE + i % COLUMN_SIZE, (x + j * ITEMS_ACROSS) * FRAGMENT_SIZE};
   return p;
@@ -106,7 +106,7 @@ INLINE void multiply_stage(num sums[ITEM_M][ITEM_N], const __local num* a, const
 // add_slices leaves the sum over the slices in the first. Each round folds the upper half onto the lower.
 INLINE void add_slices(fragment* acc, __local fragment_vector* exchange) {
   const uint t = thread_id();
-  _Pragma("nounroll") for (uint kept = SLICES / 2 * HOLDERS; kept >= HOLDERS; kept /= 2) {
+  _Pragma("nounroll") for (uint kept = SLICES / 2 * ACC_THREADS; kept >= ACC_THREADS; kept /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (t >= kept && t < 2 * kept) UNROLL for (int f = 0; f < FRAGMENTS; f++) exchange[f * kept + t - kept] = acc[f].all;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -118,8 +118,8 @@ INLINE void add_slices(fragment* acc, __local fragment_vector* exchange) {
 INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b b, int k) {
   enum { B_OFFSET = TILE_K * PITCH_A, STAGE_SIZE = TILE_K * (PITCH_A + PITCH_B) };
   __local num* const stages = (__local num*)shared;
-  const uint slice = {{if gt .Slices 1}}thread_id() / HOLDERS{{else}}0{{end}};
-  const position first = fragment_position(thread_id() - slice * HOLDERS, 0);
+  const uint slice = {{if gt .Slices 1}}thread_id() / ACC_THREADS{{else}}0{{end}};
+  const position first = fragment_position(thread_id() - slice * ACC_THREADS, 0);
   num sums[ITEM_M][ITEM_N];
   UNROLL for (int i = 0; i < ITEM_M; i++) UNROLL for (int j = 0; j < ITEM_N; j++) sums[i][j] = (num)(0);
   a.data += first_copy_a().row * a.ld + first_copy_a().col;
@@ -128,17 +128,17 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   share_b next_b;
   fetch_a(&next_a, a, k);
   fetch_b(&next_b, b, k);
-  uint stage = 0;
+  uint stage_offset = 0;
   do {
-    stage_a(&next_a, stages + stage);
-    stage_b(&next_b, stages + stage + B_OFFSET);
+    stage_a(&next_a, stages + stage_offset);
+    stage_b(&next_b, stages + stage_offset + B_OFFSET);
     barrier(CLK_LOCAL_MEM_FENCE);
     k -= TILE_K, a.data += offset_a(0, TILE_K, a.ld), b.data += offset_b(0, TILE_K, b.ld);
     fetch_a(&next_a, a, k);
     fetch_b(&next_b, b, k);
-    multiply_stage(sums, stages + stage + slice * PITCH_A + first.row, stages + stage + B_OFFSET + slice * PITCH_B + first.col);
+    multiply_stage(sums, stages + stage_offset + slice * PITCH_A + first.row, stages + stage_offset + B_OFFSET + slice * PITCH_B + first.col);
     {{- if eq .Stages 2}}
-    stage = STAGE_SIZE - stage;
+    stage_offset = STAGE_SIZE - stage_offset;
     {{- else}}
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}

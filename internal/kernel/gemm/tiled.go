@@ -3,7 +3,6 @@ package gemm
 import (
 	"fmt"
 
-	"github.com/blastune/blastune/internal/dtype"
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
@@ -28,10 +27,10 @@ type tiledGemm struct {
 	Registers int `values:"0,128,168"`
 }
 
-// holders is the number of work-items in a slice.
-func (p tiledGemm) holders() int { return max(1, p.TileM/p.ItemM*(p.TileN/p.ItemN)) }
+// accThreads is the number of work-items in a slice.
+func (p tiledGemm) accThreads() int { return max(1, p.TileM/p.ItemM*(p.TileN/p.ItemN)) }
 
-func (p tiledGemm) threads() int { return p.holders() * p.Slices }
+func (p tiledGemm) threads() int { return p.accThreads() * p.Slices }
 
 // localBytes holds the stages, whose rows are padded by a vector against bank conflicts.
 // Half of the slices' sums pass through the same memory at the end.
@@ -45,13 +44,10 @@ func (p tiledGemm) dataRegisters(precision kernels.Precision) int {
 	return (p.ItemM*p.ItemN + family.CeilDiv((p.TileM+p.TileN)*p.TileK, p.threads())) * precision.Scalar().Size() / 4
 }
 
-// otherRegisters is about what a work-item needs for addresses and for the operands of a step.
-const otherRegisters = 40
-
-func (p tiledGemm) design(t family.Target) design {
+func (p tiledGemm) traits(t family.Target) traits {
 	// A GPU's plain cores take twice as long for f64, at best.
 	productCost := realProducts(t.Precision) * t.Precision.Scalar().Real().Size() / 4
-	return design{
+	return traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: p.threads(), stages: p.Stages,
 		localBytes: p.localBytes(t.Precision), registers: p.dataRegisters(t.Precision) + otherRegisters,
 		mainloop: &tiledCost, productCost: float64(productCost), rereads: [2]int{p.TileN / p.ItemN, p.TileM / p.ItemM},
@@ -63,7 +59,7 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 	Name: "gemm-tiled", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
-		case !hasMMA(t):
+		case !mmaIsFast(t):
 			return family.ForGPUs(t)
 		// Tensor cores are at least twice as fast at these.
 		case t.Precision.Real() == kernels.F64, halfInputs(t.Precision):
@@ -78,10 +74,10 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 		{Name: "the work-group fits the device", Holds: func(t family.Target, p tiledGemm) bool { return p.threads() <= min(t.Device.MaxWorkGroup, 1024) }},
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p tiledGemm) bool { return p.localBytes(t.Precision) <= t.Device.LocalMemory }},
 		{Name: "sums and copies fit the registers", Holds: func(t family.Target, p tiledGemm) bool {
-			return p.dataRegisters(t.Precision) <= 200 && p.dataRegisters(t.Precision)*p.threads() <= 48<<10
+			return p.dataRegisters(t.Precision)+otherRegisters <= registersPerThread && p.dataRegisters(t.Precision)*p.threads() <= registersPerUnit*3/4
 		}},
 		{Name: "the compiler can cap the registers", Holds: func(t family.Target, p tiledGemm) bool {
-			return p.Registers == 0 || t.Device.PTX > 0 && p.Registers*p.threads() <= 64<<10
+			return p.Registers == 0 || t.Device.PTX > 0 && p.Registers*p.threads() <= registersPerUnit
 		}},
 		{Name: "the loop is unrolled at most TileK times", Holds: func(_ family.Target, p tiledGemm) bool { return p.Unroll <= p.TileK }},
 	},
@@ -97,7 +93,8 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 		}},
 		{Name: "the unrolled loop is no longer than a slice", Holds: func(_ family.Target, p tiledGemm) bool { return p.Unroll <= max(4, p.TileK/p.Slices) }},
 		{Name: "the loop fits the instruction cache", Holds: func(t family.Target, p tiledGemm) bool {
-			return p.Unroll*p.ItemM*p.ItemN*realProducts(t.Precision) <= 2048
+			const instructions = 2048
+			return p.Unroll*p.ItemM*p.ItemN*realProducts(t.Precision) <= instructions
 		}},
 	}, schedulingWants[tiledGemm]()...),
 	Starts:   tiledStarts,
@@ -108,9 +105,9 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 })
 
 func (p tiledGemm) launch(device kernels.Device, c call) plan.Plan {
-	d, width := p.design(c.on(device)), vectorWidth(c.Precision)
+	d, width := p.traits(c.on(device)), vectorWidth(c.Precision)
 	s := tiledSource{
-		kernelSource: d.source(device, c, p.holders(), min(p.ItemN, width)),
+		kernelSource: d.source(device, c, p.accThreads(), min(p.ItemN, width)),
 		ItemM:        p.ItemM, ItemN: p.ItemN, Slices: p.Slices, Stages: p.Stages, Unroll: p.Unroll,
 		Column: family.Arith{Precision: c.Precision, Width: min(p.ItemM, width)}, LanesN: min(8, p.TileN/p.ItemN),
 	}
@@ -124,16 +121,8 @@ func (p tiledGemm) launch(device kernels.Device, c call) plan.Plan {
 	return c.launch(device, d, program, s.kernelSource)
 }
 
-func isHalf(p kernels.Precision) bool { return dtype.Of(p).Half() }
-
-// halfInputs reports whether A and B both have a 16-bit type.
-func halfInputs(p kernels.Precision) bool { return isHalf(p.Input(0)) && isHalf(p.Input(1)) }
-
-// realProducts counts the real multiply-adds in one of the precision.
-func realProducts(p kernels.Precision) int { return family.RealsPer(p) * family.RealsPer(p) }
-
-// tiledDesigns are the defaults for f32, from large products to a few rows or columns.
-var tiledDesigns = []tiledGemm{
+// tiledDefaults are the defaults for f32, from large products to a few rows or columns.
+var tiledDefaults = []tiledGemm{
 	{TileM: 64, TileN: 128, TileK: 16, ItemM: 8, ItemN: 8, Slices: 1, Stages: 2},
 	{TileM: 64, TileN: 64, TileK: 16, ItemM: 8, ItemN: 4, Slices: 1, Stages: 2},
 	{TileM: 32, TileN: 64, TileK: 32, ItemM: 8, ItemN: 4, Slices: 4, Stages: 2},
@@ -145,14 +134,14 @@ var tiledDesigns = []tiledGemm{
 }
 
 func tiledStarts(t family.Target) []tiledGemm {
-	starts := make([]tiledGemm, len(tiledDesigns))
-	for i, p := range tiledDesigns {
+	starts := make([]tiledGemm, len(tiledDefaults))
+	for i, p := range tiledDefaults {
 		starts[i] = p.shrunkFor(t)
 	}
 	return byCost(t, starts, func(p *tiledGemm) *scheduling { return &p.scheduling })
 }
 
-// shrunkFor adapts a design for f32 to wider elements, and to the device's limits.
+// shrunkFor adapts a default for f32 to wider elements, and to the device's limits.
 func (p tiledGemm) shrunkFor(t family.Target) tiledGemm {
 	const leastTileK = 4
 	widening := t.Precision.Scalar().Size() / 4

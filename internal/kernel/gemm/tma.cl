@@ -3,7 +3,7 @@
 // A box has no more rows than the matrix, as TMA takes long to clear them. No sum that is kept sees the rest of the stage.
 {{- end}}
 INLINE int box_rows_{{.Name}}(int extent) { return {{if .KMajor}}min(extent, {{.Rows}}){{else}}TILE_K{{end}}; }
-INLINE uint loaded_bytes_{{.Name}}(int extent) { return {{if .KMajor}}box_rows_{{.Name}}(extent){{else}}{{.Extent}}{{end}} * TILE_K * 2; }
+INLINE uint loaded_bytes_{{.Name}}(int extent) { return {{if .KMajor}}box_rows_{{.Name}}(extent){{else}}{{.Extent}}{{end}} * ROW_BYTES; }
 
 INLINE void describe_{{.Name}}(__global char* map, const pipeline* ring, const __global elem_{{.Name}}* data, int extent, int k, long ld, int batch, long stride) {
   write_tensor_map(map, ring->maps{{if eq .Name "b"}} + TENSOR_MAP_BYTES{{end}}, data, {{if .KMajor}}k, extent{{else}}extent, k{{end}}, ld, batch, stride, box_rows_{{.Name}}(extent));
@@ -13,7 +13,7 @@ INLINE void load_{{.Name}}(uint to, const __global char* map, int first, int k0,
   {{- if .KMajor}}
   load_box(to, map, k0, first, matrix, full);
   {{- else}}
-  UNROLL for (int i = 0; i < {{.Extent}}; i += BOX_COLS) load_box(to + i * TILE_K * 2, map, first + i, k0, matrix, full);
+  UNROLL for (int i = 0; i < {{.Extent}}; i += BOX_COLS) load_box(to + i * ROW_BYTES, map, first + i, k0, matrix, full);
   {{- end}}
 }
 {{- end}}
@@ -28,8 +28,9 @@ INLINE void load_{{.Name}}(uint to, const __global char* map, int first, int k0,
 //   address bits   9 8 7   6 5 4   3 2 1 0
 //                  row % 8  chunk   byte          chunk ^= row % 8
 //
-// A stage holds A and then B, for each of an element's PARTS. To TMA, the parts are matrices of a batch.
-enum { STAGES = {{.Stages}}, PARTS = {{.Parts}}, BYTES_A = TILE_M * TILE_K * 2, PART_BYTES = (TILE_M + TILE_N) * TILE_K * 2, STAGE_BYTES = PARTS * PART_BYTES };
+// A stage holds A and then B, for each of an element's TERMS. Split-f16 has two, high and low. To TMA they are matrices of a batch.
+enum { ROW_BYTES = TILE_K * 2, MBARRIER_BYTES = 8 };
+enum { STAGES = {{.Stages}}, TERMS = {{.Terms}}, BYTES_A = TILE_M * ROW_BYTES, TERM_BYTES = (TILE_M + TILE_N) * ROW_BYTES, STAGE_BYTES = TERMS * TERM_BYTES };
 enum { BOX_COLS = 64, SWIZZLE_ALIGNMENT = 1024, TENSOR_MAP_BYTES = 128 };
 
 // A pipeline is one thread's place in the ring. `phase` flips with each lap. The rest are addresses in local memory.
@@ -41,11 +42,11 @@ INLINE pipeline start_pipeline(__local char* shared) {
   // The epilogue's staging area comes first.
   ring.stages = (shared_address(shared) + {{.Staging.Bytes}} + SWIZZLE_ALIGNMENT - 1) & ~(SWIZZLE_ALIGNMENT - 1);
   ring.maps = ring.stages + STAGES * STAGE_BYTES;
-  ring.full = ring.maps + 2 * TENSOR_MAP_BYTES, ring.empty = ring.full + 8 * STAGES;
+  ring.full = ring.maps + 2 * TENSOR_MAP_BYTES, ring.empty = ring.full + MBARRIER_BYTES * STAGES;
   ring.stage = 0, ring.phase = 0;
   if (thread_id() < STAGES) {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" :: "r"(ring.full + 8 * thread_id()) : "memory");
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" :: "r"(ring.empty + 8 * thread_id()), "n"(HOLDERS / 32) : "memory");
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" :: "r"(ring.full + MBARRIER_BYTES * thread_id()) : "memory");
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" :: "r"(ring.empty + MBARRIER_BYTES * thread_id()), "n"(ACC_THREADS / 32) : "memory");
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
   return ring;
@@ -65,7 +66,7 @@ INLINE void await_phase(uint mbarrier, uint phase) {
 
 // release_stage hands a stage back to the producer, on behalf of one warp.
 INLINE void release_stage(const pipeline* ring, uint stage) {
-  if (thread_id() % 32 == 0) asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" :: "r"(ring->empty + 8 * stage) : "memory");
+  if (thread_id() % 32 == 0) asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" :: "r"(ring->empty + MBARRIER_BYTES * stage) : "memory");
 }
 
 // write_tensor_map describes a batch of matrices to TMA. OpenCL has no host call for that, so a whole warp
@@ -113,20 +114,21 @@ INLINE void produce(pipeline* ring, const schedule* s, work w, const __global ch
   // TMA may have cached the maps that an earlier launch left at these addresses.
   asm volatile("//sm_90a fence.proxy.tensormap::generic.acquire.gpu [%0], 128;\n"
                "//sm_90a fence.proxy.tensormap::generic.acquire.gpu [%1], 128;\n"
+               // These two hold the loads back until the fences have taken effect.
                "cp.async.bulk.commit_group;\n"
                "cp.async.bulk.wait_group.read 0;" :: "l"(maps), "l"(maps + TENSOR_MAP_BYTES) : "memory");
   for (; w.iterations > 0; w = next_work(s, w)) {
     const tile_place at = place_tile(s, w.tile);
     if (!ANY_TOUCHED(at.row, at.col, TILE_M, TILE_N)) continue;
     _Pragma("nounroll") for (uint i = w.first_iteration; i < w.first_iteration + w.iterations; i++) {
-      const uint full = ring->full + 8 * ring->stage, stage = ring->stages + ring->stage * STAGE_BYTES;
+      const uint full = ring->full + MBARRIER_BYTES * ring->stage, stage = ring->stages + ring->stage * STAGE_BYTES;
       // On the first lap this asks for the phase before the first, which counts as complete.
-      await_phase(ring->empty + 8 * ring->stage, ring->phase ^ 1);
-      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "r"(PARTS * (loaded_bytes_a(m) + loaded_bytes_b(n))) : "memory");
-      UNROLL for (int part = 0; part < PARTS; part++) {
-        const int matrix = at.matrix * PARTS + part;
-        load_a(stage + part * PART_BYTES, maps, at.row, i * TILE_K, batched_a ? matrix : 0, full);
-        load_b(stage + part * PART_BYTES + BYTES_A, maps + TENSOR_MAP_BYTES, at.col, i * TILE_K, batched_b ? matrix : 0, full);
+      await_phase(ring->empty + MBARRIER_BYTES * ring->stage, ring->phase ^ 1);
+      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "r"(TERMS * (loaded_bytes_a(m) + loaded_bytes_b(n))) : "memory");
+      UNROLL for (int term = 0; term < TERMS; term++) {
+        const int matrix = at.matrix * TERMS + term;
+        load_a(stage + term * TERM_BYTES, maps, at.row, i * TILE_K, batched_a ? matrix : 0, full);
+        load_b(stage + term * TERM_BYTES + BYTES_A, maps + TENSOR_MAP_BYTES, at.col, i * TILE_K, batched_b ? matrix : 0, full);
       }
       advance(ring);
     }

@@ -6,14 +6,18 @@
 // ---- Mainloop: TMA feeds wgmma. Each warpgroup of four warps sums 64 rows of the tile. ----
 {{template "tensor_core.cl" .}}
 {{- template "tma.cl" .}}
-enum { SUMS = TILE_N / 2 };
+enum { WARPGROUP_SIZE = 128, SUMS = TILE_N / 2 };
 
-// A matrix descriptor tells wgmma where an operand starts in a stage, and its layout. It counts in 16 bytes.
+// A matrix descriptor tells wgmma where an operand starts in a stage, and its layout. It counts in 16 bytes:
+//
+//   bits   63-62     45-32                29-16                 13-0
+//          swizzle   stride byte offset   leading byte offset   start address
+//                    (to the 8th row on)  (to the next box)
 INLINE uint descriptor_start(uint address) { return (address & 0x3ffff) / 16; }
 
 INLINE ulong matrix_descriptor(uint start) {
-  const uint swizzle_128 = 1u << 30, between_8_rows = 1024 / 16, between_boxes = TILE_K * 128 / 16;
-  return upsample(swizzle_128 | between_8_rows, (between_boxes << 16) + start);
+  const uint swizzle_128 = 1u << 30, stride_byte_offset = 8 * ROW_BYTES / 16, leading_byte_offset = TILE_K * ROW_BYTES / 16;
+  return upsample(swizzle_128 | stride_byte_offset, (leading_byte_offset << 16) + start);
 }
 
 // warp_uniform marks a value that all lanes share, so that the compiler keeps it in a uniform register.
@@ -22,8 +26,8 @@ INLINE uint warp_uniform(uint value) {
   return value;
 }
 
-// pin keeps the compiler from moving a use of the sums across a wgmma fence or wait.
-INLINE void pin(float* sums) {
+// fence_operands keeps the compiler from moving a use of the sums across a wgmma fence or wait.
+INLINE void fence_operands(float* sums) {
   UNROLL for (int e = 0; e < SUMS; e++) asm volatile("" : "+f"(sums[e]) :: "memory");
 }
 
@@ -40,50 +44,50 @@ INLINE void multiply_async(float* sums, uint a, uint b, bool fresh) {
                    "r"((int)(k > 0 || !fresh)) : "memory");
 }
 
-INLINE void begin_products(void) { asm volatile("//sm_90a wgmma.fence.sync.aligned;" ::: "memory"); }
-INLINE void commit_products(void) { asm volatile("//sm_90a wgmma.commit_group.sync.aligned;" ::: "memory"); }
+INLINE void warpgroup_arrive(void) { asm volatile("//sm_90a wgmma.fence.sync.aligned;" ::: "memory"); }
+INLINE void warpgroup_commit(void) { asm volatile("//sm_90a wgmma.commit_group.sync.aligned;" ::: "memory"); }
 
-INLINE void await_products(float* sums) {
+INLINE void warpgroup_wait(float* sums) {
   asm volatile("//sm_90a wgmma.wait_group.sync.aligned 0;" ::: "memory");
-  pin(sums);
+  fence_operands(sums);
 }
 
 INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
-  const uint own_rows = warp_uniform(thread_id() / 128) * (64 * TILE_K * 2);
+  const uint own_rows = warp_uniform(thread_id() / WARPGROUP_SIZE) * (64 * ROW_BYTES);
   float sums[SUMS];
   UNROLL for (int e = 0; e < SUMS; e++) sums[e] = 0;
-  {{- if eq .Parts 1}}
-  pin(sums);
+  {{- if eq .Terms 1}}
+  fence_operands(sums);
   uint previous = 0;
   _Pragma("nounroll") for (uint i = 0; i < iterations; i++) {
     const uint stage = ring->stages + ring->stage * STAGE_BYTES;
-    await_phase(ring->full + 8 * ring->stage, ring->phase);
-    begin_products();
+    await_phase(ring->full + MBARRIER_BYTES * ring->stage, ring->phase);
+    warpgroup_arrive();
     multiply_async(sums, stage + own_rows, stage + BYTES_A, false);
-    commit_products();
+    warpgroup_commit();
     // This iteration's products stay in flight, and those of the one before are done.
     asm volatile("//sm_90a wgmma.wait_group.sync.aligned 1;" ::: "memory");
     if (i > 0) release_stage(ring, previous);
     previous = ring->stage;
     advance(ring);
   }
-  await_products(sums);
+  warpgroup_wait(sums);
   release_stage(ring, previous);
   {{- else}}
   // Tensor cores round sums toward 0, a bias that would grow with K. So they sum only one
   // iteration, the small products first, and plain additions do the rest.
   float latest[SUMS];
   UNROLL for (int e = 0; e < SUMS; e++) latest[e] = 0;
-  pin(latest);
+  fence_operands(latest);
   _Pragma("nounroll") for (uint i = 0; i < iterations; i++) {
-    const uint high = ring->stages + ring->stage * STAGE_BYTES, low = high + PART_BYTES;
-    await_phase(ring->full + 8 * ring->stage, ring->phase);
-    begin_products();
+    const uint high = ring->stages + ring->stage * STAGE_BYTES, low = high + TERM_BYTES;
+    await_phase(ring->full + MBARRIER_BYTES * ring->stage, ring->phase);
+    warpgroup_arrive();
     multiply_async(latest, low + own_rows, high + BYTES_A, true);
     multiply_async(latest, high + own_rows, low + BYTES_A, false);
     multiply_async(latest, high + own_rows, high + BYTES_A, false);
-    commit_products();
-    await_products(latest);
+    warpgroup_commit();
+    warpgroup_wait(latest);
     release_stage(ring, ring->stage);
     advance(ring);
     UNROLL for (int e = 0; e < SUMS; e++) sums[e] += latest[e];

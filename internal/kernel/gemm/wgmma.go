@@ -28,26 +28,26 @@ const (
 	tensorMapBytes = 128
 )
 
-func (p wgmmaGemm) design(t family.Target) design { return p.designOf(t, 1) }
+func (p wgmmaGemm) traits(t family.Target) traits { return p.traitsOf(t, 1) }
 
-// designOf takes the number of parts of an element: 1, or 2 in split-f16, which has three products.
-func (p wgmmaGemm) designOf(t family.Target, parts int) design {
+// traitsOf takes the number of terms of an element: 1, or 2 in split-f16, which has three products.
+func (p wgmmaGemm) traitsOf(t family.Target, terms int) traits {
 	const swizzleAlignment, mbarrierBytes, halfBytes = 1024, 8, 2
 	consumers := p.TileM / wgmmaWarpM
-	stageBytes := parts*(p.TileM+p.TileN)*p.TileK*halfBytes + 2*mbarrierBytes
-	return design{
+	stageBytes := terms*(p.TileM+p.TileN)*p.TileK*halfBytes + 2*mbarrierBytes
+	return traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: (consumers + 1) * warpSize, stages: p.Stages,
 		persistent: true, realigns: true,
 		localBytes: stagingFor(t.Precision, consumers, p.TileN).Bytes + swizzleAlignment + p.Stages*stageBytes + 2*tensorMapBytes,
-		registers:  parts*p.TileN/2 + otherRegisters,
-		mainloop:   &wgmmaCost, productCost: float64(2*parts - 1), rereads: [2]int{1, p.TileM / 64},
+		registers:  terms*p.TileN/2 + otherRegisters,
+		mainloop:   &wgmmaCost, productCost: float64(2*terms - 1), rereads: [2]int{1, p.TileM / 64},
 	}
 }
 
 // hasWGMMA reports whether the device is of the one architecture that has the instruction.
 func hasWGMMA(t family.Target) bool { return t.Device.PTX == 90 && halfInputs(t.Precision) }
 
-var wgmmaDesigns = []wgmmaGemm{
+var wgmmaDefaults = []wgmmaGemm{
 	{TileM: 128, TileN: 256, TileK: 64, Stages: 4},
 	{TileM: 128, TileN: 192, TileK: 64, Stages: 5},
 	{TileM: 128, TileN: 128, TileK: 64, Stages: 6},
@@ -61,7 +61,7 @@ func wgmmaFit(t family.Target) family.Fit {
 	switch {
 	case !hasWGMMA(t):
 		return family.Unable
-	case cheapest(t, halfDesigns) < cheapest(t, wgmmaDesigns):
+	case cheapest(t, mmaDefaults(t)) < cheapest(t, wgmmaDefaults):
 		return family.Good
 	}
 	return family.Best
@@ -72,12 +72,12 @@ var WGMMA = family.Define(family.Spec[wgmmaGemm]{
 	Name: "gemm-wgmma", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: wgmmaFit, Retired: []string{"Pending"},
 	Needs: []family.Rule[wgmmaGemm]{
-		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.design(t).localBytes < t.Device.LocalMemory }},
-		{Name: "the sums fit the registers", Holds: func(_ family.Target, p wgmmaGemm) bool { return p.TileM*p.TileN <= 128*256 }},
+		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
+		{Name: "the sums take at most half of the registers", Holds: func(_ family.Target, p wgmmaGemm) bool { return p.TileM*p.TileN <= registersPerUnit/2 }},
 	},
 	Wants: schedulingWants[wgmmaGemm](),
 	Starts: func(t family.Target) []wgmmaGemm {
-		return byCost(t, wgmmaDesigns, func(p *wgmmaGemm) *scheduling { return &p.scheduling })
+		return byCost(t, wgmmaDefaults, func(p *wgmmaGemm) *scheduling { return &p.scheduling })
 	},
 	Estimate: estimate[wgmmaGemm],
 	Plan: func(device kernels.Device, r plan.Request, p wgmmaGemm) (plan.Plan, error) {
@@ -89,17 +89,17 @@ var WGMMA = family.Define(family.Spec[wgmmaGemm]{
 	},
 })
 
-// launch takes a call whose operands are aligned, and have the given number of parts.
-func (p wgmmaGemm) launch(device kernels.Device, c call, parts int) plan.Plan {
-	d := p.designOf(c.on(device), parts)
-	s := wgmmaSource{d.tensorCoreSource(device, c, wgmmaWarpM, p.TileN, p.Stages), parts}
+// launch takes a call whose operands are aligned, and have the given number of terms.
+func (p wgmmaGemm) launch(device kernels.Device, c call, terms int) plan.Plan {
+	d := p.traitsOf(c.on(device), terms)
+	s := wgmmaSource{d.tensorCoreSource(device, c, wgmmaWarpM, p.TileN, p.Stages), terms}
 	return c.launch(device, d, sm90aProgram{family.Source(templates, "wgmma.cl", s)}, s.kernelSource)
 }
 
 // wgmmaSource is the data of wgmma.cl.
 type wgmmaSource struct {
 	tensorCoreSource
-	Parts int
+	Terms int
 }
 
 // Sums counts a lane's accumulators, which are a wgmma's first operands.

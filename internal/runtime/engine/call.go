@@ -31,8 +31,9 @@ func (e *Engine) Request(c *Call) plan.Request {
 	for i := range c.Operands {
 		if o := &c.Operands[i]; o.Buffer != nil {
 			r.WriteOnly = r.WriteOnly || o.Buffer.Flags()&cl.WriteOnly != 0
+			// A device may work on the host's memory, or on an aligned copy of it.
 			r.Layouts[i] = plan.Layout{
-				Stride: o.Stride, BatchStride: o.BatchStride, Align: plan.AlignOf(int(o.Buffer.HostPointer()) + o.Offset*o.Size),
+				Stride: o.Stride, BatchStride: o.BatchStride, Align: plan.AlignOf(int(o.Buffer.HostPointer()) | o.Offset*o.Size),
 			}
 		}
 	}
