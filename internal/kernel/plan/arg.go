@@ -49,12 +49,12 @@ type Int int
 // Long is a 64-bit argument.
 type Long int
 
-// Ints and Longs are an int16 and a long8 argument. NVIDIA's driver spends about 50 ns of
-// each launch on each argument, whatever its size, so a kernel with many packs them.
-type (
-	Ints  [16]Int
-	Longs [8]Long
-)
+// Ints is an int16 argument. NVIDIA's driver spends about 50 ns of each launch on each
+// argument, whatever its size, so a kernel with many packs them.
+type Ints [16]Int
+
+// Longs is a long8 argument; see [Ints].
+type Longs [8]Long
 
 // Scalar is one of the call's scalars, or a constant, in a given precision. A
 // real precision drops the imaginary part.
