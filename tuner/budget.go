@@ -85,10 +85,13 @@ func (r *run) byClass(cpu, gpu float64) float64 {
 	return gpu
 }
 
+// roughLaunch is the part of every guess that stands for the launch.
+const roughLaunch = 5e-6
+
 // roughSeconds guesses a problem's time, well enough to put problems in order.
 func roughSeconds(d kernels.Device, p kernels.Problem) float64 {
 	// These are for one compute unit, in f32.
-	flops, bytes, launch := 3e11, 2e10, 5e-6
+	flops, bytes := 3e11, 2e10
 	if d.CPU {
 		flops, bytes = 5e10, 1e10
 	}
@@ -99,7 +102,7 @@ func roughSeconds(d kernels.Device, p kernels.Problem) float64 {
 	if d.CPU { // a few cores use up the memory's bandwidth
 		bytes = min(bytes, 6e10/units)
 	}
-	return max(p.Flops()/flops, p.Bytes()/bytes)/units + launch
+	return max(p.Flops()/flops, p.Bytes()/bytes)/units + roughLaunch
 }
 
 // seconds is a shape's best time so far, or a guess at it.

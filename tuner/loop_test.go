@@ -337,3 +337,28 @@ func TestEveryGroupIsSearchedHoweverUnequalTheirCosts(t *testing.T) {
 		}
 	}
 }
+
+// slowMachine takes so many times as long for everything that it sweeps.
+type slowMachine struct {
+	machine
+	factor float64
+}
+
+func (m slowMachine) Sweep(ctx context.Context, jobs []worker.Job, budget, patience time.Duration) ([]worker.Result, error) {
+	timed, err := m.machine.Sweep(ctx, jobs, budget, patience)
+	for i := range timed {
+		timed[i].Seconds *= m.factor
+	}
+	return timed, err
+}
+
+func TestTheStandardSetShrinksOnASlowGPU(t *testing.T) {
+	for factor, want := range map[float64]int{1: 4096, 10_000: 512} {
+		r, err := newRun(Options{}.complete(), Target{}, simulatedGPU, nil)
+		cltest.Check(t, err)
+		r.machine = slowMachine{newSimulator(simulatedGPU, 1), factor}
+		if cltest.Check(t, r.fitStandardSet(t.Context())); r.target.Problems[0] != gemmOf(want, want, want) {
+			t.Errorf("%g times slower, it tunes %v", factor, r.target.Problems[0])
+		}
+	}
+}

@@ -42,6 +42,10 @@ type run struct {
 	// named holds the shapes that get an outcome, the costliest first, and byProblem all shapes.
 	named     []*shape
 	byProblem map[kernels.Problem]*shape
+	// standard is set if the target names nothing. Slowness is then how many times longer than
+	// a guess the device takes; otherwise it is 1.
+	standard bool
+	slowness float64
 	// counted is set for a workload whose problems are not all called equally often.
 	counted  bool
 	programs *programTable
@@ -79,7 +83,7 @@ type run struct {
 // newRun checks a target. The options must be complete.
 func newRun(o Options, target Target, d kernels.Device, open func(context.Context, worker.Options) (machine, error)) (*run, error) {
 	r := &run{
-		Options: o, target: target, device: selection.Device{Index: target.Device, Device: d}, open: open,
+		Options: o, target: target, device: selection.Device{Index: target.Device, Device: d}, open: open, slowness: 1,
 		budget: o.Budget, grace: max(o.Budget/10, minGrace), stretch: longestStretch,
 		byProblem: map[kernels.Problem]*shape{}, programs: newProgramTable(), random: rand.New(rand.NewPCG(o.Seed, 0)),
 		spent: map[string]float64{}, compiles: map[*worker.Task]compile{},
@@ -90,7 +94,7 @@ func newRun(o Options, target Target, d kernels.Device, open func(context.Contex
 		return nil, err
 	}
 	if target.Problems == nil && len(target.Kernels) == 0 {
-		r.target.Problems, r.target.AllShapes = selection.Standard(d), true
+		r.target.Problems, r.target.AllShapes, r.standard = selection.Standard(d), true, true
 	}
 	for _, p := range r.target.Problems {
 		if err := cmp.Or(selection.Refusal(d, p), selection.NothingToTime(p)); err != nil {
@@ -124,6 +128,12 @@ func (r *run) tune(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, r.machine.Close()) }()
 	r.start, r.lastControl, r.device.Device = r.machine.Now().Add(-time.Since(began)), r.machine.Now(), r.machine.Device()
+	if r.standard && !r.device.CPU {
+		if err := r.fitStandardSet(ctx); err != nil {
+			return err
+		}
+		loads = r.loads()
+	}
 	if r.addShapes(append(r.routines(loads), r.userKernels()...)); len(r.named) == 0 {
 		r.note("there is nothing to tune: the share of problems is empty")
 		return nil

@@ -35,7 +35,7 @@ func (r *run) addSamples(g *group) {
 	}
 	// Each generation draws other shapes, or the one before would be judged on those it was fitted to.
 	random := rand.New(rand.NewPCG(r.Seed, uint64(state.generation)))
-	problems := drawShapes(r.device.Device, like, count, r.byClass(0.012, 0.002), random)
+	problems := drawShapes(r.device.Device, like, count, roughLaunch+r.byClass(0.012, 0.002)*min(1, 8/r.slowness), random)
 	problems = slices.DeleteFunc(problems, func(p kernels.Problem) bool { return g.find(p) != nil || r.machine.Fits(p) != nil })
 	if len(problems) < fewest {
 		return
@@ -97,7 +97,7 @@ func drawShapes(d kernels.Device, like kernels.Problem, count int, longest float
 			p := drawShape(like, len(problems), random)
 			seconds := roughSeconds(d, p)
 			// Most tiny shapes take as long as their launch, whatever runs.
-			const tiny, keptOfTiny = 5.3e-6, 0.25
+			const tiny, keptOfTiny = 1.06 * roughLaunch, 0.25
 			if seconds > longest || p.Bytes() > mostBytes || selection.Refusal(d, p) != nil || seconds < tiny && random.Float64() > keptOfTiny {
 				continue
 			}

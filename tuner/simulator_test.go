@@ -162,7 +162,9 @@ func (s *simulator) Discard() {
 
 // sample runs a job so many times, with 1% of noise.
 func (s *simulator) sample(job worker.Job, runs int) float64 {
-	if s.compiles[programOf(job.Problem, job.Variant)] == 0 {
+	if job.Variant.Family == "" { // the worker compiles the default itself
+		job.Variant = registry.Defaults(s.device, job.Problem)[0]
+	} else if s.compiles[programOf(job.Problem, job.Variant)] == 0 {
 		s.timedUncompiled++
 	}
 	seconds := trueSeconds(job.Problem, job.Variant)
