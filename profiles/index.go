@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/blastune/blastune/internal/runtime/nearness"
 )
@@ -14,15 +15,32 @@ import (
 // index sorts a set's entries and selectors by class, so that a lookup reads only a
 // compact array of the sizes that matter.
 type index struct {
-	// sizes has an element for each profile, by which a set that was changed is known.
-	sizes   []profileSize
+	// indexed has an element for each profile, by which a set that was changed is known.
+	indexed []indexedProfile
 	classes map[classKey]*class
 }
 
-type profileSize struct {
-	*Profile
-	entries, selectors int
+// An indexedProfile holds what the index depends on, since a program may edit a profile's fields.
+type indexedProfile struct {
+	profile   *Profile
+	keys      []Key
+	selectors []Selector
 }
+
+func (x indexedProfile) matches(f Found) bool {
+	if x.profile != f.Profile || len(x.keys) != len(f.Entries) {
+		return false
+	}
+	for i := range x.keys {
+		// Comparing bytes is several times as fast as ==. Equal strings at two addresses only cost a new index.
+		if bytesOf(&x.keys[i]) != bytesOf(&f.Entries[i].Key) {
+			return false
+		}
+	}
+	return slices.EqualFunc(x.selectors, f.Selectors, func(a, b Selector) bool { return a.Problem == b.Problem && a.Gain == b.Gain })
+}
+
+func bytesOf(k *Key) string { return unsafe.String((*byte)(unsafe.Pointer(k)), unsafe.Sizeof(*k)) }
 
 // classKey is an entry's key without its sizes.
 type classKey struct {
@@ -59,13 +77,11 @@ func (s *Set) classOf(key Key) *class {
 	lazy := cmp.Or(s.lazy, &lazyIndex{})
 	lazy.mu.Lock()
 	defer lazy.mu.Unlock()
-	if lazy.index == nil || !slices.EqualFunc(lazy.index.sizes, s.Profiles, func(size profileSize, f Found) bool { return size == sizeOf(f) }) {
+	if lazy.index == nil || !slices.EqualFunc(lazy.index.indexed, s.Profiles, indexedProfile.matches) {
 		lazy.index = s.buildIndex()
 	}
 	return lazy.index.classes[classKeyOf(key)]
 }
-
-func sizeOf(f Found) profileSize { return profileSize{f.Profile, len(f.Entries), len(f.Selectors)} }
 
 func (s *Set) buildIndex() *index {
 	x := &index{classes: map[classKey]*class{}}
@@ -76,8 +92,10 @@ func (s *Set) buildIndex() *index {
 		return x.classes[key]
 	}
 	for n, f := range s.Profiles {
-		x.sizes = append(x.sizes, sizeOf(f))
+		keys := make([]Key, len(f.Entries))
+		x.indexed = append(x.indexed, indexedProfile{f.Profile, keys, slices.Clone(f.Selectors)})
 		for i := range f.Entries {
+			keys[i] = f.Entries[i].Key
 			c := at(classKeyOf(f.Entries[i].Key))
 			c.entries, c.points = append(c.entries, entryAt{n, i}), append(c.points, nearness.PointOf(f.Entries[i].Problem))
 		}

@@ -1,7 +1,12 @@
 package profiles_test
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -124,5 +129,19 @@ func TestUsersKernelsAreFoundByTheirSource(t *testing.T) {
 	key.SourceHash = "another"
 	if _, edited := s.LookupKernel(gpu.Identity, key, space(16)); outside || edited {
 		t.Errorf("found outside the space: %v; for another source: %v", outside, edited)
+	}
+}
+
+func TestLookupFollowsEditsOfAProfile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "profile.json")
+	var text bytes.Buffer
+	if err := errors.Join(profileOf(axpyEntry(64, 1), axpyEntry(64000, 2)).Write(&text), os.WriteFile(path, text.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	s := must(profiles.Only(gpu.Identity, profiles.Path(path)))
+	before := labels(s, axpyKey(64).Problem)
+	slices.Reverse(s.Profiles[0].Entries)
+	if after := labels(s, axpyKey(64).Problem); before != "[1]" || after != before {
+		t.Errorf("n = 64 is served by %s, and by %s once the entries are in another order", before, after)
 	}
 }
