@@ -47,6 +47,8 @@ func gate(t *testing.T, q *cl.Queue) (wait []*cl.Event, open func(done *cl.Event
 				t.Errorf("the command ended before its wait list did (error %v)", err)
 			}
 			cltest.Check(t, e.Signal(0))
+		} else if q.Device().Info().Platform == "Portable Computing Language" {
+			t.Error("a call blocked behind the gate, so its order was not checked")
 		} else {
 			t.Log("the gate had to open by itself")
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/blastune/blastune/internal/analysis/chart"
 	"github.com/blastune/blastune/internal/analysis/study"
+	"github.com/blastune/blastune/internal/tuning/sampling"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 )
@@ -49,7 +50,9 @@ func isTie(c *study.Case) bool { return hasFinalTime(c) && (c.Kept() || known(c.
 
 func hasChanged(c *study.Case) bool { return hasFinalTime(c) && !isTie(c) }
 
-func isFaster(c *study.Case) bool { return hasChanged(c) && known(c.Gain) && c.Gain.Low > 1 }
+func isFaster(c *study.Case) bool {
+	return hasChanged(c) && known(c.Gain) && sampling.Side(c.Gain.Low, c.Gain.High) > 0
+}
 
 func (b *builder) hasRoutines() bool { return slices.ContainsFunc(b.all, (*study.Case).Costed) }
 

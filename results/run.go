@@ -3,6 +3,7 @@ package results
 import (
 	"time"
 
+	"github.com/blastune/blastune/internal/tuning/sampling"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
 )
@@ -138,7 +139,7 @@ type Gain struct {
 }
 
 // Tie reports whether the interval allows for equal speeds.
-func (g Gain) Tie() bool { return g.Low <= 1 && 1 <= g.High }
+func (g Gain) Tie() bool { return sampling.Side(g.Low, g.High) == 0 }
 
 // NotSearched is the Failure of a problem whose default was timed, but never beside
 // another variant. The default goes on serving it.

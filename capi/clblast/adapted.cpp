@@ -106,6 +106,21 @@ template <typename T> StatusCode Rotm(size_t n, VECTOR(x), VECTOR(y), AT(param),
 // B = alpha op(A), where A is m by n. A gemm with k = 0 does the scaling.
 template <typename T>
 StatusCode Omatcopy(Layout layout, Transpose a_trans, size_t m, size_t n, T alpha, MATRIX(a), MATRIX(b), QUEUE) {
+  cl_mem_flags flags = 0;
+  clGetMemObjectInfo(b, CL_MEM_FLAGS, sizeof flags, &flags, nullptr);  // a bad buffer is reported below
+  if (flags & CL_MEM_WRITE_ONLY && alpha != T(1) && m > 0 && n > 0) {
+    // Scaling reads the result, so that is made in a buffer of its own.
+    const size_t rows = a_trans == Transpose::kNo ? m : n, cols = a_trans == Transpose::kNo ? n : m;
+    const size_t ld = layout == Layout::kRowMajor ? cols : rows;
+    cl_context context = nullptr;
+    clGetMemObjectInfo(b, CL_MEM_CONTEXT, sizeof context, &context, nullptr);
+    const cl_mem scaled = clCreateBuffer(context, CL_MEM_READ_WRITE, m * n * sizeof(T), nullptr, nullptr);
+    if (!scaled) return StatusCode::kTempBufferAllocFailure;
+    StatusCode code = Omatcopy(layout, a_trans, m, n, alpha, PASS_MATRIX(a), scaled, 0, ld, queue, nullptr);
+    if (code == StatusCode::kSuccess) code = Omatcopy(layout, Transpose::kNo, rows, cols, T(1), scaled, 0, ld, PASS_MATRIX(b), queue, event);
+    clReleaseMemObject(scaled);
+    return code;
+  }
   return run<T>(queue, {{m, n}}, [&] {
     if (a_trans != Transpose::kNo) std::swap(m, n);
     const bool in_place = a_trans == Transpose::kNo && a == b && a_offset == b_offset && a_ld == b_ld;

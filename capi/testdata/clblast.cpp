@@ -59,6 +59,9 @@ static void results() {
   CHECK(holds(b, {1, -3}));
   OK(CLBlastSomatcopy(rows, plain, 1, 2, 3, b, 0, 2, b, 0, 2, &queue, nullptr));
   CHECK(holds(b, {3, -9}));
+  cl_mem write_only = clCreateBuffer(context, CL_MEM_WRITE_ONLY, 4 * sizeof(float), nullptr, nullptr);
+  OK(CLBlastSomatcopy(rows, CLBlastTransposeYes, 2, 2, 2, buffer({1, 2, 3, 4}), 0, 2, write_only, 0, 2, &queue, nullptr));
+  CHECK(holds(write_only, {2, 6, 4, 8}));
 
   cl_mem halves = buffer<cl_half>({0x4000, 0x4200, 0x3c00});  // 2, 3 and 1
   OK(CLBlastHgemm(rows, plain, plain, 1, 1, 1, 0x3800, halves, 0, 1, halves, 1, 1, 0x4400, halves, 2, 1, &queue, nullptr));

@@ -21,12 +21,12 @@ __kernel void stencil_plain(__global float* dst, __global const float* src, int 
 #define WIDE(name, width) JOIN(name, width)
 #if WIDTH == 1
 typedef float strip;
-#define load(at) src[at]
-#define store(value, at) dst[at] = (value)
+#define load(p) *(p)
+#define store(value, p) *(p) = (value)
 #else
 typedef WIDE(float, WIDTH) strip;
-#define load(at) WIDE(vload, WIDTH)(0, src + (at))
-#define store(value, at) WIDE(vstore, WIDTH)(value, 0, dst + (at))
+#define load(p) WIDE(vload, WIDTH)(0, p)
+#define store(value, p) WIDE(vstore, WIDTH)(value, 0, p)
 #endif
 
 __kernel void stencil(__global float* restrict dst, __global const float* restrict src, int w, int h, float rate) {
@@ -40,11 +40,11 @@ __kernel void stencil(__global float* restrict dst, __global const float* restri
     return;
   }
 
-  strip above = load(max(top - 1, 0) * w + x), centre = load(top * w + x);
+  strip above = load(src + max(top - 1, 0) * w + x), centre = load(src + top * w + x);
   for (int y = top; y < bottom; y++) {
-    strip below = load(min(y + 1, h - 1) * w + x);
-    strip across = load(y * w + x - 1) + load(y * w + x + 1);
-    store(centre + rate * (across + (above + below) - 4.0f * centre), y * w + x);
+    strip below = load(src + min(y + 1, h - 1) * w + x);
+    strip across = load(src + y * w + x - 1) + load(src + y * w + x + 1);
+    store(centre + rate * (across + (above + below) - 4.0f * centre), dst + y * w + x);
     above = centre;
     centre = below;
   }

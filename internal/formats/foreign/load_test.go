@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/results"
 )
 
@@ -59,7 +60,7 @@ func TestReadsACacheHoweverItWasSaved(t *testing.T) {
 "cache"`)
 	for name, content := range map[string]string{
 		"clean": clean, "gzip": zipped(clean), "utf-16": wide, "mark and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
-		"Python's numbers": strings.Replace(clean, `1e20`, `Infinity, "NaN \" I": [NaN, -Infinity]`, 1),
+		"Python's numbers": cltest.Replace(t, clean, `1e20`, `Infinity, "NaN \" I": [NaN, -Infinity]`),
 		"unfinished":       strings.TrimSuffix(clean, "}\n}\n") + ",\n",
 		"cache first":      `{"cache"` + cache + "," + header + "}",
 	} {
@@ -134,7 +135,7 @@ func TestReadsCLBlast(t *testing.T) {
 }
 
 func TestKernelNamedLikeARoutineIsNone(t *testing.T) {
-	if p := mustRead(t, strings.Replace(fixture(t, "cache.json"), "blur", "gemm", 1)).Problems[0]; p.Flops() != 0 {
+	if p := mustRead(t, cltest.Replace(t, fixture(t, "cache.json"), "blur", "gemm")).Problems[0]; p.Flops() != 0 {
 		t.Errorf("%s has a routine's cost", p)
 	}
 }

@@ -74,12 +74,7 @@ func TestAJournalGivesItsWinnersAndAShorterCopyLosesNothing(t *testing.T) {
 func TestALaterVersionsFieldsAndRecordsSurvive(t *testing.T) {
 	data, err := os.ReadFile(journalFixture)
 	cltest.Check(t, err)
-	edit := func(text, old, replacement string) string {
-		if !strings.Contains(text, old) {
-			t.Fatalf("the fixture has no %s", old)
-		}
-		return strings.Replace(text, old, replacement, 1)
-	}
+	edit := func(text, old, replacement string) string { return cltest.Replace(t, text, old, replacement) }
 	first := edit(edit(string(data), `{"trial":{`, `{"power":{"watts":3}}`+"\n"+`{"trial":{"joules":2,`), `"run":{`, `"run":{"room":"B2",`)
 	second := edit(first, `"id":"`, `"id":"second-`)
 	out := t.TempDir()
@@ -127,6 +122,17 @@ func TestABadFileIsNamedWithItsCause(t *testing.T) {
 	} {
 		if _, err := Read([]string{journalFixture, path}); err == nil || !strings.Contains(err.Error(), path) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want %q", path, err, cause)
+		}
+	}
+}
+
+func TestAWinnerKeepsItsRunsCacheMode(t *testing.T) {
+	j, err := results.ReadFile(journalFixture)
+	cltest.Check(t, err)
+	for cold, want := range map[bool]profiles.CacheMode{false: profiles.Warm, true: profiles.Cold} {
+		j.Runs[0].ColdCache = cold
+		if entries := entriesOf(j.Runs[0]); len(entries) == 0 || entries[0].Cache != want {
+			t.Errorf("got %+v, want entries that are %s", entries, want)
 		}
 	}
 }

@@ -3,11 +3,13 @@ package workload
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -31,7 +33,12 @@ func layers(tb testing.TB) string {
 func TestATableReadsTheSameHoweverItIsSaved(t *testing.T) {
 	const want = "gemm f32 64x512x784 NT × 12000; gemm f64 256x256x256 × 5; gemv f32 10x512 TN × 300; axpy f32 401408 × 2500"
 	clean := layers(t)
-	change := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+	change := func(pairs ...string) string {
+		for pair := range slices.Chunk(pairs, 2) {
+			cltest.Replace(t, clean, pair[0], pair[1])
+		}
+		return strings.NewReplacer(pairs...).Replace(clean)
+	}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(change(",", "\t"))
 	for name, text := range map[string]string{
 		"clean":        clean,
@@ -43,7 +50,7 @@ func TestATableReadsTheSameHoweverItIsSaved(t *testing.T) {
 		"blank rows":   "\n,,,,\n" + change("\n", "\n,,,,\n\n"),
 		"title":        "Gemm shapes of the 7\" model, by size,,\nExported 2026\n" + clean,
 		"spaces":       change(",", " , "),
-		"loose header": strings.Replace(clean, "op,precision,shape,trans,count", " op, precision, shape, trans, count ", 1),
+		"loose header": change("op,precision,shape,trans,count", " op, precision, shape, trans, count "),
 		"comments":     "# gemm,1x1x1\n" + clean + "# dot,f32,5\n",
 		"numbers":      change("12000", "1.2E+04", "401408", `"401,408"`, ",5\n", ",5.0\n"),
 		"repeats":      change("12000", "11000") + "op,precision,shape,trans,count\ngemm,f32,64x512x784,NT,1000\ndot,f32,0,,1\n",

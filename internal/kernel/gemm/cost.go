@@ -135,14 +135,14 @@ func overlap(a, b float64) float64 { return math.Sqrt(math.Sqrt(a*a*a*a + b*b*b*
 
 // mainloops is the time in which the busiest compute unit runs its share of `count` mainloops.
 func (e *estimator) mainloops(count, iterations int) float64 {
-	loop, share := e.mainloop, family.CeilDiv(count, e.units)
+	loop, perUnit := e.mainloop, family.CeilDiv(count, e.units)
 	concurrent := e.resident
 	if e.persistent {
-		concurrent = min(concurrent, e.GroupsPerCU)
+		concurrent = min(concurrent, e.GroupsPerUnit)
 	}
-	rounds, steps := float64(family.CeilDiv(share, concurrent)), float64(iterations)
+	rounds, steps := float64(family.CeilDiv(perUnit, concurrent)), float64(iterations)
 	idle := e.work*loop.idleWarps*warpSize/float64(e.threads) + loop.perIteration
-	computing := steps * (float64(share)*e.work + rounds*idle)
+	computing := steps * (float64(perUnit)*e.work + rounds*idle)
 	waiting := steps * rounds * loop.latency / float64(max(e.stages-1, 1))
 	loading := steps * float64(count) / float64(e.units) * e.cachedBytes * common.perCachedByte
 	if e.persistent {

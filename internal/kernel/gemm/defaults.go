@@ -10,7 +10,7 @@ import (
 
 // defaultScheduling fills the device, and lets the cost model decide on split-K.
 func (d traits) defaultScheduling(t family.Target) scheduling {
-	return scheduling{Schedule: splitK, GroupsPerCU: min(d.resident(t.Device), 4), RasterGroup: usualRasterGroup}
+	return scheduling{Schedule: splitK, GroupsPerUnit: min(d.resident(t.Device), 4), RasterGroup: usualRasterGroup}
 }
 
 // defaultCost is the cost of a variant with its default scheduling.

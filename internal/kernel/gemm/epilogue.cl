@@ -43,16 +43,16 @@ INLINE void scale(fragment* f, const output* c, position first) {
 }
 
 // store_elements updates C one element at a time: `count` of them, from `first` in steps of `step`.
-INLINE void store_elements(const output* c, num* sums, int count, position first, position step) {
+INLINE void store_elements(const output* c, num* accum, int count, position first, position step) {
   const long stride = step.row * c->ld + step.col;
   if (!IS_ZERO(c->beta)) {
     const __global elem* from = address(c, first);
     UNROLL for (int i = 0; i < count; i++, from += stride)
-      if (inside(c, moved(first, step, i))) sums[i] = add_scaled(c->beta, LOAD(from), sums[i]);
+      if (inside(c, moved(first, step, i))) accum[i] = add_scaled(c->beta, LOAD(from), accum[i]);
   }
   __global elem* to = address(c, first);
   UNROLL for (int i = 0; i < count; i++, to += stride)
-    if (inside(c, moved(first, step, i))) STORE(activate(sums[i]), to);
+    if (inside(c, moved(first, step, i))) STORE(activate(accum[i]), to);
 }
 
 // takes_fragments reports whether the tile's first `cols` columns can be stored in whole fragments.

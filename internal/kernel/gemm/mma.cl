@@ -54,15 +54,15 @@ INLINE void read_operands(mma_operands* x, const reader* r, const __local char* 
 typedef double accumulator;
 typedef struct { double a[BLOCKS_M][STEP_K / 2], b[BLOCKS_N][STEP_K / 4]; } widened;
 
-INLINE void multiply_reals(double sums[BLOCKS_M][BLOCKS_N][4], const widened* x, const widened* y) {
+INLINE void multiply_reals(double accum[BLOCKS_M][BLOCKS_N][4], const widened* x, const widened* y) {
   UNROLL for (int i = 0; i < BLOCKS_M; i++)
     UNROLL for (int j = 0; j < BLOCKS_N; j++)
       asm("mma.sync.aligned.m16n8k{{.StepK}}.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {{.Operands 4 .RegistersOfA}}, {{.Operands .FirstOfB .RegistersOfB}}, {%0,%1,%2,%3};"
-          : {{range $e := 4}}{{if $e}}, {{end}}"+d"(sums[i][j][{{$e}}]){{end}}
+          : {{range $e := 4}}{{if $e}}, {{end}}"+d"(accum[i][j][{{$e}}]){{end}}
           : {{range $e := .RegistersOfA}}"d"(x->a[i][{{$e}}]), {{end}}{{range $e := .RegistersOfB}}{{if $e}}, {{end}}"d"(y->b[j][{{$e}}]){{end}});
 }
 
-INLINE void multiply(accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
+INLINE void multiply(accumulator accum[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
   {{- if .Arith.Complex}}
   widened re, im, minus_im;
   UNROLL for (int i = 0; i < BLOCKS_M; i++)
@@ -70,15 +70,15 @@ INLINE void multiply(accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const 
   UNROLL for (int j = 0; j < BLOCKS_N; j++)
     UNROLL for (int e = 0; e < STEP_K / 4; e++)
       re.b[j][e] = x->b[j][e].x, im.b[j][e] = {{if .B.Conj}}-{{end}}x->b[j][e].y, minus_im.b[j][e] = -im.b[j][e];
-  multiply_reals(sums[0], &re, &re);
-  multiply_reals(sums[1], &re, &im);
-  multiply_reals(sums[0], &im, &minus_im);
-  multiply_reals(sums[1], &im, &re);
+  multiply_reals(accum[0], &re, &re);
+  multiply_reals(accum[1], &re, &im);
+  multiply_reals(accum[0], &im, &minus_im);
+  multiply_reals(accum[1], &im, &re);
   {{- else}}
   widened wide;
   UNROLL for (int i = 0; i < BLOCKS_M; i++) UNROLL for (int e = 0; e < STEP_K / 2; e++) wide.a[i][e] = x->a[i][e];
   UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < STEP_K / 4; e++) wide.b[j][e] = x->b[j][e];
-  multiply_reals(sums[0], &wide, &wide);
+  multiply_reals(accum[0], &wide, &wide);
   {{- end}}
 }
 {{- end}}
@@ -96,24 +96,24 @@ INLINE uint tf32_part(float v, bool remainder) {
   return remainder ? as_uint(v - as_float(nearest)) : nearest;
 }
 
-INLINE void multiply_parts(float sums[BLOCKS_N][4], const mma_operands* x, int i, bool remainder_a, bool remainder_b) {
+INLINE void multiply_parts(float accum[BLOCKS_N][4], const mma_operands* x, int i, bool remainder_a, bool remainder_b) {
   UNROLL for (int s = 0; s < STEP_K / 8; s++)
     UNROLL for (int j = 0; j < BLOCKS_N; j++)
       asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-          : {{range $e := 4}}{{if $e}}, {{end}}"+f"(sums[j][{{$e}}]){{end}}
+          : {{range $e := 4}}{{if $e}}, {{end}}"+f"(accum[j][{{$e}}]){{end}}
           : {{range $e := 4}}"r"(tf32_part(x->a[i][4 * s + {{$e}}], remainder_a)),
             {{end}}"r"(tf32_part(x->b[j][2 * s], remainder_b)), "r"(tf32_part(x->b[j][2 * s + 1], remainder_b)));
 }
 
 // Tensor cores round sums toward 0, a bias that would grow with K. So they sum only STEP_K
 // terms, and plain additions do the rest.
-INLINE void multiply(accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
+INLINE void multiply(accumulator accum[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
   UNROLL for (int i = 0; i < BLOCKS_M; i++) {
     float step[BLOCKS_N][4] = {0};
     multiply_parts(step, x, i, true, false);
     multiply_parts(step, x, i, false, true);
     multiply_parts(step, x, i, false, false);
-    UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) sums[0][i][j][e] += step[j][e];
+    UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) accum[0][i][j][e] += step[j][e];
   }
 }
 {{- end}}
@@ -174,11 +174,11 @@ INLINE void read_operands(mma_operands* x, const reader* r, const __local char* 
   read_b(x->b, BLOCKS_N / 2, r->b, stage + BYTES_A, k);
 }
 
-INLINE void multiply(accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
+INLINE void multiply(accumulator accum[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const mma_operands* x) {
   UNROLL for (int i = 0; i < BLOCKS_M; i++)
     UNROLL for (int j = 0; j < BLOCKS_N; j++)
       asm("mma.sync.aligned.m16n8k16.row.col.f32.{{.A.Precision}}.{{.B.Precision}}.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-          : {{range $e := 4}}{{if $e}}, {{end}}"+f"(sums[0][i][j][{{$e}}]){{end}}
+          : {{range $e := 4}}{{if $e}}, {{end}}"+f"(accum[0][i][j][{{$e}}]){{end}}
           : {{range $e := 4}}"r"(x->a[4 * i + {{$e}}]), {{end}}"r"(x->b[2 * j]), "r"(x->b[2 * j + 1]));
 }
 {{- end -}}
@@ -201,10 +201,10 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   pipeline copies;
   start_pipeline(&copies, shared, a, b, k_left);
   const reader r = start_reader(a, b);
-  accumulator sums[COMPONENTS][BLOCKS_M][BLOCKS_N][4];
+  accumulator accum[COMPONENTS][BLOCKS_M][BLOCKS_N][4];
   UNROLL for (int p = 0; p < COMPONENTS; p++)
     UNROLL for (int i = 0; i < BLOCKS_M; i++)
-      UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) sums[p][i][j][e] = 0;
+      UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) accum[p][i][j][e] = 0;
   uint stage_offset = 0;
   {{- if .Prefetch}}
   // Operands are read one step ahead, across the barrier too.
@@ -220,7 +220,7 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
         stage_offset = next_stage(stage_offset);
       }
       read_operands(&next, &r, shared + stage_offset, (k + STEP_K) % TILE_K);
-      multiply(sums, &now);
+      multiply(accum, &now);
     }
   } while ((k_left -= TILE_K) > 0);
   {{- else}}
@@ -230,7 +230,7 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
       mma_operands now;
       read_operands(&now, &r, shared + stage_offset, k);
       if (k == 0) copy_iteration(&copies);
-      multiply(sums, &now);
+      multiply(accum, &now);
     }
     stage_offset = next_stage(stage_offset);
   } while ((k_left -= TILE_K) > 0);
@@ -238,7 +238,7 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   UNROLL for (int i = 0; i < BLOCKS_M; i++)
     UNROLL for (int j = 0; j < BLOCKS_N; j++)
       UNROLL for (int e = 0; e < 4; e++)
-        set_accumulator(acc, i, j, e, (num)((real)sums[0][i][j][e]{{if .Arith.Complex}}, (real)sums[1][i][j][e]{{end}}));
+        set_accumulator(acc, i, j, e, (num)((real)accum[0][i][j][e]{{if .Arith.Complex}}, (real)accum[1][i][j][e]{{end}}));
   // The epilogue reuses the stages.
   barrier(CLK_LOCAL_MEM_FENCE);
 }

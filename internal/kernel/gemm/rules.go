@@ -18,11 +18,11 @@ func schedulingWants[P variant]() []family.Rule[P] {
 		{Name: "a large tile is less than twice the matrix", Holds: func(t family.Target, p P) bool { return p.traits(t).suits(t.Shape) }},
 		{Name: "the schedule has a use", Holds: func(t family.Target, p P) bool {
 			d := p.traits(t)
-			if d.persistent && d.GroupsPerCU > d.resident(t.Device) {
+			if d.persistent && d.GroupsPerUnit > d.resident(t.Device) {
 				return false
 			}
 			if d.Schedule == dataParallel {
-				return d.GroupsPerCU == 1 || d.persistent
+				return d.GroupsPerUnit == 1 || d.persistent
 			}
 			return d.Schedule == splitK || d.candidates(t)[0].splitTiles > 0
 		}},

@@ -29,8 +29,8 @@ INLINE work split_work(const schedule* s, uint from) {
 }
 
 INLINE work first_work(const schedule* s) {
-  const work whole = {get_group_id(0), 0, s->iterations};
-  return whole.tile < s->data_parallel_groups ? whole : split_work(s, split_group(s) * s->iterations_per_group);
+  const work unsplit = {get_group_id(0), 0, s->iterations};
+  return unsplit.tile < s->data_parallel_groups ? unsplit : split_work(s, split_group(s) * s->iterations_per_group);
 }
 
 // next_work is this group's work after w. When there is none, it has no iterations.

@@ -22,8 +22,8 @@ const (
 // scheduling holds the parameters of the tile scheduler, which all GPU gemm families share.
 type scheduling struct {
 	Schedule int `values:"0,1,2"`
-	// GroupsPerCU is the number of work-groups for each compute unit that make a wave.
-	GroupsPerCU int `values:"1,2,3,4,6,8" was:"Wave"`
+	// GroupsPerUnit is the number of work-groups for each compute unit that make a wave.
+	GroupsPerUnit int `values:"1,2,3,4,6,8" was:"Wave"`
 	// RasterGroup is the number of tile rows that run together, to share operands in the L2 cache.
 	RasterGroup int `values:"1,4,8,16" was:"Band"`
 }
@@ -55,7 +55,7 @@ func (s schedule) partialsPerTile() int {
 // wave is the number of work-groups that are taken to run at once. It is capped because a
 // schedule has up to two slots for each, and every slot takes one of the engine's counters.
 func (d traits) wave(t family.Target) int {
-	return min(d.GroupsPerCU*t.Device.ComputeUnits, plan.Counters/2)
+	return min(d.GroupsPerUnit*t.Device.ComputeUnits, plan.Counters/2)
 }
 
 func (d traits) tiles(t family.Target) int {
@@ -89,26 +89,26 @@ func (d traits) splitSchedule(t family.Target, iterationsPerGroup, tileStride in
 
 // candidates lists the schedules that the parameters allow.
 func (d traits) candidates(t family.Target) []schedule {
-	whole := []schedule{d.dataParallelSchedule(t)}
+	unsplit := []schedule{d.dataParallelSchedule(t)}
 	wave, iterations := d.wave(t), d.iterations(t)
 	lastWave := d.tiles(t) % wave
 	// The kernel counts the split tiles' iterations in 32 bits.
 	overflows := lastWave*(iterations+wave) > math.MaxInt32/2
 	// The tiles of a triangle do unequal work, which only the hardware can balance.
 	if d.Schedule == dataParallel || lastWave == 0 || overflows || t.Form.Has(kernels.Upper|kernels.Lower) {
-		return whole
+		return unsplit
 	}
 	if d.Schedule == streamK {
 		// A shallower part does not repay its reduction.
 		const leastK = 128
 		each := max(family.CeilDiv(leastK, d.K), family.CeilDiv(lastWave*iterations, wave))
 		if each >= iterations {
-			return whole
+			return unsplit
 		}
 		return []schedule{d.splitSchedule(t, each, iterations)}
 	}
 	// The numbers of splits fall in geometric steps, from the most that fit the wave.
-	candidates := whole
+	candidates := unsplit
 	for parts := min(wave/lastWave, iterations); parts > 1; parts = parts * 3 / 4 {
 		each := family.CeilDiv(iterations, parts)
 		candidates = append(candidates, d.splitSchedule(t, each, family.RoundUp(iterations, each)))

@@ -32,7 +32,7 @@ func TestSchedulesCoverEveryIterationOnce(t *testing.T) {
 	random, split := rand.New(rand.NewPCG(2, 2)), 0
 	for range 1000 {
 		d := traits{tile: tile{M: 64, N: 32, K: 8 << random.IntN(3)}, persistent: random.IntN(2) == 0}
-		d.Schedule, d.GroupsPerCU = random.IntN(3), 1+random.IntN(8)
+		d.Schedule, d.GroupsPerUnit = random.IntN(3), 1+random.IntN(8)
 		target := family.Target{Device: familytest.Hopper}
 		target.Device.ComputeUnits = []int{1, 132, 1000}[random.IntN(3)]
 		target.Shape = kernels.MNK(1+random.IntN(2000), 1+random.IntN(2000), 1+random.IntN(5000))

@@ -88,7 +88,7 @@ INLINE position fragment_position(uint thread, int f) {
 {{template "tiled operand" .CopyB}}
 
 // multiply_stage adds one iteration. a and b point at this work-item's first elements.
-INLINE void multiply_stage(num sums[ITEM_M][ITEM_N], const __local num* a, const __local num* b) {
+INLINE void multiply_stage(num accum[ITEM_M][ITEM_N], const __local num* a, const __local num* b) {
   _Pragma("unroll {{.Unroll}}") for (int k = 0; k < TILE_K; k += SLICES) {
     column of_a[ITEM_M / COLUMN_SIZE];
     fragment of_b[FRAGMENTS_ACROSS];
@@ -98,7 +98,7 @@ INLINE void multiply_stage(num sums[ITEM_M][ITEM_N], const __local num* a, const
       of_b[j].all = *(const __local fragment_vector*)(b + k * PITCH_B + j * ITEMS_ACROSS * FRAGMENT_SIZE);
     UNROLL for (int i = 0; i < ITEM_M; i++)
       UNROLL for (int j = 0; j < ITEM_N; j++)
-        sums[i][j] = madd(of_a[i / COLUMN_SIZE].at[i % COLUMN_SIZE], of_b[j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE], sums[i][j]);
+        accum[i][j] = madd(of_a[i / COLUMN_SIZE].at[i % COLUMN_SIZE], of_b[j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE], accum[i][j]);
   }
 }
 {{- if gt .Slices 1}}
@@ -120,8 +120,8 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   __local num* const stages = (__local num*)shared;
   const uint slice = {{if gt .Slices 1}}thread_id() / ACC_THREADS{{else}}0{{end}};
   const position first = fragment_position(thread_id() - slice * ACC_THREADS, 0);
-  num sums[ITEM_M][ITEM_N];
-  UNROLL for (int i = 0; i < ITEM_M; i++) UNROLL for (int j = 0; j < ITEM_N; j++) sums[i][j] = (num)(0);
+  num accum[ITEM_M][ITEM_N];
+  UNROLL for (int i = 0; i < ITEM_M; i++) UNROLL for (int j = 0; j < ITEM_N; j++) accum[i][j] = (num)(0);
   a.data += first_copy_a().row * a.ld + first_copy_a().col;
   b.data += first_copy_b().row * b.ld + first_copy_b().col;
   share_a next_a;
@@ -136,7 +136,7 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
     k -= TILE_K, a.data += offset_a(0, TILE_K, a.ld), b.data += offset_b(0, TILE_K, b.ld);
     fetch_a(&next_a, a, k);
     fetch_b(&next_b, b, k);
-    multiply_stage(sums, stages + stage_offset + slice * PITCH_A + first.row, stages + stage_offset + B_OFFSET + slice * PITCH_B + first.col);
+    multiply_stage(accum, stages + stage_offset + slice * PITCH_A + first.row, stages + stage_offset + B_OFFSET + slice * PITCH_B + first.col);
     {{- if eq .Stages 2}}
     stage_offset = STAGE_SIZE - stage_offset;
     {{- else}}
@@ -144,7 +144,7 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
     {{- end}}
   } while (k > 0);
   UNROLL for (int i = 0; i < ITEM_M; i++)
-    UNROLL for (int j = 0; j < ITEM_N; j++) acc[i * FRAGMENTS_ACROSS + j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE] = sums[i][j];
+    UNROLL for (int j = 0; j < ITEM_N; j++) acc[i * FRAGMENTS_ACROSS + j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE] = accum[i][j];
   {{- if gt .Slices 1}}
   add_slices(acc, (__local fragment_vector*)shared);
   {{- end}}

@@ -6,7 +6,7 @@
 // ---- Mainloop: TMA feeds wgmma. Each warpgroup of four warps sums 64 rows of the tile. ----
 {{template "tensor_core.cl" .}}
 {{- template "tma.cl" .}}
-enum { WARPGROUP_SIZE = 128, SUMS = TILE_N / 2 };
+enum { WARPGROUP_SIZE = 128, ACCUMULATORS = TILE_N / 2 };
 
 // A matrix descriptor tells wgmma where an operand starts in a stage, and its layout. It counts in 16 bytes:
 //
@@ -27,19 +27,19 @@ INLINE uint warp_uniform(uint value) {
 }
 
 // fence_operands keeps the compiler from moving a use of the sums across a wgmma fence or wait.
-INLINE void fence_operands(float* sums) {
-  UNROLL for (int e = 0; e < SUMS; e++) asm volatile("" : "+f"(sums[e]) :: "memory");
+INLINE void fence_operands(float* accum) {
+  UNROLL for (int e = 0; e < ACCUMULATORS; e++) asm volatile("" : "+f"(accum[e]) :: "memory");
 }
 
 // multiply_async starts the products of an iteration, 16 along K at a time. The first of them
 // replaces the sums if `fresh` is set. a and b are addresses in a stage.
-INLINE void multiply_async(float* sums, uint a, uint b, bool fresh) {
+INLINE void multiply_async(float* accum, uint a, uint b, bool fresh) {
   const uint start_a = descriptor_start(a), start_b = descriptor_start(b);
   UNROLL for (int k = 0; k < TILE_K; k += 16)
     asm volatile("//sm_90a {.reg .pred add; setp.ne.s32 add, %{{.AddOperand}}, 0; "
                  "wgmma.mma_async.sync.aligned.m64n{{.WarpN}}k16.f32.{{.A.Precision}}.{{.B.Precision}} {{.Operands 0 .Sums}}, "
                  "%{{.Sums}}, %{{.SecondDescriptor}}, add, 1, 1, {{if .A.KMajor}}0{{else}}1{{end}}, {{if .B.KMajor}}0{{else}}1{{end}};}"
-                 : {{range $e := .Sums}}{{if $e}}, {{end}}"+f"(sums[{{$e}}]){{end}}
+                 : {{range $e := .Sums}}{{if $e}}, {{end}}"+f"(accum[{{$e}}]){{end}}
                  : "l"(matrix_descriptor(start_a + k * {{if .A.KMajor}}2{{else}}128{{end}} / 16)), "l"(matrix_descriptor(start_b + k * {{if .B.KMajor}}2{{else}}128{{end}} / 16)),
                    "r"((int)(k > 0 || !fresh)) : "memory");
 }
@@ -47,23 +47,23 @@ INLINE void multiply_async(float* sums, uint a, uint b, bool fresh) {
 INLINE void warpgroup_arrive(void) { asm volatile("//sm_90a wgmma.fence.sync.aligned;" ::: "memory"); }
 INLINE void warpgroup_commit(void) { asm volatile("//sm_90a wgmma.commit_group.sync.aligned;" ::: "memory"); }
 
-INLINE void warpgroup_wait(float* sums) {
+INLINE void warpgroup_wait(float* accum) {
   asm volatile("//sm_90a wgmma.wait_group.sync.aligned 0;" ::: "memory");
-  fence_operands(sums);
+  fence_operands(accum);
 }
 
 INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
   const uint own_rows = warp_uniform(thread_id() / WARPGROUP_SIZE) * (64 * ROW_BYTES);
-  float sums[SUMS];
-  UNROLL for (int e = 0; e < SUMS; e++) sums[e] = 0;
+  float accum[ACCUMULATORS];
+  UNROLL for (int e = 0; e < ACCUMULATORS; e++) accum[e] = 0;
   {{- if eq .Terms 1}}
-  fence_operands(sums);
+  fence_operands(accum);
   uint previous = 0;
   _Pragma("nounroll") for (uint i = 0; i < iterations; i++) {
     const uint stage = ring->stages + ring->stage * STAGE_BYTES;
     await_phase(ring->full + MBARRIER_BYTES * ring->stage, ring->phase);
     warpgroup_arrive();
-    multiply_async(sums, stage + own_rows, stage + BYTES_A, false);
+    multiply_async(accum, stage + own_rows, stage + BYTES_A, false);
     warpgroup_commit();
     // This iteration's products stay in flight, and those of the one before are done.
     asm volatile("//sm_90a wgmma.wait_group.sync.aligned 1;" ::: "memory");
@@ -71,13 +71,13 @@ INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
     previous = ring->stage;
     advance(ring);
   }
-  warpgroup_wait(sums);
+  warpgroup_wait(accum);
   release_stage(ring, previous);
   {{- else}}
   // Tensor cores round sums toward 0, a bias that would grow with K. So they sum only one
   // iteration, the small products first, and plain additions do the rest.
-  float latest[SUMS];
-  UNROLL for (int e = 0; e < SUMS; e++) latest[e] = 0;
+  float latest[ACCUMULATORS];
+  UNROLL for (int e = 0; e < ACCUMULATORS; e++) latest[e] = 0;
   fence_operands(latest);
   _Pragma("nounroll") for (uint i = 0; i < iterations; i++) {
     const uint high = ring->stages + ring->stage * STAGE_BYTES, low = high + TERM_BYTES;
@@ -90,9 +90,9 @@ INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
     warpgroup_wait(latest);
     release_stage(ring, ring->stage);
     advance(ring);
-    UNROLL for (int e = 0; e < SUMS; e++) sums[e] += latest[e];
+    UNROLL for (int e = 0; e < ACCUMULATORS; e++) accum[e] += latest[e];
   }
   {{- end}}
-  UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) set_accumulator(acc, 0, j, e, sums[4 * j + e]);
+  UNROLL for (int j = 0; j < BLOCKS_N; j++) UNROLL for (int e = 0; e < 4; e++) set_accumulator(acc, 0, j, e, accum[4 * j + e]);
 }
 {{template "kernel" .}}

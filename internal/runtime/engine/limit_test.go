@@ -31,7 +31,7 @@ func cube(op kernels.Op, edge int) kernels.Problem {
 
 // Each kernel is compiled anew for each limit, so it takes BLASTUNE_TEST_FULL to run every routine.
 func TestKernelsWithLowerWorkGroupLimits(t *testing.T) {
-	quick := map[int][]kernels.Op{32: {kernels.Gemm}, 64: {kernels.Dot}, 128: {kernels.Gemv}}
+	quick := map[int][]kernels.Op{32: {kernels.Gemm}, 64: {kernels.Gemm, kernels.Dot}, 128: {kernels.Gemm, kernels.Gemv}}
 	for _, limit := range groupLimits {
 		t.Run(strconv.Itoa(limit), func(t *testing.T) {
 			e := newEngine(t, onPoCL(t), engine.Options{Scratch: plan.DefaultScratch})

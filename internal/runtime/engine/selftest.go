@@ -139,22 +139,51 @@ func (b builder) selfTest(r plan.Request, v kernels.Variant) error {
 	if err != nil {
 		return fmt.Errorf("its self-test failed: %w", err)
 	}
-	// Freivalds' check: both sides are multiplied by a random vector.
-	x := make([]complex128, r.Shape.N())
-	for i := range x {
-		x[i] = complex(float64(1+random.IntN(1<<10)), 0)
-	}
 	for item := range max(r.Batch, 1) {
-		want := right.times(item, x, r.Form.Has(kernels.TransB), r.Form.Has(kernels.ConjB))
-		want = left.times(item, want, r.Form.Has(kernels.TransA), r.Form.Has(kernels.ConjA))
-		got, old := after.times(item, x, false, false), before.times(item, x, false, false)
-		for row := range got {
-			if got[row] != want[row]+old[row] {
-				return fmt.Errorf("%w in row %d of %s", errWrongProduct, row, r.Problem)
+		for _, probe := range probesOf(r.Problem, random) {
+			want := right.times(item, probe.x, r.Form.Has(kernels.TransB), r.Form.Has(kernels.ConjB))
+			want = left.times(item, want, r.Form.Has(kernels.TransA), r.Form.Has(kernels.ConjA))
+			got, old := after.times(item, probe.x, false, false), before.times(item, probe.x, false, false)
+			for row := range got {
+				if row < probe.firstRow || row > probe.lastRow {
+					want[row] = 0
+				}
+				if got[row] != want[row]+old[row] {
+					return fmt.Errorf("%w in row %d of %s", errWrongProduct, row, r.Problem)
+				}
 			}
 		}
 	}
 	return nil
+}
+
+// A productProbe is a vector by which both sides of C = A·B are multiplied. Only
+// the rows from firstRow to lastRow take part in the product.
+type productProbe struct {
+	x                 []complex128
+	firstRow, lastRow int
+}
+
+// probesOf gives one random vector, as in Freivalds' check. That would mix the two sides
+// of a triangle's diagonal, so there each probe picks out one column.
+func probesOf(p kernels.Problem, random *rand.Rand) (probes []productProbe) {
+	m, n := p.Shape.M(), p.Shape.N()
+	if !p.Form.Has(kernels.Upper | kernels.Lower) {
+		x := make([]complex128, n)
+		for i := range x {
+			x[i] = complex(float64(1+random.IntN(1<<10)), 0)
+		}
+		return []productProbe{{x: x, lastRow: m - 1}}
+	}
+	for _, col := range []int{0, n / 3, n / 2, n - 1} {
+		probe := productProbe{x: make([]complex128, n), lastRow: col}
+		if p.Form.Has(kernels.Lower) {
+			probe.firstRow, probe.lastRow = col, m-1
+		}
+		probe.x[col] = 1
+		probes = append(probes, probe)
+	}
+	return probes
 }
 
 // hostMatrix is the host's copy of an operand's buffer.

@@ -11,6 +11,7 @@ import (
 	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/kernels"
 )
 
 // patched is a right gemm whose patch gives another binary, or an error.
@@ -68,6 +69,20 @@ func TestAPatchedProgramMustProveItself(t *testing.T) {
 				t.Error("a library stays open")
 			}
 		})
+	}
+}
+
+func TestASelfTestKnowsATrianglesOtherHalf(t *testing.T) {
+	q, p := onPoCL(t), product(50, 50, 30)
+	p.Form = kernels.Lower
+	lower := cltest.Replace(t, naiveGemm(0), "float sum = 0;", "if (col > row) return; float sum = 0;")
+	for source, want := range map[string]string{lower: "first", naiveGemm(0): "second"} {
+		binary, err := cltest.Own(q.Context().BuildProgram(source, ""))(t).Binary(q.Device())
+		cltest.Check(t, err)
+		fakeSources[0], fakeSources[1] = &patched{Literal: family.Literal(lower + "// patched"), binary: binary}, family.Literal(lower)
+		if got := served(t, newEngine(t, onPoCL(t), engine.Options{Choose: preferFirst}).Choose, p); got != want {
+			t.Errorf("family %q serves, want %q", got, want)
+		}
 	}
 }
 

@@ -83,7 +83,19 @@ func significant(gain, a, b Estimate, margin float64) bool {
 	if gain.N < FewestToCompare || gain.N < Enough && a.High >= b.Low {
 		return false
 	}
-	return gain.Low > 1 && gain.Value >= 1+margin
+	return Side(gain.Low, gain.High) > 0 && gain.Value >= 1+margin
+}
+
+// Side says where a gain's interval lies: 1 if wholly over 1, -1 if wholly under it, and 0 for
+// a tie. It alone judges a stored gain, whose samples were counted when it was measured.
+func Side(low, high float64) int {
+	switch {
+	case low > 1:
+		return 1
+	case high < 1:
+		return -1
+	}
+	return 0
 }
 
 // Noise is the interquartile range of the samples as a fraction of their median.

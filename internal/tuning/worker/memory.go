@@ -17,14 +17,16 @@ import (
 const processBytes = 300 << 20
 
 // freeMemory is the host's available memory, or the container's limit if that is less.
-func freeMemory() int {
+func freeMemory() int { return leastMemory(mem.VirtualMemory, memlimit.FromCgroup) }
+
+func leastMemory(host func() (*mem.VirtualMemoryStat, error), container func() (uint64, error)) int {
 	// assumed serves on a system that tells neither.
 	const assumed = 4 << 30
 	free := uint64(assumed)
-	if m, err := mem.VirtualMemory(); err == nil {
+	if m, err := host(); err == nil {
 		free = m.Available
 	}
-	if limit, err := memlimit.FromCgroup(); err == nil {
+	if limit, err := container(); err == nil {
 		free = min(free, limit)
 	}
 	return int(min(free, math.MaxInt))

@@ -4,45 +4,43 @@
 #endif
 #pragma OPENCL FP_CONTRACT ON
 
-// Work-item g takes the vectors g * first + i * step, for i below count, from each
-// quarter of the buffer.
-#define EACH_VECTOR \
-    const size_t quarter = get_global_size(0) * count; \
-    for (size_t i = 0, at = get_global_id(0) * first; i < count; i++, at += step)
+#define UNROLL _Pragma("unroll")
 
 // No sum is negative, but the compiler cannot know that and drop the work.
-#define KEEP(sum) if (any(sum < 0)) x[0] = sum
+static inline void keep(__global V *x, V sum) {
+    if (any(sum < 0)) x[0] = sum;
+}
 
+// In load and update, work-item g takes the vectors g * first + i * step, for i below
+// count, from each quarter of the buffer.
 __kernel void load(__global V *x, uint first, uint step, uint count) {
+    const size_t quarter = get_global_size(0) * count;
     V sum = 0;
-    EACH_VECTOR sum += (x[at] + x[at + quarter]) + (x[at + 2 * quarter] + x[at + 3 * quarter]);
-    KEEP(sum);
+    for (size_t i = 0, at = get_global_id(0) * first; i < count; i++, at += step)
+        sum += (x[at] + x[at + quarter]) + (x[at + 2 * quarter] + x[at + 3 * quarter]);
+    keep(x, sum);
 }
 
 __kernel void update(__global V *x, uint first, uint step, uint count) {
-    EACH_VECTOR {
+    const size_t quarter = get_global_size(0) * count;
+    for (size_t i = 0, at = get_global_id(0) * first; i < count; i++, at += step) {
         const V a = x[at], b = x[at + quarter], c = x[at + 2 * quarter], d = x[at + 3 * quarter];
         x[at] = a + 1, x[at + quarter] = b + 1, x[at + 2 * quarter] = c + 1, x[at + 3 * quarter] = d + 1;
     }
 }
 
-// Twelve independent chains hide the latency of a multiply-add.
-#define CHAINS(F) F(0) F(1) F(2) F(3) F(4) F(5) F(6) F(7) F(8) F(9) F(10) F(11)
-#define START(n) V a##n = seed + n;
-#define STEP(n) a##n = a##n * factor + factor;
-#define TWICE(S) S S
-#define ADD(n) sum += a##n;
+// Independent chains hide the latency of a multiply-add. Each pass takes STEPS steps of each.
+enum { CHAINS = 12, STEPS = 8 };
 
-// Each pass takes 8 steps of each chain.
 __kernel void multiply(__global V *x, uint passes, float ratio) {
     const V factor = ratio, seed = fabs(x[get_global_id(0)]);
-    CHAINS(START)
-    for (uint i = 0; i < passes; i++) {
-        TWICE(TWICE(TWICE(CHAINS(STEP))))
-    }
-    V sum = 0;
-    CHAINS(ADD)
-    KEEP(sum);
+    V chain[CHAINS], sum = 0;
+    UNROLL for (int n = 0; n < CHAINS; n++) chain[n] = seed + n;
+    for (uint i = 0; i < passes; i++)
+        UNROLL for (int s = 0; s < STEPS; s++)
+            UNROLL for (int n = 0; n < CHAINS; n++) chain[n] = chain[n] * factor + factor;
+    UNROLL for (int n = 0; n < CHAINS; n++) sum += chain[n];
+    keep(x, sum);
 }
 
 #ifdef TENSOR

@@ -155,9 +155,8 @@ func bare(t results.Timing) results.Timing {
 }
 
 func judge(a, b sampling.Estimate) Verdict {
-	const fewest = 4 // for sampling.Faster
 	switch {
-	case min(a.N, b.N) < fewest:
+	case min(a.N, b.N) < sampling.FewestToCompare:
 		return Untested
 	case sampling.Faster(b, a, 0):
 		return Faster
