@@ -176,8 +176,8 @@ func TestAdoptedCommandBuffer(t *testing.T) {
 	}
 	if !q.Device().CommandBuffers().Native {
 		if info := q.Device().Info(); strings.HasPrefix(info.Driver, "3.1") || strings.HasPrefix(info.Driver, "7.1") {
- t.Fatalf("PoCL %s has native command buffers, but they were not found", info.Driver)
- }
+			t.Fatalf("PoCL %s has native command buffers, but they were not found", info.Driver)
+		}
 		expectRefusals(t, map[string]refusal{
 			"retain": {failure(b.Retain()), cl.ErrInvalidOperation},
 			"adopt":  {failure(adopt(b.Handle())), cl.ErrInvalidOperation},

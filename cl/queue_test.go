@@ -42,14 +42,15 @@ func gate(t *testing.T, q *cl.Queue) (wait []*cl.Event, open func(done *cl.Event
 		t.Helper()
 		cltest.Check(t, q.Flush())
 		time.Sleep(5 * time.Millisecond)
-		if watchdog.Stop() {
+		switch {
+		case watchdog.Stop():
 			if status, err := done.Status(); status == cl.Complete {
 				t.Errorf("the command ended before its wait list did (error %v)", err)
 			}
 			cltest.Check(t, e.Signal(0))
-		} else if q.Device().Info().Platform == "Portable Computing Language" {
+		case q.Device().Info().Platform == "Portable Computing Language":
 			t.Error("a call blocked behind the gate, so its order was not checked")
-		} else {
+		default:
 			t.Log("the gate had to open by itself")
 		}
 		cltest.Check(t, done.Wait())
