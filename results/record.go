@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 )
 
 const (
@@ -15,22 +16,23 @@ const (
 )
 
 // Record is one line of a journal after its header: a [Space], [Trial],
-// [Sweep], [Control], [Outcome], [Selector], [End] or [Limits].
+// [Sweep], [Control], [Outcome], [Selector], [Retraction], [End] or [Limits].
 type Record interface{ line() line }
 
 // line has one of its pointers set. A reader skips kinds that it does not know.
 type line struct {
-	Format   string    `json:"format,omitempty"`
-	Version  int       `json:"version,omitempty"`
-	Run      *Header   `json:"run,omitempty"`
-	Space    *Space    `json:"space,omitempty"`
-	Trial    *Trial    `json:"trial,omitempty"`
-	Control  *Control  `json:"control,omitempty"`
-	Outcome  *Outcome  `json:"outcome,omitempty"`
-	Sweep    *Sweep    `json:"sweep,omitempty"`
-	Selector *Selector `json:"selector,omitempty"`
-	End      *End      `json:"end,omitempty"`
-	Limits   *Limits   `json:"limits,omitempty"`
+	Format     string      `json:"format,omitempty"`
+	Version    int         `json:"version,omitempty"`
+	Run        *Header     `json:"run,omitempty"`
+	Space      *Space      `json:"space,omitempty"`
+	Trial      *Trial      `json:"trial,omitempty"`
+	Control    *Control    `json:"control,omitempty"`
+	Outcome    *Outcome    `json:"outcome,omitempty"`
+	Sweep      *Sweep      `json:"sweep,omitempty"`
+	Selector   *Selector   `json:"selector,omitempty"`
+	Retraction *Retraction `json:"retraction,omitempty"`
+	End        *End        `json:"end,omitempty"`
+	Limits     *Limits     `json:"limits,omitempty"`
 }
 
 func (h Header) firstLine() line { return line{Format: formatName, Version: Version, Run: &h} }
@@ -40,6 +42,7 @@ func (c Control) line() line     { return line{Control: &c} }
 func (o Outcome) line() line     { return line{Outcome: &o} }
 func (s Sweep) line() line       { return line{Sweep: &s} }
 func (s Selector) line() line    { return line{Selector: &s} }
+func (r Retraction) line() line  { return line{Retraction: &r} }
 func (e End) line() line         { return line{End: &e} }
 
 // encode refuses a line that could not be read back.
@@ -81,6 +84,9 @@ func (r *Run) add(l line) {
 		r.Sweeps = append(r.Sweeps, *l.Sweep)
 	case l.Selector != nil:
 		r.Selectors = append(r.Selectors, *l.Selector)
+	case l.Retraction != nil:
+		r.Outcomes = slices.DeleteFunc(r.Outcomes, func(o Outcome) bool { return o.Problem == l.Retraction.Problem })
+		r.Selectors = slices.DeleteFunc(r.Selectors, func(s Selector) bool { return s.Problem == l.Retraction.Problem })
 	case l.End != nil:
 		r.End = l.End
 	case l.Limits != nil:

@@ -170,6 +170,12 @@ func (o Outcome) Unconfirmed() bool {
 	return t.Median > 0 && t.Low == 0 && len(t.Samples) == 0 && v != "" && (v == o.Default.Variant.String() || v == o.Previous.Variant.String())
 }
 
+// Retraction withdraws the [Outcome] or [Selector] that a run has recorded for a problem,
+// because its variant has given a wrong result since. A [Run] holds neither of the two.
+type Retraction struct {
+	Problem kernels.Problem `json:"problem"`
+}
+
 // End closes a finished run.
 type End struct {
 	Elapsed float64 `json:"elapsed"`

@@ -161,7 +161,14 @@ func (r *run) ownShapeCost(s *shape) float64 {
 	if s.hostCost == 0 {
 		s.hostCost = r.hostCost(s.key.Problem)
 	}
-	return s.hostCost + 2*r.seconds(s)
+	return r.checkSlowdown * (s.hostCost + 2*r.seconds(s))
+}
+
+func (r *run) ownShapeCosts(shapes []*shape) (seconds float64) {
+	for _, s := range shapes {
+		seconds += r.ownShapeCost(s)
+	}
+	return seconds
 }
 
 func (r *run) hostCost(p kernels.Problem) float64 {

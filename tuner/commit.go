@@ -30,7 +30,7 @@ func (r *run) commit() error {
 		return nil
 	}
 	err := profiles.Edit(r.profile, r.device.Identity, func(p *profiles.Profile) {
-		for i, verdict := range p.Offer(offered, r.superseded...) {
+		for i, verdict := range p.Offer(offered, r.original.Entries...) {
 			if !verdict.Taken() {
 				r.warn("%s: %s", offered.Entries[i].Problem, verdict)
 			}
@@ -98,6 +98,7 @@ func (f finalist) measured() results.Measured {
 // The causes for which a shape gets no entry, and which do not fail the run.
 var (
 	errOutOfTime   = errors.New("the budget ran out")
+	errTooLarge    = errors.New("too large")
 	errNotSearched = errors.New(results.NotSearched)
 	// errUnconfirmed is never an outcome's failure: the incumbent is the result.
 	errUnconfirmed = errors.New("there was no time to confirm a winner")
@@ -123,7 +124,6 @@ func (r *run) giveUp(s *shape, cause error) error {
 		if s.standard.timed() {
 			o.Gain = gainOf([]float64{s.standard.seconds}, []float64{t.seconds})
 		}
-		r.unconfirmed++
 	}
 	return r.settle(s, o)
 }

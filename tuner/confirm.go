@@ -38,7 +38,7 @@ func (r *run) confirmAll(ctx context.Context) error {
 	}
 	for i, s := range open {
 		toVerify += r.ownShapeCost(s) + r.awkwardCost(s.group, 1)/2
-		if i > 0 && r.untilDeadline().Seconds() < toVerify+r.confirmCost(s) {
+		if i > 0 && (r.left()+r.grace).Seconds() < toVerify+r.confirmCost(s) {
 			break
 		}
 		if err := r.confirm(ctx, s); err != nil {
@@ -62,7 +62,10 @@ func (s *shape) atStake() float64 {
 func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 	const mostInFinal = 2
 	var finalists []finalist
-	for s.verdict = nil; len(finalists) == 0 && s.best != nil && !s.settled; {
+	s.verdict = nil
+	// If all finalists fail, the next best get their turn. A round in which none ran is the last.
+	for before := math.MaxInt; len(finalists) == 0 && s.best != nil && !s.settled && len(s.ranked()) < before; {
+		before = len(s.ranked())
 		challengers, seconds := r.challengers(s), r.roundBudget(s)
 		if len(challengers) > mostInFinal {
 			seconds /= 2
@@ -139,20 +142,16 @@ func (r *run) round(ctx context.Context, trials []*trial, seconds float64) ([]fi
 		return r.round(ctx, trials, seconds)
 	}
 	finalists, again := make([]finalist, len(trials)), false
-	for i, result := range timed {
-		f := &finalists[i/r.Queues]
-		f.trial = trials[i/r.Queues]
-		for _, sample := range result.Samples {
-			f.samples = append(f.samples, short(r.toCaller(sample, result)))
-		}
-		f.time = sampling.Median(f.samples)
+	for i, t := range trials {
+		var failure worker.Result
+		finalists[i], failure = r.joinQueues(t, timed[i*r.Queues:][:r.Queues])
 		switch {
-		case !result.Failed():
-			f.retries = 0
-		case f.timed() && f.retry(result):
+		case !failure.Failed():
+			t.retries = 0
+		case t.retry(failure):
 			again = true
-		case f.timed():
-			err = errors.Join(err, r.fail(f.trial, result))
+		default:
+			err = errors.Join(err, r.fail(t, failure))
 		}
 	}
 	if again && err == nil {
@@ -161,6 +160,21 @@ func (r *run) round(ctx context.Context, trials []*trial, seconds float64) ([]fi
 	finalists = slices.DeleteFunc(finalists, func(f finalist) bool { return !f.timed() })
 	slices.SortStableFunc(finalists, func(a, b finalist) int { return cmp.Compare(a.time.Value, b.time.Value) })
 	return finalists, err
+}
+
+// joinQueues pools a trial's samples on all queues. The failure is its gravest one, or zero.
+func (r *run) joinQueues(t *trial, onQueues []worker.Result) (f finalist, failure worker.Result) {
+	f.trial = t
+	for _, result := range onQueues {
+		for _, sample := range result.Samples {
+			f.samples = append(f.samples, short(r.toCaller(sample, result)))
+		}
+		if result.Failed() && failure.Status != worker.Wrong {
+			failure = result
+		}
+	}
+	f.time = sampling.Median(f.samples)
+	return f, failure
 }
 
 func finalistOf(finalists []finalist, t *trial) finalist {

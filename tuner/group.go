@@ -34,6 +34,8 @@ type group struct {
 	byKey  map[string]*build
 	// faulty holds, by a variant's name, a trial at which it was wrong or crashed.
 	faulty map[string]*trial
+	// wrong holds, by name, those of them that gave a wrong result.
+	wrong map[string]kernels.Variant
 	// due holds the trials that must be timed, and whose builds are ready.
 	due []*trial
 
@@ -99,7 +101,10 @@ type slot struct {
 }
 
 func newGroup(class profiles.Key) *group {
-	return &group{class: class, byKey: map[string]*build{}, faulty: map[string]*trial{}, launchParams: map[string]*launchParams{}}
+	return &group{
+		class: class, byKey: map[string]*build{}, faulty: map[string]*trial{}, wrong: map[string]kernels.Variant{},
+		launchParams: map[string]*launchParams{},
+	}
 }
 
 func (g *group) add(s subject, sample bool) *shape {
@@ -148,9 +153,13 @@ func (g *group) buildOf(f footprint) *build {
 // note enters a trial's time into the table. It reports whether that is its slot's best.
 func (g *group) note(t *trial) bool {
 	s, b := t.shape, t.build
-	if s.best = faster(s.best, t); b.slots == nil {
+	if b.slots == nil {
 		b.slots, b.chosen, g.builds = make([]slot, len(g.shapes)), g.covers(b), append(g.builds, b)
 	}
+	if !t.eligible() {
+		return false
+	}
+	s.best = faster(s.best, t)
 	if b.chosen {
 		s.leader = faster(s.leader, t)
 	}
@@ -186,7 +195,7 @@ func (g *group) forget() {
 	for _, s := range g.shapes {
 		s.best = nil
 		for _, t := range s.trials {
-			if t.timed() && (t.incumbent() || !t.build.barred()) {
+			if t.eligible() {
 				at := &t.build.slots[s.index]
 				s.best, at.best = faster(s.best, t), faster(at.best, t)
 				at.logSeconds = math.Log(at.best.seconds)

@@ -33,14 +33,21 @@ func (r *run) checkHome() error {
 	}
 	r.profile, r.journals = filepath.Join(dir, profiles.FileName(r.device.Identity)), journals
 	r.cache, _ = root.Cache() // without one, the workers use a temporary folder
-	return profiles.Edit(r.profile, r.device.Identity, func(p *profiles.Profile) { r.superseded = p.Entries })
+	return r.readOriginal()
+}
+
+// readOriginal reads the profile that the run will write, and shows that it can be written.
+func (r *run) readOriginal() error {
+	return profiles.Edit(r.profile, r.device.Identity, func(p *profiles.Profile) { r.original = *p })
 }
 
 // discoverProfiles finds what serves the device now. A home of the caller's stands in for
 // the user's.
 func (r *run) discoverProfiles() (err error) {
-	if r.known = (&profiles.Set{}); r.Fresh {
-		return nil
+	r.known = &profiles.Set{}
+	// Another tuner may have changed the profile while this one waited for the device.
+	if err := r.readOriginal(); err != nil || r.Fresh {
+		return err
 	}
 	var own []profiles.Source
 	if _, err := os.Stat(r.profile); r.Home != "" && !errors.Is(err, fs.ErrNotExist) {

@@ -20,6 +20,9 @@ func (r *run) search(ctx context.Context) error {
 		if more, err = step(ctx); err == nil {
 			err = errors.Join(ctx.Err(), r.control(ctx))
 		}
+		if err == nil && more {
+			err = r.calibrateChecks(ctx)
+		}
 		if err != nil {
 			return err
 		}
@@ -172,6 +175,7 @@ func (r *run) conclude(ctx context.Context) error {
 		g.choosePortfolio()
 	}
 	for progress := true; progress && r.inTime(); {
+		trials := len(r.journal.Run().Trials)
 		for _, g := range r.groups {
 			if err := errors.Join(r.drain(ctx, g, r.inTime), r.fitSelector(ctx, g)); err != nil {
 				return err
@@ -181,9 +185,12 @@ func (r *run) conclude(ctx context.Context) error {
 			return err
 		}
 		var err error
-		if progress, err = r.verifyAll(ctx); err != nil {
+		progress, err = r.verifyAll(ctx)
+		if err != nil {
 			return err
 		}
+		// A failure may have left a fallback to time, or a settled shape open again.
+		progress = progress || len(r.journal.Run().Trials) > trials
 	}
 	return nil
 }

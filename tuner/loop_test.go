@@ -9,6 +9,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -72,6 +74,13 @@ func (s *simulation) profiles() *profiles.Set {
 	set, err := profiles.Only(s.device.Identity, profiles.Path(s.home+"/profiles"))
 	cltest.Check(s, err)
 	return set
+}
+
+// store puts entries into the profile.
+func (s *simulation) store(entries ...profiles.Entry) {
+	s.Helper()
+	path := filepath.Join(s.home, "profiles", profiles.FileName(s.device.Identity))
+	cltest.Check(s, profiles.Update(path, &profiles.Profile{Device: s.device.Identity, Entries: entries}))
 }
 
 // served is how an application with the profile fares at some problems.
@@ -209,7 +218,7 @@ func TestKillingAWorkerInASecondRunNeverMakesTheProfileSlower(t *testing.T) {
 		return jobs
 	}
 	jobs, random := second(func(int) bool { return false }), rand.New(rand.NewPCG(3, 3))
-	for n := range kills(t, 30) {
+	for n := range kills(t, 100) {
 		moment := []int{1 + n/3, 1 + random.IntN(jobs), jobs - n/3}[n%3]
 		second(func(job int) bool { return job == moment })
 		for i, seconds := range s.serve(problems).seconds {
@@ -261,6 +270,106 @@ func TestAWorkloadIsJoinedAndTimedAsItsApplicationRuns(t *testing.T) {
 	small := listOf([]kernels.Problem{gemmOf(64, 64, 64), gemmOf(256, 256, 256)})
 	if s.tune(Options{Budget: time.Second, AutoCache: true}, small).ColdCache {
 		t.Error("operands of 1 MiB are timed cold")
+	}
+}
+
+func TestWhatIsStoredSaysHowTheCachesWere(t *testing.T) {
+	for _, mode := range []profiles.CacheMode{profiles.Cold, profiles.Warm} {
+		s := simulate(t)
+		s.tune(Options{Budget: 12 * time.Second, ColdCache: mode == profiles.Cold}, Target{Problems: randomGemms(1, 1, 4), AllShapes: true})
+		if p := s.profiles().Profiles[0]; s.cold != (mode == profiles.Cold) || p.Entries[0].Cache != mode || p.Selectors[0].Cache != mode {
+			t.Errorf("a %s run stored a %s entry and a %s selector", mode, p.Entries[0].Cache, p.Selectors[0].Cache)
+		}
+	}
+}
+
+func TestASelectorForBatchesIsFittedToPlainCallsToo(t *testing.T) {
+	s, batched := simulate(t), gemmOf(256, 256, 256)
+	batched.Batch = 64
+	picks := s.tune(Options{Budget: 12 * time.Second}, Target{Problems: []kernels.Problem{batched, gemmOf(64, 64, 64)}, AllShapes: true}).Selectors[0].Picks
+	plain := len(slices.DeleteFunc(slices.Clone(picks), func(p results.Pick) bool { return p.Batch > 0 }))
+	if plain == 0 || plain < len(picks)/4 || plain > 3*len(picks)/4 {
+		t.Errorf("%d of %d samples are plain calls", plain, len(picks))
+	}
+}
+
+func TestTheDefaultsAreNotSaidToStayWhileAnOlderSelectorServes(t *testing.T) {
+	for _, o := range []Options{{ColdCache: true}, {Fresh: true}} {
+		s, target := simulate(t), Target{Problems: []kernels.Problem{gemmOf(512, 512, 512)}, AllShapes: true}
+		s.tune(Options{Budget: 12 * time.Second}, target)
+		// Times that are random at each shape leave a model nothing to learn, and the default the fastest.
+		s.slowdown = func(job worker.Job) float64 {
+			if job.Variant.String() == registry.Defaults(s.device, job.Problem)[0].String() {
+				return 1
+			}
+			return 0.1 + 30*float64(s.random.IntN(2))
+		}
+		o.Budget = 12 * time.Second
+		if remark := s.tune(o, target).Selectors[0].Remark; !strings.HasPrefix(remark, "the earlier selector stays") {
+			t.Errorf("with %+v the remark is %q", o, remark)
+		}
+	}
+}
+
+func TestCallsMustBeCounts(t *testing.T) {
+	for _, calls := range []float64{-1e9, math.NaN(), math.Inf(1)} {
+		target := listOf(randomGemms(1, 3, 4))
+		target.Calls[target.Problems[1]] = calls
+		_, err := newRun(Options{}.complete(), target, simulatedGPU, nil)
+		wantError(t, err, target.Problems[1].String(), "calls")
+	}
+}
+
+func TestAResumedRunStillSkipsWhatIsTooLarge(t *testing.T) {
+	s, o, target := simulate(t), Options{Budget: 10 * time.Second}, Target{Problems: randomGemms(1, 2, 4)}
+	s.tooLarge = target.Problems[0]
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	cut := o
+	cut.Progress = func(p Progress) {
+		if p.Trials > 0 {
+			cancel()
+		}
+	}
+	first, err := s.try(ctx, cut, target)
+	wantError(t, err, "canceled")
+	s.tooLarge = kernels.Problem{} // other programs have closed since
+	if run := s.tune(o, target); run.ID != first.ID || !strings.Contains(fmt.Sprint(run.End.Warnings), "use a smaller shape") {
+		t.Errorf("warnings: %q", run.End.Warnings)
+	}
+}
+
+func TestAnEntryThatWasStoredWhileWaitingForTheDeviceIsSuperseded(t *testing.T) {
+	s, p := simulate(t), gemmOf(64, 64, 4096)
+	other, err := newRun(Options{Home: s.home}.complete(), Target{}, s.device, s.open)
+	cltest.Check(t, errors.Join(err, other.checkHome()))
+	unlock, err := other.lock(t.Context(), other.journals)
+	cltest.Check(t, err)
+	// The other tuner's entry is slow, with a time that nothing beats.
+	entry := profiles.Entry{Key: profiles.Key{Problem: p}, Variant: registry.Defaults(s.device, p)[0], Seconds: 1e-9}
+	o := Options{Home: s.home, Budget: 10 * time.Second, Strategy: "genetic", Progress: func(p Progress) {
+		if strings.HasPrefix(p.Note, "waiting for another tuner") {
+			s.store(entry)
+			unlock()
+		}
+	}}
+	r, err := newRun(o.complete(), Target{Problems: []kernels.Problem{p}}, s.device, s.open)
+	cltest.Check(t, errors.Join(err, r.tune(t.Context())))
+	if got := s.serve([]kernels.Problem{p}); got.ofDefault < 1.2 {
+		t.Errorf("served %+v, with the warnings %q", got, r.warnings)
+	}
+}
+
+func TestARunEndsNearItsBudgetHoweverSlowVerificationIs(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(16)) // the guess at a check's time follows the cores
+	for _, perElement := range []float64{1e-7, 3e-7, 5e-7} {
+		s, problems := simulate(t), randomGemms(6, 190, 4)
+		s.compilers = 12
+		s.checkSeconds = func(p kernels.Problem) float64 { return 0.1 + perElement*p.Bytes()/4 }
+		run := s.tune(Options{Budget: 32 * time.Second, WholeBudget: true}, listOf(problems))
+		if got := s.serve(problems); run.End.Elapsed > 35 || len(run.End.Warnings) > 0 || got.ofBest < 0.95 {
+			t.Errorf("at %g s an element it took %.1f s (%v) to reach %.3f, with the warnings %q", perElement, run.End.Elapsed, run.End.Spent, got.ofBest, run.End.Warnings)
+		}
 	}
 }
 

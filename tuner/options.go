@@ -85,7 +85,7 @@ type Target struct {
 	AllShapes bool
 	// Kernels are the user's own.
 	Kernels []*spec.Kernel
-	// Calls, if set, makes the problems a workload: it says how often each is called.
+	// Calls, if set, makes the problems a workload: it says how often each is called, 0 times or more.
 	// The budget then follows the time that they take. Near shapes are tuned as one, and
 	// negligible ones are left out.
 	Calls map[kernels.Problem]float64

@@ -76,7 +76,7 @@ func (g *group) choosePortfolio() {
 	for _, b := range g.builds {
 		o := option{programs: b.programs}
 		for i := range b.slots {
-			if t := b.slots[i].best; t != nil && (!b.barred() || t.incumbent()) {
+			if t := b.slots[i].best; t.eligible() {
 				o.losses = append(o.losses, lossAt{i, g.shapes[i].loss(t.seconds)})
 			}
 		}
@@ -94,7 +94,7 @@ func (g *group) choosePortfolio() {
 			continue
 		}
 		for i, s := range g.shapes {
-			if t := b.slots[i].best; t != nil && (!b.barred() || t.incumbent()) {
+			if t := b.slots[i].best; t.eligible() {
 				s.leader = faster(s.leader, t)
 			}
 		}

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/blastune/blastune/internal/runtime/nearness"
@@ -34,9 +36,9 @@ type run struct {
 	known   *profiles.Set
 	machine machine
 	journal *results.Writer
-	// superseded holds the profile's entries from before the run, which its winners replace.
-	superseded []profiles.Entry
-	warnings   []string
+	// original is the profile from before the run, whose entries its winners replace.
+	original profiles.Profile
+	warnings []string
 
 	groups []*group
 	// named holds the shapes that get an outcome, the costliest first, and byProblem all shapes.
@@ -74,16 +76,16 @@ type run struct {
 	concluding, anyStored bool
 	compiledAwkward       map[*build]bool
 	passedAwkward         map[awkwardKey]bool
-	// unconfirmed counts the shapes that kept their incumbents for lack of time.
-	unconfirmed int
-	// tooLarge holds the problems for which the host has too little memory.
-	tooLarge []kernels.Problem
+	// checkSlowdown is how many times longer than guessed a check at a winner's own shape
+	// takes. It is 1 until checksCalibrated is set.
+	checkSlowdown    float64
+	checksCalibrated bool
 }
 
 // newRun checks a target. The options must be complete.
 func newRun(o Options, target Target, d kernels.Device, open func(context.Context, worker.Options) (machine, error)) (*run, error) {
 	r := &run{
-		Options: o, target: target, device: selection.Device{Index: target.Device, Device: d}, open: open, slowness: 1,
+		Options: o, target: target, device: selection.Device{Index: target.Device, Device: d}, open: open, slowness: 1, checkSlowdown: 1,
 		budget: o.Budget, grace: max(o.Budget/10, minGrace), stretch: longestStretch,
 		byProblem: map[kernels.Problem]*shape{}, programs: newProgramTable(), random: rand.New(rand.NewPCG(o.Seed, 0)),
 		spent: map[string]float64{}, compiles: map[*worker.Task]compile{},
@@ -99,6 +101,9 @@ func newRun(o Options, target Target, d kernels.Device, open func(context.Contex
 	for _, p := range r.target.Problems {
 		if err := cmp.Or(selection.Refusal(d, p), selection.NothingToTime(p)); err != nil {
 			return nil, err
+		}
+		if calls := target.Calls[p]; calls < 0 || math.IsNaN(calls) || math.IsInf(calls, 0) {
+			return nil, fmt.Errorf("%s cannot have %g calls: give a count of 0 or more", p, calls)
 		}
 	}
 	return r, nil
@@ -205,10 +210,13 @@ func (r *run) begin(ctx context.Context, resumed bool) (err error) {
 		err = r.resume(r.journal.Run())
 	}
 	defer r.account(inStart)()
+	for _, g := range r.groups { // a resumed run may have stopped before it had done so
+		err = errors.Join(err, r.retract(g))
+	}
 	for _, s := range r.named {
 		if s.key.SourceHash == "" && !s.settled {
 			if tooLarge := r.machine.Fits(s.key.Problem); tooLarge != nil {
-				err, r.tooLarge = errors.Join(err, r.giveUp(s, tooLarge)), append(r.tooLarge, s.key.Problem)
+				err = errors.Join(err, r.giveUp(s, fmt.Errorf("%w: %w", errTooLarge, tooLarge)))
 			}
 		}
 	}
@@ -293,32 +301,31 @@ func (r *run) finish(ctx context.Context) (err error) {
 // failures gives the error for the problems that no variant solves, and warns of those that
 // only lacked time or memory.
 func (r *run) failures() (err error) {
-	late, tooLarge := 0, error(nil)
+	var late, unconfirmed int
+	var tooLarge []error
 	for _, o := range r.journal.Run().Outcomes {
 		switch failure := fmt.Errorf("%s: %s", o.Problem, o.Failure); {
-		case o.Failure == "":
-		case o.Failure == results.NotSearched:
-			if r.cutShort {
-				r.unconfirmed++
-			}
+		case o.Unconfirmed(), o.Failure == results.NotSearched && r.cutShort:
+			unconfirmed++
+		case o.Failure == "", o.Failure == results.NotSearched:
 		case o.Failure == errOutOfTime.Error():
 			late++
-		case slices.Contains(r.tooLarge, o.Problem):
-			tooLarge = errors.Join(tooLarge, failure)
+		case strings.HasPrefix(o.Failure, errTooLarge.Error()):
+			tooLarge = append(tooLarge, failure)
 		default:
 			err = errors.Join(err, failure)
 		}
 	}
 	switch {
-	case len(r.tooLarge) == len(r.named):
-		return tooLarge
+	case len(tooLarge) == len(r.named):
+		return errors.Join(tooLarge...)
 	case late == len(r.named):
 		return errors.New("the budget was too short to tune anything: raise it, or use smaller shapes")
-	case late+r.unconfirmed > 0:
-		r.warn("the budget was too short for %d of %d problems, which keep what they had: raise it, or tune fewer", late+r.unconfirmed, len(r.named))
+	case late+unconfirmed > 0:
+		r.warn("the budget was too short for %d of %d problems, which keep what they had: raise it, or tune fewer", late+unconfirmed, len(r.named))
 	}
 	if tooLarge != nil {
-		r.warn("%v", tooLarge)
+		r.warn("%v", errors.Join(tooLarge...))
 	}
 	return err
 }

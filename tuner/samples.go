@@ -22,6 +22,9 @@ func (r *run) addSamples(g *group) {
 	most, rate := [...]int{1: 16, 2: 48, 3: 224}, [...]float64{1: 75, 2: 75, 3: 25}
 	const fewest = 8
 	like := g.shapes[0].key.Problem
+	for _, s := range g.shapes {
+		like.Batch = max(like.Batch, s.key.Batch)
+	}
 	rank := like.Shape.Rank()
 	count := min(int(g.share*r.budget.Seconds()*rate[rank]*r.byClass(0.16, 1)), most[rank])
 	if count < fewest {
@@ -56,9 +59,8 @@ func (r *run) addSamples(g *group) {
 			continue // entries serve there, so the selectors cannot be compared
 		}
 		g.add(s, true)
-		state.samples++
 	}
-	if state.samples == 0 {
+	if !g.shapes[len(g.shapes)-1].sample {
 		g.selector = nil
 	}
 }
@@ -78,6 +80,14 @@ func (r *run) selectorFor(class kernels.Problem) (_ *profiles.Selector, stale bo
 		}
 	}
 	return nil, false
+}
+
+// hasSelector reports whether an earlier run's selector serves a class, up to date or not.
+func (r *run) hasSelector(class kernels.Problem) bool {
+	has := func(p *profiles.Profile) bool {
+		return slices.ContainsFunc(p.Selectors, func(s profiles.Selector) bool { return s.Problem == class })
+	}
+	return has(&r.original) || slices.ContainsFunc(r.known.Profiles, func(f profiles.Found) bool { return f.Path != r.profile && has(f.Profile) })
 }
 
 // drawShapes spreads problems of like's class over all shapes that take at most some
@@ -118,7 +128,8 @@ func drawShapes(d kernels.Device, like kernels.Problem, count int, longest float
 }
 
 // drawShape draws the n-th sample. Its sizes are log-uniform. Two in five have only round
-// sizes, as most applications do, and one gemm in ten is a batch.
+// sizes, as most applications do, and one gemm in ten is a batch. If like is a batch, half of
+// them are: a selector serves plain calls too.
 func drawShape(like kernels.Problem, n int, random *rand.Rand) kernels.Problem {
 	// The ranges are those of the sizes' base 2 logarithms, by the rank of the shape.
 	from, to := [...]float64{1: 8, 2: 3, 3: 3}, [...]float64{1: 26, 2: 15, 3: 13.5}
@@ -137,7 +148,9 @@ func drawShape(like kernels.Problem, n int, random *rand.Rand) kernels.Problem {
 	if like.Form.Has(kernels.Upper|kernels.Lower) && like.Op == kernels.Gemm {
 		sizes[1] = sizes[0]
 	}
-	if like.Op == kernels.Gemm && (like.Batch > 0 || n%10 == 3) {
+	batched := like.Op == kernels.Gemm && (like.Batch > 0 && n%2 == 1 || n%10 == 3)
+	like.Batch = 0
+	if batched {
 		like.Batch = int(math.Exp2(1 + 7*random.Float64()))
 	}
 	like.Shape, like.Skew = kernels.ShapeOf(sizes...), 0

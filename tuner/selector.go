@@ -20,9 +20,10 @@ type selectorState struct {
 	// before is the up-to-date selector that serves the group now, or nil. Its picks are then
 	// the samples' incumbents, in place of the defaults.
 	before *profiles.Selector
+	// retracted is set once a selector that served has had a wrong variant, so that it cannot stay.
+	retracted bool
 	// generation is that of the new selector.
 	generation int
-	samples    int
 	// unrecorded holds the samples' timings since the journal's last record.
 	unrecorded results.Sweep
 	// fitted waits for the verification of its examples: a trial of each of its variants.
@@ -70,7 +71,7 @@ func (r *run) fitSelector(ctx context.Context, g *group) error {
 		}
 	}
 	// The last half of the grace is kept for the final rounds and the verification.
-	inTime := func() bool { return r.untilDeadline() > r.grace/2 }
+	inTime := func() bool { return r.left()+r.grace/2 > 0 }
 	if err := r.drain(ctx, g, inTime); err != nil {
 		return err
 	}
@@ -177,18 +178,22 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 	}
 	gain, compared := g.heldOutGain(shapes, selector.HeldOut(r.device.Device, problems, columns))
 	// A selector also saves compiles, so one that ties with the defaults is worth having.
-	least, base := 0.98, 1.0
+	const leastGain = 0.98
+	base := 1.0
 	if state.before != nil {
-		least, base = 1+margin/2, state.before.Gain
+		base = state.before.Gain
 	}
+	canStay := state.before != nil && !state.retracted
 	switch {
-	case float64(compared) < leastCompared*float64(state.samples) || !slices.ContainsFunc(shapes, func(s *shape) bool { return s.sample && s.raced() }):
+	case compared == 0 || float64(compared) < leastCompared*float64(g.comparableSamples()) || !slices.ContainsFunc(shapes, func(s *shape) bool { return s.sample && s.raced() }):
 		return r.settleSelector(g, results.NotSearched)
-	case gain < least && state.before != nil:
+	case canStay && gain < 1+margin/2:
 		state.fitted = state.before
 		return r.settleSelector(g, results.AsBefore)
-	case gain < least:
-		return r.settleSelector(g, fmt.Sprintf("the defaults stay, as a selector reached only %.2f× their speed", gain))
+	case base*gain < leastGain && r.hasSelector(g.class.Problem):
+		return r.settleSelector(g, fmt.Sprintf("the earlier selector stays, as a new one reached only %.2f× the defaults' speed", base*gain))
+	case base*gain < leastGain:
+		return r.settleSelector(g, fmt.Sprintf("the defaults stay, as a selector reached only %.2f× their speed", base*gain))
 	}
 	fitted := selector.Fit(r.device.Device, problems, columns)
 	state.picks = picksOf(fitted, shapes, kept)
@@ -225,6 +230,16 @@ func columnsOf(shapes []*shape, v kernels.Variant) (columns []selector.Column, b
 		}
 	}
 	return columns, builds, example
+}
+
+// comparableSamples counts the samples, except those whose incumbent is wrong: anything is a gain there.
+func (g *group) comparableSamples() (count int) {
+	for _, s := range g.shapes {
+		if s.sample && (s.standard == nil || s.standard.status != results.Wrong) {
+			count++
+		}
+	}
+	return count
 }
 
 // heldOutGain is the geometric mean of the gains over the samples' incumbents.

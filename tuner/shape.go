@@ -66,8 +66,11 @@ type trial struct {
 	checked bool
 }
 
-// timed reports whether the trial has a time and could win. The trial may be nil.
+// timed reports whether the trial has a time and has not failed since. The trial may be nil.
 func (t *trial) timed() bool { return t != nil && (t.status == results.OK || t.status == results.Slow) }
+
+// eligible reports whether the trial could win. The trial may be nil.
+func (t *trial) eligible() bool { return t.timed() && (t.incumbent() || !t.build.barred()) }
 
 // score is what a strategy is told.
 func (t *trial) score() float64 {

@@ -2,6 +2,7 @@ package tuner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -73,6 +74,14 @@ type simulator struct {
 	// wrong says which variants fail their verification, and crashes whether a job's worker dies.
 	wrong   func(worker.Step, worker.Job) bool
 	crashes func(worker.Job) bool
+	// fails gives the status with which a timing fails, in a sweep or a final round, or "".
+	fails func(job worker.Job, final bool) worker.Status
+	// slowdown multiplies the time of a job.
+	slowdown func(worker.Job) float64
+	// checkSeconds is how long a worker takes to verify a variant at a problem's own shape.
+	checkSeconds func(kernels.Problem) float64
+	// tooLarge is the one problem for which the host has too little memory.
+	tooLarge kernels.Problem
 
 	cold bool
 	now  time.Duration
@@ -99,12 +108,18 @@ func (s *simulator) open(_ context.Context, o worker.Options) (machine, error) {
 	return s, nil
 }
 
-func (s *simulator) Now() time.Time             { return time.Time{}.Add(s.now) }
-func (s *simulator) Device() kernels.Device     { return s.device }
-func (s *simulator) Compilers() int             { return s.compilers }
-func (s *simulator) Memory() int                { return 1 << 40 }
-func (s *simulator) Fits(kernels.Problem) error { return nil }
-func (s *simulator) Close() error               { return nil }
+func (s *simulator) Now() time.Time         { return time.Time{}.Add(s.now) }
+func (s *simulator) Device() kernels.Device { return s.device }
+func (s *simulator) Compilers() int         { return s.compilers }
+func (s *simulator) Memory() int            { return 1 << 40 }
+func (s *simulator) Close() error           { return nil }
+
+func (s *simulator) Fits(p kernels.Problem) error {
+	if p == s.tooLarge {
+		return errors.New("use a smaller shape")
+	}
+	return nil
+}
 
 func (s *simulator) Overlap(measure func(), plan func(func() bool)) {
 	if !s.device.CPU {
@@ -119,6 +134,13 @@ func (s *simulator) Calibrate(context.Context) (worker.Calibration, error) {
 
 func (s *simulator) dies(job worker.Job) bool { return s.crashes != nil && s.crashes(job) }
 
+func (s *simulator) failure(job worker.Job, final bool) worker.Result {
+	if s.fails == nil {
+		return worker.Result{}
+	}
+	return worker.Result{Status: s.fails(job, final), Message: "simulated"}
+}
+
 var died = worker.Result{Status: worker.Crashed, Message: "the worker died (signal: killed)"}
 
 func (s *simulator) Submit(t *worker.Task) {
@@ -131,6 +153,9 @@ func (s *simulator) Submit(t *worker.Task) {
 		t.Result.Compile = took.Seconds()
 	} else if s.wrong != nil && s.wrong(t.Step, t.Job) {
 		t.Result.Status = worker.Wrong
+	}
+	if t.Step == worker.CheckOwnShape && s.checkSeconds != nil {
+		took = duration(s.checkSeconds(t.Job.Problem))
 	}
 	i := slices.Index(s.free, slices.Min(s.free))
 	s.free[i] = max(s.free[i], s.now) + took
@@ -168,6 +193,9 @@ func (s *simulator) sample(job worker.Job, runs int) float64 {
 		s.timedUncompiled++
 	}
 	seconds := trueSeconds(job.Problem, job.Variant)
+	if s.slowdown != nil {
+		seconds *= s.slowdown(job)
+	}
 	s.now += duration(1e-4 + float64(runs)*seconds)
 	return seconds * (1 + 0.01*s.random.NormFloat64())
 }
@@ -178,7 +206,11 @@ func (s *simulator) Sweep(ctx context.Context, jobs []worker.Job, budget, _ time
 		if s.dies(jobs[len(results)]) {
 			return append(results, died), nil
 		}
-		results = append(results, worker.Result{Status: worker.OK, Seconds: seconds, Low: seconds, High: seconds, Launches: 1})
+		result := s.failure(jobs[len(results)], false)
+		if !result.Failed() {
+			result = worker.Result{Status: worker.OK, Seconds: seconds, Low: seconds, High: seconds, Launches: 1}
+		}
+		results = append(results, result)
 	}
 	return results, ctx.Err()
 }
@@ -189,6 +221,9 @@ func (s *simulator) Rounds(_ context.Context, jobs []worker.Job, budget time.Dur
 		results[i] = worker.Result{Status: worker.OK, Launches: 1}
 		for range 8 {
 			results[i].Samples = append(results[i].Samples, s.sample(job, 2))
+		}
+		if failure := s.failure(job, true); failure.Failed() {
+			results[i] = failure
 		}
 		if s.dies(job) {
 			results[i] = died

@@ -89,13 +89,13 @@ func (r *run) compiled(c compile, task *worker.Task) (err error) {
 	return err
 }
 
-// retry reports whether a crash or a time-out should not count yet. The worker may have
-// been killed from outside, or the machine may have been busy. Losing an incumbent makes
-// the profile slower, so that takes three failures in a row.
+// retry reports whether a failure should not count yet. The worker may have been killed
+// from outside, or the machine may have been busy or short of memory. Losing an incumbent
+// makes the profile slower, so that takes three failures in a row.
 func (t *trial) retry(result worker.Result) bool {
 	allowed := 0
 	switch {
-	case result.Status != worker.Crashed && result.Status != worker.TimedOut:
+	case result.Status != worker.Crashed && result.Status != worker.TimedOut && result.Status != worker.LaunchFailed:
 	case t.incumbent():
 		allowed = 2
 	case result.Status == worker.Crashed:
@@ -133,16 +133,30 @@ func (r *run) sweep(ctx context.Context, batch []*trial, meanwhile func(measured
 	if g.swept += took; batch[0].incumbent() {
 		g.baseline += took
 	}
-	for i, result := range timed {
-		if t := owners[i]; t.status == "" && (!result.Failed() || !t.retry(result)) {
-			err = errors.Join(err, r.absorb(t, result))
-		}
-	}
+	err = errors.Join(err, r.absorbAll(owners, timed))
 	if failure != nil && ctx.Err() == nil && len(timed) < len(owners) {
 		err = errors.Join(err, r.recover(owners[len(timed)], failure))
 	}
 	g.due = append(slices.DeleteFunc(batch, func(t *trial) bool { return t.status != "" || t.shape.settled }), g.due...)
 	return errors.Join(err, r.recordSamples(g), ctx.Err())
+}
+
+// absorbAll takes a sweep's results. A trial that is to be tried again goes on at the queue
+// that failed, so its results on later queues are dropped. A wrong result always counts.
+func (r *run) absorbAll(owners []*trial, timed []worker.Result) (err error) {
+	var retried *trial
+	for i, result := range timed {
+		switch t := owners[i]; {
+		case result.Status == worker.Wrong && t.status != results.Wrong:
+			err = errors.Join(err, r.fail(t, result))
+		case t.status != "" || t == retried:
+		case result.Failed() && t.retry(result):
+			retried = t
+		default:
+			err = errors.Join(err, r.absorb(t, result))
+		}
+	}
+	return err
 }
 
 // recover goes on after a timing that was cut off, or after an error that is no variant's fault.
@@ -167,11 +181,12 @@ func (r *run) absorb(t *trial, result worker.Result) error {
 	result.Seconds, result.Low, result.High = r.toCaller(result.Seconds, result), r.toCaller(result.Low, result), r.toCaller(result.High, result)
 	record := r.recordOf(t, result)
 	improved := r.enterTime(t, record)
-	if !t.shape.sample {
-		return r.record(record)
+	if t.shape.sample {
+		t.shape.group.selector.noteTiming(t, improved)
+	} else if err := r.record(record); err != nil {
+		return err
 	}
-	t.shape.group.selector.noteTiming(t, improved)
-	return nil
+	return r.fallBack(t.shape) // its build may have been barred while it waited
 }
 
 // toCaller is what a time by profiling events costs a caller, who cannot enqueue the
@@ -209,44 +224,71 @@ func (t *trial) end(record results.Trial) {
 	t.status, t.message = record.Status, record.Message
 }
 
-// fail journals a failure, also of a trial that had a time.
-func (r *run) fail(t *trial, result worker.Result) error {
-	record := r.recordOf(t, result)
-	r.enterFailure(t, record)
-	return errors.Join(r.record(record), r.fallBack(t.shape))
+// fail journals a failure, also of a trial that had a time. A wrong variant leaves the profile
+// at once, and each shape that the failure leaves without a time tries its next default.
+func (r *run) fail(t *trial, result worker.Result) (err error) {
+	g, record := t.shape.group, r.recordOf(t, result)
+	knownWrong := len(g.wrong)
+	affected := r.enterFailure(t, record)
+	if len(g.wrong) > knownWrong {
+		err = r.retract(g)
+	}
+	err = errors.Join(err, r.record(record))
+	for _, s := range affected {
+		err = errors.Join(err, r.fallBack(s))
+	}
+	return err
 }
 
 // enterFailure takes a failure, as it happens or from the journal. A variant that is wrong
-// at one shape is trusted at none, and one that crashes only where it serves already.
-func (r *run) enterFailure(t *trial, record results.Trial) {
-	g, hadTime := t.shape.group, t.timed()
-	failed := []*trial{t}
-	switch record.Status {
-	case results.Build:
-		if t.build != nil && t.build.failure == nil && t.build.state != ready {
-			t.build.failure = t
-		}
-	case results.Wrong, results.Crash:
-		if g.faulty[t.name] == nil && record.Status == results.Wrong && t.build != nil {
-			t.build.wrong++
-			hadTime = hadTime || t.build.barred()
-		}
-		g.faulty[t.name] = t
-		for _, s := range g.shapes {
-			if same := s.byName[t.name]; same != t && same.timed() && (record.Status == results.Wrong || !same.incumbent()) {
-				failed, hadTime = append(failed, same), true
-			}
+// at one shape is trusted at none, and one that crashes only where it serves already. It
+// returns the shapes that have lost a trial.
+func (r *run) enterFailure(t *trial, record results.Trial) (affected []*shape) {
+	g, b := t.shape.group, t.build
+	wasBarred := b != nil && b.barred()
+	if record.Status == results.Build && b != nil && b.failure == nil && b.state != ready {
+		b.failure = t
+	}
+	if _, known := g.wrong[t.name]; record.Status == results.Wrong && !known {
+		g.wrong[t.name] = t.variant
+		if b != nil {
+			b.wrong++
 		}
 	}
+	failed := []*trial{t}
+	if record.Status == results.Wrong || record.Status == results.Crash {
+		g.faulty[t.name] = t
+		failed = append(failed, g.elsewhere(t, record.Status == results.Wrong)...)
+	}
+	lostTime := b != nil && b.slots != nil && b.barred() != wasBarred
 	for _, t := range failed {
+		lostTime, affected = lostTime || t.timed(), append(affected, t.shape)
 		t.end(record)
 		for _, e := range t.shape.explorers {
 			e.tell(t)
 		}
 	}
-	if hadTime {
-		g.forget()
+	if !lostTime {
+		return affected
 	}
+	for _, s := range g.shapes {
+		if s.best != nil && !s.best.eligible() {
+			affected = append(affected, s)
+		}
+	}
+	g.forget()
+	return affected
+}
+
+// elsewhere lists a variant's trials at the group's other shapes that have a time or wait for one.
+func (g *group) elsewhere(t *trial, incumbentsToo bool) (others []*trial) {
+	for _, s := range g.shapes {
+		same := s.byName[t.name]
+		if same != nil && same != t && (same.timed() || same.status == "") && (incumbentsToo || !same.incumbent()) {
+			others = append(others, same)
+		}
+	}
+	return others
 }
 
 // fallBack asks for a shape's next default, if nothing has a time or is under way there.

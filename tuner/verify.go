@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/blastune/blastune/internal/tuning/worker"
+	"github.com/blastune/blastune/results"
 )
 
 // awkwardKey names what one pass of the awkward cases proves: a variant, in a group's
@@ -31,7 +32,8 @@ func awkwardKeyOf(t *trial) awkwardKey {
 // needsChecks is false for what is in the profile already.
 func (s *shape) needsChecks(t *trial) bool { return !s.stored || t != s.current }
 
-// verified reports whether a trial may be stored.
+// verified reports whether a trial may be stored. One whose variant is faulty at another
+// shape has lost its time: see [run.enterFailure].
 func (r *run) verified(t *trial) bool {
 	return t.timed() && (!t.shape.needsChecks(t) || t.checked && r.passedAwkward[awkwardKeyOf(t)])
 }
@@ -56,7 +58,7 @@ type verification struct {
 func (r *run) verifyAll(ctx context.Context) (progress bool, err error) {
 	defer r.account(inVerifying)()
 	defer r.machine.Discard()
-	v := verification{run: r, tasks: map[*worker.Task]*trial{}, awkward: map[awkwardKey]bool{}}
+	v := r.newVerification()
 	for _, g := range r.groups {
 		if g.selector.open() {
 			for _, t := range g.selector.examples {
@@ -71,10 +73,8 @@ func (r *run) verifyAll(ctx context.Context) (progress bool, err error) {
 	}
 	progress = len(open)+len(v.tasks) > 0
 	// Rewriting the profile takes a while, so winners are stored a second's worth at a time.
-	for storedAt := r.machine.Now(); len(v.tasks) > 0 && r.inTime() && err == nil; err = errors.Join(err, ctx.Err()) {
-		for _, task := range r.machine.Collect(ctx, pollInterval) {
-			err = errors.Join(err, v.take(task))
-		}
+	for storedAt := r.machine.Now(); len(v.tasks) > 0 && r.inTime() && err == nil; {
+		err = v.collect(ctx)
 		if r.machine.Now().Sub(storedAt) > time.Second && err == nil {
 			storedAt, err = r.machine.Now(), r.commit()
 		}
@@ -83,6 +83,67 @@ func (r *run) verifyAll(ctx context.Context) (progress bool, err error) {
 		return false, err
 	}
 	return progress, r.commit()
+}
+
+// calibrateChecks measures, once, how much longer checks at a winner's own shape take than
+// was guessed. The guess knows nothing of the host's speed, and in a long list of large
+// shapes the checks take much of the budget. It gives each worker one leader to check.
+func (r *run) calibrateChecks(ctx context.Context) error {
+	const (
+		// It acts while checks that are so many times slower than guessed would still fit.
+		worstSlowdown = 5
+		// It takes at most this part of all checks, and is not worth while if those take next to no time.
+		mostOfChecks, leastOfBudget = 0.25, 0.02
+		fewest                      = 4
+	)
+	// Giving every named shape a challenger comes first.
+	if r.checksCalibrated || slices.ContainsFunc(r.named, (*shape).awaitsRival) {
+		return nil
+	}
+	shapes := slices.DeleteFunc(slices.Clone(r.named), func(s *shape) bool { return s.settled || !s.raced() || s.leader == nil || !s.needsChecks(s.leader) })
+	total := r.ownShapeCosts(shapes)
+	if total < leastOfBudget*r.budget.Seconds() || worstSlowdown*total < r.searchLeft.Seconds() {
+		return nil
+	}
+	// Checks of like cost keep all workers busy until the end.
+	slices.SortStableFunc(shapes, func(a, b *shape) int { return cmp.Compare(r.ownShapeCost(a), r.ownShapeCost(b)) })
+	end, count := 0, max(r.machine.Compilers(), fewest)
+	for allowance := mostOfChecks * total; allowance >= r.ownShapeCost(shapes[end]); end++ {
+		allowance -= r.ownShapeCost(shapes[end])
+	}
+	if end < count {
+		return nil
+	}
+	shapes, r.checksCalibrated = shapes[end-count:end], true
+	if err := r.awaitCompiles(ctx, r.maySearch); err != nil || !r.maySearch() {
+		return err
+	}
+	defer r.account(inVerifying)()
+	defer r.machine.Discard()
+	v, began, guess := r.newVerification(), r.machine.Now(), r.ownShapeCosts(shapes)
+	for _, s := range shapes {
+		if s.leader != nil {
+			v.submit(worker.CheckOwnShape, s.leader)
+		}
+	}
+	var err error
+	for len(v.tasks) > 0 && r.maySearch() && err == nil {
+		err = v.collect(ctx)
+		r.checkSlowdown = max(r.machine.Now().Sub(began).Seconds()/guess, 1)
+	}
+	return err
+}
+
+func (r *run) newVerification() verification {
+	return verification{run: r, tasks: map[*worker.Task]*trial{}, awkward: map[awkwardKey]bool{}}
+}
+
+// collect takes in the checks that have ended. It waits a short while for one.
+func (v verification) collect(ctx context.Context) (err error) {
+	for _, task := range v.machine.Collect(ctx, pollInterval) {
+		err = errors.Join(err, v.take(task))
+	}
+	return errors.Join(err, ctx.Err())
 }
 
 func (v verification) request(t *trial) {
@@ -108,7 +169,10 @@ func (v verification) take(task *worker.Task) error {
 	t := v.tasks[task]
 	delete(v.tasks, task)
 	switch {
-	case t == nil || !t.timed():
+	case t == nil:
+	case task.Err == nil && task.Result.Status == worker.Wrong && t.status != results.Wrong:
+		return v.fail(t, task.Result)
+	case !t.timed():
 	case task.Err != nil:
 		if t.retries++; t.retries > 1 {
 			return v.giveUp(t.shape, fmt.Errorf("its winner could not be verified: %w", task.Err))
@@ -121,10 +185,8 @@ func (v verification) take(task *worker.Task) error {
 		g := t.shape.group
 		err := v.fail(t, task.Result)
 		g.faulty[t.name] = t
-		for _, s := range g.shapes {
-			if same := s.byName[t.name]; same.timed() && !same.incumbent() {
-				err = errors.Join(err, v.fail(same, task.Result))
-			}
+		for _, same := range g.elsewhere(t, false) {
+			err = errors.Join(err, v.fail(same, task.Result))
 		}
 		return err
 	case task.Result.Failed():

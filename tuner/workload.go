@@ -92,11 +92,12 @@ func (r *run) join(loads []load, reach, share float64) (kept []load) {
 // dropNegligible drops the cheapest loads, as many as take half a percent of the time together.
 func (r *run) dropNegligible(loads []load) []load {
 	const negligible = 0.005
-	for allowance := negligible * r.totalCost(loads); ; loads = loads[:len(loads)-1] {
-		if allowance -= r.cost(loads[len(loads)-1]); allowance < 0 {
-			return loads
-		}
+	allowance := negligible * r.totalCost(loads)
+	for len(loads) > 1 && r.cost(loads[len(loads)-1]) <= allowance {
+		allowance -= r.cost(loads[len(loads)-1])
+		loads = loads[:len(loads)-1]
 	}
+	return loads
 }
 
 func (r *run) totalCost(loads []load) (total float64) {

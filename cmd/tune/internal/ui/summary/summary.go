@@ -129,7 +129,13 @@ func (d Device) selectorRows() [][]string {
 		if s.Gain > 0 {
 			row[1], row[2] = fmt.Sprintf("%.2f×", s.Gain), strconv.Itoa(s.Programs)
 		}
-		if s.Remark == "" {
+		// A selector's gain has no interval, so one of under 1% counts as none.
+		const leastGain = 1.01
+		switch {
+		case s.Remark != "":
+		case s.Variants == 1 && s.Gain < leastGain:
+			row[3] = fmt.Sprintf("no gain: one variant, checked at %d shapes", s.Shapes)
+		default:
 			row[3] = fmt.Sprintf("new: a selector, checked at %d shapes", s.Shapes)
 		}
 		rows = append(rows, row)

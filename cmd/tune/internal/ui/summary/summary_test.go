@@ -30,3 +30,12 @@ journal: run.jsonl
 		t.Errorf("got\n%s%s", out.String(), log.String())
 	}
 }
+
+func TestOneVariantWithNoGainIsNoNews(t *testing.T) {
+	d := Device{Selectors: []results.Selector{{Variants: 1, Gain: 1}, {Variants: 1, Gain: 1.2}, {Variants: 3, Gain: 1}}}
+	for i, want := range []string{"no gain:", "new:", "new:"} {
+		if got := d.selectorRows()[i+1][3]; !strings.HasPrefix(got, want) {
+			t.Errorf("%+v is shown as %q", d.Selectors[i], got)
+		}
+	}
+}
