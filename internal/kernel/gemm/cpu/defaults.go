@@ -47,8 +47,17 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	if t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses || isHalf(t.Precision.Input(0)) {
 		base.PackA = packedLocal
 	}
-	if !t.Form.Has(kernels.TransB) && m <= fewUses/2 && n > m && !isHalf(t.Precision) {
-		base.PackB, base.Prefetch = inPlace, 3
+	if hasFewRows(t) {
+		switch {
+		case hasWideVectors(t.Device):
+			base.PackB, base.Prefetch = inPlace, 3
+		case m <= fewUses/8:
+			// Narrower vectors take longer over the arithmetic, so that packing pays sooner,
+			// and they leave no spare issue slots for prefetching B.
+			base.PackB = inPlace
+		case t.Form.Has(kernels.TransA):
+			base.PackA = packedLocal
+		}
 	}
 	if t.Form.Has(kernels.Upper | kernels.Lower) {
 		base.GroupsPerUnit = 8 // equal shares of the square are unequal shares of the triangle
@@ -62,12 +71,25 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 		whole.PackA, whole.PackB, whole.Prefetch = packedGlobal, packedGlobal, 2
 		long := whole
 		long.BlockN, long.BlockK, long.GroupsPerUnit = family.Shrink(largeBlockN, n, 32), family.Shrink(largeBlockK, k, 16), 4
+		if !hasWideVectors(t.Device) {
+			// Such a processor's L2 cache is often no more than 512 KiB.
+			long.BlockN = min(long.BlockN, blockBytes/t.Precision.Scalar().Size()/largeBlockK)
+		}
 		if min(m, n) >= largeEdge && k >= largeEdge/2 {
 			p, long = long, p
 		}
 		list = append(list, p, whole, long)
 	}
 	return list
+}
+
+// hasWideVectors reports whether a vector is a whole cache line, as with AVX-512.
+func hasWideVectors(d kernels.Device) bool { return d.VectorSize >= family.CacheLine }
+
+// hasFewRows reports whether the product's time goes into reading the rows of an N-major B.
+func hasFewRows(t family.Target) bool {
+	m, n := t.Shape.M(), t.Shape.N()
+	return !t.Form.Has(kernels.TransB) && m <= fewUses/2 && n > m && !isHalf(t.Precision)
 }
 
 // registerTiles lists the tiles that fit the registers, by the time that they take for the
@@ -109,6 +131,9 @@ func (p gemmParams) withBlocks(t family.Target) gemmParams {
 		if p.PackB != inPlace && n > fewUses/4 {
 			p.BlockK = 128
 		}
+	case hasFewRows(t):
+		// Packing B is most of the work, and a short, wide block has long stored rows.
+		p.BlockK = 64
 	case m <= fewUses && t.Form.Has(kernels.TransB):
 		// Packing B is most of the work, and long stored rows stream best.
 		p.BlockK = 1024

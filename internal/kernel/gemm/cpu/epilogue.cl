@@ -24,7 +24,8 @@ INLINE vec plus_scaled(output out, vec sum, vec old) {
   return vmadd(SPLAT(out.alpha), sum, {{if .Arith.Complex}}IS_ONE(out.beta) ? old : {{end}}vmul(SPLAT(out.beta), old));
 }
 
-INLINE void accumulate(output out, vec sum, __global elem* p) { store_vec(plus_scaled(out, sum, load_vec(p)), p); }
+INLINE void add_to(output out, vec sum, __global elem* p) { store_vec(vmadd(SPLAT(out.alpha), sum, load_vec(p)), p); }
+INLINE void scale_and_add_to(output out, vec sum, __global elem* p) { store_vec(plus_scaled(out, sum, load_vec(p)), p); }
 
 typedef union { vec all; num lane[VW]; } lanes;
 

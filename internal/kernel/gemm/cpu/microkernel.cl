@@ -58,9 +58,13 @@ INLINE void microkernel(const {{.A.Space}} {{.A.PanelType}}* a, long lda, const 
 {{- range $i := .A.Width}}{{range $j := $vectors}}
       store_vec(vmul(SPLAT(out.alpha), c{{$i}}_{{$j}}), c + {{$i}} * out.ldc + {{$j}} * VW);
 {{- end}}{{end}}
+    } else if (IS_ONE(out.beta)) { // as in every block of K but the first
+{{- range $i := .A.Width}}{{range $j := $vectors}}
+      add_to(out, c{{$i}}_{{$j}}, c + {{$i}} * out.ldc + {{$j}} * VW);
+{{- end}}{{end}}
     } else {
 {{- range $i := .A.Width}}{{range $j := $vectors}}
-      accumulate(out, c{{$i}}_{{$j}}, c + {{$i}} * out.ldc + {{$j}} * VW);
+      scale_and_add_to(out, c{{$i}}_{{$j}}, c + {{$i}} * out.ldc + {{$j}} * VW);
 {{- end}}{{end}}
     }
     return;

@@ -8,8 +8,9 @@
 // slices, each leaves a row of partial sums for a second launch to add.
 // conj(A)·x is computed as conj(A·conj(x)).
 
-// A processor's own prefetcher stops at each page, and follows few rows at once.
-#if defined(__x86_64__) || defined(__aarch64__)
+// A processor's own prefetcher stops at each page, and follows few rows at once. Asking ahead
+// pays where a vector is a whole cache line; with narrower ones, it asks for each line twice.
+#ifdef __AVX512F__
 #define PREFETCH_AHEAD(p) __builtin_prefetch((__global const char*)(p) + 1024, 0, 3)
 #else
 #define PREFETCH_AHEAD(p)
