@@ -213,7 +213,8 @@ func (r *run) reserve() (seconds, forSelectors float64) {
 			} else if s.needsChecks(t) {
 				forIncumbents += r.ownShapeCost(s)
 			}
-			if seconds += r.confirmCost(s); s.calls > 0 {
+			seconds += r.confirmCost(s)
+			if s.calls > 0 {
 				seconds += mixRuns * r.seconds(s)
 			}
 		}

@@ -118,7 +118,8 @@ func (r *run) giveUp(s *shape, cause error) error {
 	}
 	o := results.Outcome{Default: swept(s.standard), Failure: cause.Error()}
 	if t := s.incumbent(); errors.Is(cause, errUnconfirmed) && t != nil {
-		if o.Tuned, o.Failure = swept(t), ""; t != s.standard {
+		o.Tuned, o.Failure = swept(t), ""
+		if t != s.standard {
 			o.Previous = o.Tuned
 		}
 		if s.standard.timed() {

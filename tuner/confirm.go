@@ -69,7 +69,8 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 		challengers, seconds := r.challengers(s), r.roundBudget(s)
 		if len(challengers) > mostInFinal {
 			seconds /= 2
-			if finalists, err = r.round(ctx, challengers, seconds); err != nil {
+			finalists, err = r.round(ctx, challengers, seconds)
+			if err != nil {
 				return err
 			}
 			challengers = nil
@@ -77,7 +78,8 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 				challengers = append(challengers, f.trial)
 			}
 		}
-		if finalists, err = r.round(ctx, slices.Concat(slices.Compact([]*trial{s.standard, s.current}), challengers), seconds); err != nil {
+		finalists, err = r.round(ctx, slices.Concat(slices.Compact([]*trial{s.standard, s.current}), challengers), seconds)
+		if err != nil {
 			return err
 		}
 	}
@@ -103,10 +105,12 @@ func (r *run) challengers(s *shape) (challengers []*trial) {
 		if !s.group.admits(t.build) && s.incumbent() != nil || t.build.barred() {
 			continue
 		}
-		if fastest = cmp.Or(fastest, t.seconds); len(challengers) == room || t.seconds > fastest*(reach+3*r.noise) {
+		fastest = cmp.Or(fastest, t.seconds)
+		if len(challengers) == room || t.seconds > fastest*(reach+3*r.noise) {
 			break
 		}
-		if ofBuild[t.build]++; !t.incumbent() && ofBuild[t.build] <= mostOfABuild {
+		ofBuild[t.build]++
+		if !t.incumbent() && ofBuild[t.build] <= mostOfABuild {
 			challengers = append(challengers, t)
 		}
 	}

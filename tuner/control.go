@@ -41,7 +41,8 @@ func (r *run) control(ctx context.Context) error {
 	defer cancel()
 	// A control that fails says nothing of the device's speed, and the final round will show more.
 	timed, _ := r.machine.Sweep(limited, []worker.Job{s.job(s.standard.variant)}, 0, r.patience(s.group))
-	if r.lastControl = r.machine.Now(); len(timed) == 0 || timed[0].Failed() {
+	r.lastControl = r.machine.Now()
+	if len(timed) == 0 || timed[0].Failed() {
 		return ctx.Err()
 	}
 	return r.recordControl(s, r.toCaller(timed[0].Seconds, timed[0]))

@@ -67,7 +67,8 @@ func (c cover) extend(picked []int) (_ []int, total float64) {
 				continue
 			}
 			all := len(union(programs, o.programs))
-			if gain /= float64(max(all-len(programs), 1)); gain > most && all <= c.limit {
+			gain /= float64(max(all-len(programs), 1))
+			if gain > most && all <= c.limit {
 				next, most = i, gain
 			}
 		}

@@ -48,7 +48,8 @@ func (r *run) newExplorer(s *shape, space *space) (*explorer, error) {
 	e := &explorer{space: space, anchor: s, strategy: strategy, patience: bits * bits / 2 / min(math.Sqrt(float64(len(s.group.shapes))), mostShared)}
 	for _, old := range s.recalled {
 		if old.Variant.Family == space.family && space.Check(old.Variant.Config) == nil {
-			if strategy.Tell(old.Variant.Config, secondsOf(old)); old.Status == results.OK {
+			strategy.Tell(old.Variant.Config, secondsOf(old))
+			if old.Status == results.OK {
 				e.recalled = append(e.recalled, old.Variant.Config)
 			}
 		}
@@ -113,7 +114,8 @@ func (e *explorer) tell(t *trial) {
 	if !t.timed() || e.best > 0 && t.seconds >= e.best {
 		return
 	}
-	if e.best = t.seconds; e.mark == 0 || e.mark/t.seconds >= improvement {
+	e.best = t.seconds
+	if e.mark == 0 || e.mark/t.seconds >= improvement {
 		e.mark, e.stale = t.seconds, 0
 	}
 }

@@ -152,7 +152,8 @@ func TestAVariantThatAlwaysFailsOnOneQueueIsGivenUp(t *testing.T) {
 		failures++
 		return worker.Crashed
 	}
-	if s.tune(Options{Budget: 5 * time.Second, Queues: 2}, Target{Problems: []kernels.Problem{gemmOf(64, 64, 4096)}}); failures != 3 {
+	s.tune(Options{Budget: 5 * time.Second, Queues: 2}, Target{Problems: []kernels.Problem{gemmOf(64, 64, 4096)}})
+	if failures != 3 {
 		t.Errorf("the default failed %d times", failures)
 	}
 }

@@ -165,14 +165,16 @@ func (g *group) note(t *trial) bool {
 	}
 	g.unweighed++
 	own := &b.slots[s.index]
-	if own.visited = true; faster(own.best, t) != t {
+	own.visited = true
+	if faster(own.best, t) != t {
 		return false
 	}
 	lag, first := max(math.Log(t.seconds/s.bar()), 0), own.best == nil
 	for i := range b.slots {
 		other, d := &b.slots[i], g.distances[s.index][i]
 		weight := 1 / ((1 + d*d) * (1 + d*d))
-		if other.lagSum += weight * (lag - own.lag); first {
+		other.lagSum += weight * (lag - own.lag)
+		if first {
 			other.lagWeight += weight
 		}
 		if other.nearest == nil || d <= other.distance {

@@ -53,7 +53,8 @@ func (r *run) discoverProfiles() (err error) {
 	if _, err := os.Stat(r.profile); r.Home != "" && !errors.Is(err, fs.ErrNotExist) {
 		own = append(own, profiles.Path(r.profile))
 	}
-	if r.known, err = profiles.Discover(r.device.Identity, own...); err != nil {
+	r.known, err = profiles.Discover(r.device.Identity, own...)
+	if err != nil {
 		return err
 	}
 	if r.Home != "" {

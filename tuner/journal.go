@@ -80,7 +80,8 @@ func (r *run) readJournals(dir string, now results.Header) (unfinished string, e
 		if r.passOver(err) {
 			continue
 		}
-		if seenCommand = seenCommand || last; last && len(j.Runs) == 1 && j.Runs[0].End == nil && r.sameKernels(j.Runs[0]) {
+		seenCommand = seenCommand || last
+		if last && len(j.Runs) == 1 && j.Runs[0].End == nil && r.sameKernels(j.Runs[0]) {
 			unfinished = path
 		} else {
 			earlier = append(earlier, j.Runs[0])

@@ -114,7 +114,8 @@ func TestAHomeThatCannotBeWrittenIsRefusedAtOnce(t *testing.T) {
 		// Permissions do not bind root, but a file in the folder's place does.
 		cltest.Check(t, os.WriteFile(filepath.Join(r.home, folder), nil, 0o400))
 		all, err := r.try(t.Context(), Options{}, r.target(luckyLength))
-		if wantError(t, err, filepath.Join(r.home, folder), "BLASTUNE_HOME"); len(all) > 0 {
+		wantError(t, err, filepath.Join(r.home, folder), "BLASTUNE_HOME")
+		if len(all) > 0 {
 			t.Error("a run began")
 		}
 	}

@@ -113,7 +113,8 @@ func (g *group) refine(at *slot, random *rand.Rand) *trial {
 	}
 	usable := func(t *trial) bool { return t.build == base.build && s.novel(t) }
 	for len(at.suggested) > 0 {
-		if t := s.trialOf(shift(&at.suggested)); usable(t) {
+		t := s.trialOf(shift(&at.suggested))
+		if usable(t) {
 			return t
 		}
 	}

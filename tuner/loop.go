@@ -17,7 +17,8 @@ func (r *run) search(ctx context.Context) error {
 	defer r.discardCompiles()
 	for more := true; more && r.maySearch(); {
 		var err error
-		if more, err = step(ctx); err == nil {
+		more, err = step(ctx)
+		if err == nil {
 			err = errors.Join(ctx.Err(), r.control(ctx))
 		}
 		if err == nil && more {
@@ -54,7 +55,8 @@ func (r *run) stepInParallel(ctx context.Context) (more bool, err error) {
 			return err
 		})
 	}
-	if more, err = r.propose(never); err != nil || len(r.compiles) == 0 || r.anyDue() {
+	more, err = r.propose(never)
+	if err != nil || len(r.compiles) == 0 || r.anyDue() {
 		return more, err
 	}
 	defer r.account(inCompiles)()
@@ -74,11 +76,13 @@ func (r *run) stepInTurns(ctx context.Context) (more bool, err error) {
 		return true, r.sweep(ctx, batch, idle)
 	}
 	if r.sweepCredit > 0 {
-		if more, err = sweep(); more || err != nil {
+		more, err = sweep()
+		if more || err != nil {
 			return more, err
 		}
 	}
-	if more, err = r.propose(never); err != nil {
+	more, err = r.propose(never)
+	if err != nil {
 		return false, err
 	}
 	if len(r.compiles) == 0 {
@@ -154,7 +158,8 @@ func (g *group) dropPending() {
 			if !dropped(t) {
 				return false
 			}
-			if delete(s.byName, t.name); s.bySignature[t.signature] == t {
+			delete(s.byName, t.name)
+			if s.bySignature[t.signature] == t {
 				delete(s.bySignature, t.signature)
 			}
 			s.pending--

@@ -97,7 +97,8 @@ func (s *simulation) serve(problems []kernels.Problem) served {
 	for _, p := range problems {
 		v := append(set.Variants(s.device, p), registry.Defaults(s.device, p)...)[0]
 		seconds, standard := trueSeconds(p, v), trueSeconds(p, registry.Defaults(s.device, p)[0])
-		if programs[programOf(p, v)], all.seconds = true, append(all.seconds, seconds); standard < 0.9*seconds {
+		programs[programOf(p, v)], all.seconds = true, append(all.seconds, seconds)
+		if standard < 0.9*seconds {
 			all.slower++
 		}
 		all.ofBest, all.ofDefault = all.ofBest+math.Log(optimum(p)/seconds), all.ofDefault+math.Log(standard/seconds)
@@ -387,7 +388,8 @@ func TestAnInterruptedRunKeepsItsSamples(t *testing.T) {
 	first, err := s.try(ctx, cut, target)
 	wantError(t, err, "canceled")
 	run := s.tune(o, target)
-	if wantNoRepeats(t, run); run.ID != first.ID || s.now > 14*time.Second || run.Selectors[0].Remark != "" || s.serve(randomGemms(2, 50, 1)).ofBest < 0.9 {
+	wantNoRepeats(t, run)
+	if run.ID != first.ID || s.now > 14*time.Second || run.Selectors[0].Remark != "" || s.serve(randomGemms(2, 50, 1)).ofBest < 0.9 {
 		t.Errorf("after %v more, it has %+v", s.now, run.Selectors)
 	}
 }
@@ -466,7 +468,8 @@ func TestTheStandardSetShrinksOnASlowGPU(t *testing.T) {
 		r, err := newRun(Options{}.complete(), Target{}, simulatedGPU, nil)
 		cltest.Check(t, err)
 		r.machine = slowMachine{newSimulator(simulatedGPU, 1), factor}
-		if cltest.Check(t, r.fitStandardSet(t.Context())); r.target.Problems[0] != gemmOf(want, want, want) {
+		cltest.Check(t, r.fitStandardSet(t.Context()))
+		if r.target.Problems[0] != gemmOf(want, want, want) {
 			t.Errorf("%g times slower, it tunes %v", factor, r.target.Problems[0])
 		}
 	}

@@ -45,7 +45,8 @@ func tuneAsChild(text string) int {
 	err := json.Unmarshal([]byte(text), &o)
 	if err == nil {
 		_, err = Tune(context.Background(), Options{Budget: ample, Strategy: "exhaustive", Progress: func(p Progress) {
-			if fmt.Println(p.Trials); o.FileLimit > 0 && p.Trials > 0 {
+			fmt.Println(p.Trials)
+			if o.FileLimit > 0 && p.Trials > 0 {
 				limitFiles(o.FileLimit)
 			}
 		}}, Target{Device: o.Device, Problems: []kernels.Problem{axpyOf(o.Length)}})

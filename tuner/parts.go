@@ -34,7 +34,8 @@ func (r *run) breakDown(wholes []load) []load {
 			how = "too"
 			loads.add(load{Problem: p, calls: calls, composite: true})
 		}
-		if built++; built <= mostNotes {
+		built++
+		if built <= mostNotes {
 			r.note("%s is built on %s: tuning that %s", p, strings.Join(names, " and "), how)
 		}
 	}

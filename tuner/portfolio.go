@@ -90,7 +90,8 @@ func (g *group) choosePortfolio() {
 		s.leader = nil
 	}
 	for _, b := range g.builds {
-		if b.chosen = g.covers(b); !b.chosen {
+		b.chosen = g.covers(b)
+		if !b.chosen {
 			continue
 		}
 		for i, s := range g.shapes {

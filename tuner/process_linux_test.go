@@ -39,7 +39,8 @@ func (r *rig) child(o order) *exec.Cmd {
 func (r *rig) lastRun() *results.Run {
 	r.Helper()
 	paths, err := results.List(filepath.Join(r.home, "results"))
-	if cltest.Check(r, err); len(paths) == 0 {
+	cltest.Check(r, err)
+	if len(paths) == 0 {
 		return nil
 	}
 	j, err := results.ReadFile(paths[len(paths)-1])

@@ -42,7 +42,8 @@ func (r *run) report(g *group) {
 	p := r.progress()
 	if i := slices.IndexFunc(g.shapes, func(s *shape) bool { return !s.settled && !s.sample }); i >= 0 {
 		s := g.shapes[i]
-		if p.Problem = s.key.Problem; s.standard.timed() {
+		p.Problem = s.key.Problem
+		if s.standard.timed() {
 			p.Gain, p.Provisional = s.standard.seconds/min(s.bar(), s.standard.seconds), true
 		}
 	}

@@ -43,7 +43,8 @@ func (r *run) propose(stop func() bool) (found bool, err error) {
 	for more := true; more && len(r.compiles) < depth && !stop(); found = found || more {
 		more = false
 		for _, g := range r.byArrears(r.compileArrears) {
-			if more, err = r.proposeFor(g, len(g.due) < mostDue); more || err != nil {
+			more, err = r.proposeFor(g, len(g.due) < mostDue)
+			if more || err != nil {
 				break
 			}
 		}
@@ -141,7 +142,8 @@ func (r *run) nextProposal(g *group, allowed bool) (*trial, error) {
 
 func (g *group) nextSeed() *trial {
 	for len(g.seeds) > 0 {
-		if t := shift(&g.seeds); !t.shape.settled && t.shape.byName[t.name] == nil && t.shape.novel(t) {
+		t := shift(&g.seeds)
+		if !t.shape.settled && t.shape.byName[t.name] == nil && t.shape.novel(t) {
 			return t
 		}
 	}
@@ -176,7 +178,8 @@ func (r *run) borrow(g *group) *trial {
 			if t == nil || !s.standard.timed() || t.build == s.standard.build || t.build.lentTo[g] {
 				continue
 			}
-			if gains[t.build] += worth * s.weight * math.Log(s.standard.seconds/t.seconds); gains[t.build] > most {
+			gains[t.build] += worth * s.weight * math.Log(s.standard.seconds/t.seconds)
+			if gains[t.build] > most {
 				best, most = t, gains[t.build]
 			}
 		}

@@ -139,7 +139,8 @@ func (r *run) tune(ctx context.Context) (err error) {
 		}
 		loads = r.loads()
 	}
-	if r.addShapes(append(r.routines(loads), r.userKernels()...)); len(r.named) == 0 {
+	r.addShapes(append(r.routines(loads), r.userKernels()...))
+	if len(r.named) == 0 {
 		r.note("there is nothing to tune: the share of problems is empty")
 		return nil
 	}
@@ -262,7 +263,8 @@ func (r *run) calibrate(ctx context.Context) error {
 	if err != nil && ctx.Err() == nil { // the worker may have been killed
 		c, err = r.machine.Calibrate(ctx)
 	}
-	if r.launchCost = short(c.LaunchCost); c.Remark != "" {
+	r.launchCost = short(c.LaunchCost)
+	if c.Remark != "" {
 		r.warn("%s", c.Remark)
 	}
 	return err
@@ -282,7 +284,8 @@ func (r *run) finish(ctx context.Context) (err error) {
 	if r.target.Calls != nil {
 		end.Mix = r.measureMix(ctx)
 	}
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	err = errors.Join(err, ctx.Err())
+	if err != nil {
 		return err
 	}
 	if r.anyStored {

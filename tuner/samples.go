@@ -32,7 +32,8 @@ func (r *run) addSamples(g *group) {
 	}
 	state := &selectorState{}
 	if before, stale := r.selectorFor(g.class.Problem); before != nil {
-		if state.generation = before.Generation + 1; !stale {
+		state.generation = before.Generation + 1
+		if !stale {
 			state.before = before
 		}
 	}
@@ -115,7 +116,8 @@ func drawShapes(d kernels.Device, like kernels.Problem, count int, longest float
 			for _, other := range points {
 				distance = min(distance, at.SquaredDistance(other))
 			}
-			if valid++; distance > farthest {
+			valid++
+			if distance > farthest {
 				best, farthest = p, distance
 			}
 		}

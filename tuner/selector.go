@@ -99,7 +99,8 @@ func (g *group) portfolioVariants() (variants []kernels.Variant) {
 func (s *shape) timeOf(v kernels.Variant, name string, plan bool) *trial {
 	t := s.byName[name]
 	if t == nil && plan && s.spaceOf(v) != nil && s.group.faulty[name] == nil {
-		if t = s.trialOf(v); t.build != nil {
+		t = s.trialOf(v)
+		if t.build != nil {
 			t = s.bySignature[t.signature]
 		}
 	}
@@ -274,7 +275,8 @@ func (r *run) settleSelector(g *group, remark string) error {
 func (s *selectorState) noteTiming(t *trial, improved bool) {
 	const nearTheLead = 1.5
 	record := &s.unrecorded
-	if record.Count++; !t.timed() || !t.incumbent() && (!improved || t.seconds > nearTheLead*t.shape.bar()) {
+	record.Count++
+	if !t.timed() || !t.incumbent() && (!improved || t.seconds > nearTheLead*t.shape.bar()) {
 		return
 	}
 	n := slices.IndexFunc(record.Variants, func(v kernels.Variant) bool {

@@ -147,7 +147,8 @@ func (s *simulator) Submit(t *worker.Task) {
 	took := 20 * time.Millisecond
 	t.Result = worker.Result{Status: worker.OK}
 	if program := programOf(t.Job.Problem, t.Job.Variant); t.Step == worker.Compile {
-		if s.compiles[program]++; s.compiles[program] == 1 {
+		s.compiles[program]++
+		if s.compiles[program] == 1 {
 			took = time.Second
 		}
 		t.Result.Compile = took.Seconds()
@@ -172,7 +173,8 @@ func (s *simulator) Collect(_ context.Context, limit time.Duration) (ended []*wo
 		if t.end > s.now {
 			return false
 		}
-		if ended = append(ended, t.Task); s.dies(t.Job) {
+		ended = append(ended, t.Task)
+		if s.dies(t.Job) {
 			t.Result = died
 		}
 		return true

@@ -108,7 +108,8 @@ func (r *run) bestMoves(g *group, least float64) []move {
 			if gain < least || gain*rows[i].scale <= floor {
 				continue
 			}
-			if moves = append(moves, move{b, g.shapes[i], gain * rows[i].scale}); len(moves) == 2*kept {
+			moves = append(moves, move{b, g.shapes[i], gain * rows[i].scale})
+			if len(moves) == 2*kept {
 				trim()
 			}
 		}
@@ -171,7 +172,8 @@ func (r *run) nextBatch(least float64) []*trial {
 
 func (r *run) dueBatch(g *group) (batch []*trial) {
 	for room := r.batchSeconds(); room > 0 && len(g.due) > 0; {
-		if t := shift(&g.due); !t.shape.settled && t.status == "" {
+		t := shift(&g.due)
+		if !t.shape.settled && t.status == "" {
 			batch, room = append(batch, t), room-r.trialCost(t.shape)
 		}
 	}
@@ -210,7 +212,8 @@ func (r *run) byArrears(had func(*group) (seconds float64, urgent bool)) []*grou
 	}
 	for _, g := range groups {
 		seconds, urgent := had(g)
-		if keys[g] = seconds / g.share; urgent {
+		keys[g] = seconds / g.share
+		if urgent {
 			keys[g] = -1 / (1 + keys[g])
 		}
 	}

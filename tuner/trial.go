@@ -32,7 +32,8 @@ func (r *run) queue(t *trial) error {
 	case b.state == ready:
 		g.due = append(g.due, t)
 	default:
-		if b.waiting = append(b.waiting, t); !slices.Contains(g.wanted, b) {
+		b.waiting = append(b.waiting, t)
+		if !slices.Contains(g.wanted, b) {
 			g.wanted = append(g.wanted, b)
 		}
 	}
@@ -130,7 +131,8 @@ func (r *run) sweep(ctx context.Context, batch []*trial, meanwhile func(measured
 		took = r.machine.Now().Sub(began).Seconds()
 	}, func(measured func() bool) { err = meanwhile(measured) })
 	r.spent[inSweeps] += took
-	if g.swept += took; batch[0].incumbent() {
+	g.swept += took
+	if batch[0].incumbent() {
 		g.baseline += took
 	}
 	err = errors.Join(err, r.absorbAll(owners, timed))
@@ -162,7 +164,8 @@ func (r *run) absorbAll(owners []*trial, timed []worker.Result) (err error) {
 // recover goes on after a timing that was cut off, or after an error that is no variant's fault.
 func (r *run) recover(t *trial, failure error) error {
 	late := errors.Is(failure, context.DeadlineExceeded)
-	switch t.retries++; {
+	t.retries++
+	switch {
 	case late && (t.incumbent() || t.shape.best == nil):
 		return r.giveUp(t.shape, errOutOfTime)
 	case late:
@@ -199,13 +202,15 @@ func (r *run) toCaller(seconds float64, result worker.Result) float64 {
 // that has ended the trial as the best of its slot.
 func (r *run) enterTime(t *trial, record results.Trial) (improved bool) {
 	t.times, t.retries = append(t.times, record.Time.Median), 0
-	if t.seconds += (record.Time.Median - t.seconds) / float64(len(t.times)); record.Status == results.OK && len(t.times) < r.Queues {
+	t.seconds += (record.Time.Median - t.seconds) / float64(len(t.times))
+	if record.Status == results.OK && len(t.times) < r.Queues {
 		return false
 	}
 	s, g := t.shape, t.shape.group
 	t.end(record)
 	t.build.state = ready
-	if improved = g.note(t); t == s.leader && !t.incumbent() {
+	improved = g.note(t)
+	if t == s.leader && !t.incumbent() {
 		g.spread(t)
 	}
 	// A strategy learns little from all the launch arguments that did not help.

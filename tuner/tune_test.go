@@ -169,7 +169,8 @@ func TestAProblemThatNoVariantSolvesFailsTheRunButNotTheOthers(t *testing.T) {
 	target := r.target(luckyLength)
 	target.Problems = append(target.Problems, kernels.Problem{Op: kernels.Dot, Precision: kernels.F32, Shape: kernels.N(9000)})
 	all, err := r.try(t.Context(), Options{}, target)
-	if wantError(t, err, "dot f32 9000: no kernel can run it"); all[0].End == nil {
+	wantError(t, err, "dot f32 9000: no kernel can run it")
+	if all[0].End == nil {
 		t.Error("the run did not finish")
 	}
 	r.wantEntry(luckyLength, "lucky Second=1")
@@ -200,7 +201,8 @@ func TestTuningWhileCompiling(t *testing.T) {
 	}
 	r := rigOn(t, 0)
 	run := r.tune(Options{}, rivalsLength)
-	if wantNoRepeats(t, run); run.Device.CPU || len(run.Trials) != 4 || r.entry(rivalsLength).Seconds == 0 {
+	wantNoRepeats(t, run)
+	if run.Device.CPU || len(run.Trials) != 4 || r.entry(rivalsLength).Seconds == 0 {
 		t.Errorf("%d trials on %+v, with the outcomes %+v", len(run.Trials), run.Device, run.Outcomes)
 	}
 }

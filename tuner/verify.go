@@ -174,7 +174,8 @@ func (v verification) take(task *worker.Task) error {
 		return v.fail(t, task.Result)
 	case !t.timed():
 	case task.Err != nil:
-		if t.retries++; t.retries > 1 {
+		t.retries++
+		if t.retries > 1 {
 			return v.giveUp(t.shape, fmt.Errorf("its winner could not be verified: %w", task.Err))
 		}
 		v.submit(task.Step, t)

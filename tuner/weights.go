@@ -26,7 +26,8 @@ func (r *run) reweigh() {
 		for _, s := range g.shapes {
 			s.weight /= sum
 		}
-		if g.share = sum; r.target.Calls == nil {
+		g.share = sum
+		if r.target.Calls == nil {
 			g.share = g.plainShare()
 		}
 		total += g.share

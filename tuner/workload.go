@@ -35,7 +35,8 @@ func (r *run) loads() []load {
 	}
 	r.sortByCost(loads)
 	loads = r.breakDown(loads)
-	if r.sortByCost(loads); r.target.Calls == nil {
+	r.sortByCost(loads)
+	if r.target.Calls == nil {
 		return loads
 	}
 	all := len(loads)
@@ -52,7 +53,8 @@ func (r *run) loads() []load {
 		loads = r.dropNegligible(loads)
 	}
 	const mostShapes = 2000
-	if loads = loads[:min(len(loads), mostShapes)]; len(loads) < all {
+	loads = loads[:min(len(loads), mostShapes)]
+	if len(loads) < all {
 		r.note("tuning %d of the workload's %d problems: %d are near one of those and share its result, and %d take next to no time",
 			len(loads), all, joined, all-joined-len(loads))
 	}
@@ -116,12 +118,14 @@ func (r *run) chooseCache(loads []load) {
 	const most = 0.9
 	bytes, rest := 0.0, most*r.totalCost(loads)
 	for i := 0; i < len(loads) && rest > 0; i++ {
-		if rest -= r.cost(loads[i]); !loads[i].composite {
+		rest -= r.cost(loads[i])
+		if !loads[i].composite {
 			bytes += loads[i].Bytes()
 		}
 	}
 	state := "warm"
-	if r.ColdCache = bytes > usableCache(r.device.Device); r.ColdCache {
+	r.ColdCache = bytes > usableCache(r.device.Device)
+	if r.ColdCache {
 		state = "cold"
 	}
 	r.note("the workload's operands take at least %.3g MiB, so it is timed with %s caches", bytes/(1<<20), state)
