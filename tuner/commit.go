@@ -55,22 +55,22 @@ func (r *run) commit() error {
 func (r *run) entryOf(s *shape) profiles.Entry {
 	winner := s.verdict.winner
 	return profiles.Entry{
-		Key: s.key, Variant: winner.variant, DefaultSeconds: s.verdict.standard.time.Value,
+		Key: s.key, Variant: winner.variant, DefaultSeconds: s.verdict.byDefault.time.Value,
 		Seconds: winner.time.Value, Low: winner.time.Low, High: winner.time.High, Cache: profiles.CacheModeOf(r.ColdCache),
 	}
 }
 
 func (r *run) settleWinner(s *shape) error {
 	v := s.verdict
-	if lost := s.current; s.stored && !lost.timed() {
+	if lost := s.previousTrial; s.stored && !lost.timed() {
 		r.warn("%s: the stored variant %s was replaced, since it failed (%s): %s", s.key.Problem, lost.variant, lost.status, lost.message)
 	}
-	o := results.Outcome{Default: v.standard.measured(), Tuned: v.winner.measured(), Gain: gainOf(v.standard.samples, v.winner.samples)}
-	if v.current.trial != v.standard.trial {
-		o.Previous = v.current.measured()
+	o := results.Outcome{Default: v.byDefault.measured(), Tuned: v.winner.measured(), Gain: gainOf(v.byDefault.samples, v.winner.samples)}
+	if v.previous.trial != v.byDefault.trial {
+		o.Previous = v.previous.measured()
 	}
-	if v.standard.trial != nil {
-		if err := r.recordControl(s, v.standard.time.Value); err != nil {
+	if v.byDefault.trial != nil {
+		if err := r.recordControl(s, v.byDefault.time.Value); err != nil {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ var (
 
 // giveUp settles a shape and leaves the profile as it is.
 func (r *run) giveUp(s *shape, cause error) error {
-	if s.settled || s.sample {
+	if s.settled || s.training {
 		s.settled = true
 		return nil
 	}
@@ -116,14 +116,14 @@ func (r *run) giveUp(s *shape, cause error) error {
 		}
 		return results.Measured{Variant: t.variant, Time: results.Timing{Median: t.seconds}}
 	}
-	o := results.Outcome{Default: swept(s.standard), Failure: cause.Error()}
+	o := results.Outcome{Default: swept(s.defaultTrial), Failure: cause.Error()}
 	if t := s.incumbent(); errors.Is(cause, errUnconfirmed) && t != nil {
 		o.Tuned, o.Failure = swept(t), ""
-		if t != s.standard {
+		if t != s.defaultTrial {
 			o.Previous = o.Tuned
 		}
-		if s.standard.timed() {
-			o.Gain = gainOf([]float64{s.standard.seconds}, []float64{t.seconds})
+		if s.defaultTrial.timed() {
+			o.Gain = gainOf([]float64{s.defaultTrial.seconds}, []float64{t.seconds})
 		}
 	}
 	return r.settle(s, o)
@@ -146,14 +146,14 @@ func (r *run) settle(s *shape, o results.Outcome) error {
 // whyUnsettled says why a shape has no winner at the end of the run.
 func (s *shape) whyUnsettled() error {
 	switch {
-	case s.raced():
+	case s.challenged():
 		return errUnconfirmed
 	case s.best != nil:
 		return errNotSearched
-	case s.standard == nil:
+	case s.defaultTrial == nil:
 		return errors.New("no kernel can run it on this device")
-	case s.standard.status == "":
+	case s.defaultTrial.status == "":
 		return errOutOfTime
 	}
-	return fmt.Errorf("no variant ran right; the default's failure was %q: %s", s.standard.status, s.standard.message)
+	return fmt.Errorf("no variant ran right; the default's failure was %q: %s", s.defaultTrial.status, s.defaultTrial.message)
 }

@@ -14,6 +14,10 @@ import (
 // margin is the least gain for which the profile changes.
 const margin = 0.01
 
+// firstRoundShare is the part of a shape's time for rounds that each gets, if many
+// challengers need a round of their own before the final one.
+const firstRoundShare = 0.5
+
 // A finalist is a trial with its times in interleaved rounds.
 type finalist struct {
 	*trial
@@ -22,22 +26,24 @@ type finalist struct {
 }
 
 // A verdict is the result of a shape's final round. A finalist that had no part in it is zero.
-type verdict struct{ winner, standard, current finalist }
+type verdict struct{ winner, byDefault, previous finalist }
 
-// confirmAll holds the final rounds, the shapes with the most at stake first. It stops
+// confirmAll holds the final rounds, the shapes with the most to gain first. It stops
 // while there is still time to verify their winners.
 func (r *run) confirmAll(ctx context.Context) error {
 	defer r.account(inRounds)()
 	open := slices.DeleteFunc(slices.Clone(r.named), func(s *shape) bool {
-		return s.settled || !s.raced() || s.pending > 0 || s.verdict != nil && s.verdict.winner.timed()
+		return s.settled || !s.challenged() || s.pending > 0 || s.verdict != nil && s.verdict.winner.timed()
 	})
-	slices.SortStableFunc(open, func(a, b *shape) int { return cmp.Compare(b.atStake(), a.atStake()) })
+	slices.SortStableFunc(open, func(a, b *shape) int { return cmp.Compare(b.weightedGain(), a.weightedGain()) })
+	// Shapes often have the same winner, which passes the awkward cases only once.
+	const distinctWinners = 0.5
 	toVerify := 0.0
 	for _, g := range r.groups {
 		toVerify += r.awkwardCost(g, g.selector.unverified())
 	}
 	for i, s := range open {
-		toVerify += r.ownShapeCost(s) + r.awkwardCost(s.group, 1)/2
+		toVerify += r.ownShapeCost(s) + distinctWinners*r.awkwardCost(s.group, 1)
 		if i > 0 && (r.left()+r.grace).Seconds() < toVerify+r.confirmCost(s) {
 			break
 		}
@@ -48,11 +54,11 @@ func (r *run) confirmAll(ctx context.Context) error {
 	return nil
 }
 
-// atStake is the worth of the gain that a final round may confirm.
-func (s *shape) atStake() float64 {
+// weightedGain is the gain that a final round may confirm, weighted by the shape's part of the run.
+func (s *shape) weightedGain() float64 {
 	gain := 2.0 // for an incumbent that has failed
 	if t := s.incumbent(); t != nil {
-		gain = t.seconds / s.bar()
+		gain = t.seconds / s.timeToBeat()
 	}
 	return s.group.share * s.weight * (math.Log(max(gain, 1)) + margin)
 }
@@ -68,7 +74,7 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 		before = len(s.ranked())
 		challengers, seconds := r.challengers(s), r.roundBudget(s)
 		if len(challengers) > mostInFinal {
-			seconds /= 2
+			seconds *= firstRoundShare
 			finalists, err = r.round(ctx, challengers, seconds)
 			if err != nil {
 				return err
@@ -78,7 +84,7 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 				challengers = append(challengers, f.trial)
 			}
 		}
-		finalists, err = r.round(ctx, slices.Concat(slices.Compact([]*trial{s.standard, s.current}), challengers), seconds)
+		finalists, err = r.round(ctx, slices.Concat(slices.Compact([]*trial{s.defaultTrial, s.previousTrial}), challengers), seconds)
 		if err != nil {
 			return err
 		}
@@ -86,7 +92,7 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 	if len(finalists) == 0 {
 		return nil
 	}
-	s.verdict = &verdict{winner: s.pickWinner(finalists, r.marginAt(s)), standard: finalistOf(finalists, s.standard), current: finalistOf(finalists, s.current)}
+	s.verdict = &verdict{winner: s.pickWinner(finalists, r.marginAt(s)), byDefault: finalistOf(finalists, s.defaultTrial), previous: finalistOf(finalists, s.previousTrial)}
 	winner := s.verdict.winner
 	s.group.programs = union(s.group.programs, winner.build.programs)
 	if !r.device.CPU && s.needsChecks(winner.trial) {
@@ -98,15 +104,19 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 // challengers lists the trials that may really be the portfolio's fastest, as many as
 // there is time for.
 func (r *run) challengers(s *shape) (challengers []*trial) {
-	const fewest, most, mostOfABuild, reach = 2, 10, 4, 1.15
-	room := min(max(int(r.roundBudget(s)/2/r.roundCost(s)), fewest), most)
+	const (
+		fewest, most, mostOfABuild = 2, 10, 4
+		// A time from the search may be off by so much, and by so many times the device's noise.
+		reach, noises = 1.15, 3
+	)
+	count := min(max(int(firstRoundShare*r.roundBudget(s)/r.roundCost(s)), fewest), most)
 	ofBuild, fastest := map[*build]int{}, 0.0
 	for _, t := range s.ranked() {
-		if !s.group.admits(t.build) && s.incumbent() != nil || t.build.barred() {
+		if !s.group.admits(t.build) && s.incumbent() != nil || t.build.excluded() {
 			continue
 		}
 		fastest = cmp.Or(fastest, t.seconds)
-		if len(challengers) == room || t.seconds > fastest*(reach+3*r.noise) {
+		if len(challengers) == count || t.seconds > fastest*(reach+noises*r.noise) {
 			break
 		}
 		ofBuild[t.build]++
@@ -140,7 +150,7 @@ func (r *run) round(ctx context.Context, trials []*trial, seconds float64) ([]fi
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, r.giveUp(first.shape, errUnconfirmed)
 	case err != nil:
-		if err := r.recover(first, err); err != nil {
+		if err := r.handleError(first, err); err != nil {
 			return nil, err
 		}
 		return r.round(ctx, trials, seconds)
@@ -171,7 +181,7 @@ func (r *run) joinQueues(t *trial, onQueues []worker.Result) (f finalist, failur
 	f.trial = t
 	for _, result := range onQueues {
 		for _, sample := range result.Samples {
-			f.samples = append(f.samples, short(r.toCaller(sample, result)))
+			f.samples = append(f.samples, fiveDigits(r.toCaller(sample, result)))
 		}
 		if result.Failed() && failure.Status != worker.Wrong {
 			failure = result
@@ -191,8 +201,8 @@ func finalistOf(finalists []finalist, t *trial) finalist {
 // marginAt is the least gain by which a challenger wins. A default that wraps another
 // problem is timed as that was before the run, and will gain what that gains.
 func (r *run) marginAt(s *shape) float64 {
-	if part := r.byProblem[s.wraps]; part != nil && part.incumbent() != nil && s.incumbent() == s.standard {
-		return max(part.incumbent().seconds/part.bar(), 1)*(1+margin) - 1
+	if part := r.byProblem[s.wraps]; part != nil && part.incumbent() != nil && s.incumbent() == s.defaultTrial {
+		return max(part.incumbent().seconds/part.timeToBeat(), 1)*(1+margin) - 1
 	}
 	return margin
 }

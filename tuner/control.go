@@ -31,7 +31,7 @@ type steadiness struct {
 // control times the first default again, now and then.
 func (r *run) control(ctx context.Context) error {
 	const perRun, mostOfTime = 15, 0.02
-	i := slices.IndexFunc(r.named, func(s *shape) bool { return s.standard.timed() })
+	i := slices.IndexFunc(r.named, func(s *shape) bool { return s.defaultTrial.timed() })
 	if i < 0 || r.machine.Now().Sub(r.lastControl) < max(r.budget/perRun, duration(r.trialCost(r.named[i])/mostOfTime)) || len(r.compiles) > 0 && r.device.CPU {
 		return nil
 	}
@@ -40,7 +40,7 @@ func (r *run) control(ctx context.Context) error {
 	limited, cancel := context.WithTimeout(ctx, r.sweepLimit())
 	defer cancel()
 	// A control that fails says nothing of the device's speed, and the final round will show more.
-	timed, _ := r.machine.Sweep(limited, []worker.Job{s.job(s.standard.variant)}, 0, r.patience(s.group))
+	timed, _ := r.machine.Sweep(limited, []worker.Job{s.job(s.defaultTrial.variant)}, 0, r.samplingLimit(s.group))
 	r.lastControl = r.machine.Now()
 	if len(timed) == 0 || timed[0].Failed() {
 		return ctx.Err()
@@ -50,7 +50,7 @@ func (r *run) control(ctx context.Context) error {
 
 // recordControl takes a new time of a shape's default.
 func (r *run) recordControl(s *shape, seconds float64) error {
-	err := r.record(results.Control{Problem: s.key.Problem, Time: seconds, Drift: seconds / s.standard.seconds, Elapsed: r.elapsed()})
+	err := r.record(results.Control{Problem: s.key.Problem, Time: seconds, Drift: seconds / s.defaultTrial.seconds, Elapsed: r.elapsed()})
 	r.judge(r.journal.Run().Controls)
 	return err
 }

@@ -17,8 +17,8 @@ type explorer struct {
 	*space
 	anchor   *shape
 	strategy search.Strategy
-	// patience is the number of proposals without an improvement after which it may stop.
-	patience float64
+	// stagnationLimit is the number of proposals without an improvement after which it may stop.
+	stagnationLimit float64
 	// recalled holds what earlier runs timed, fastest first. The strategy knows their
 	// times, so they are only timed again when it has nothing new to propose.
 	recalled  []params.Config
@@ -27,9 +27,9 @@ type explorer struct {
 	asked, pending int
 	// best is the shortest time so far, or 0.
 	best float64
-	// mark is the best time at the last real improvement, stale proposals ago.
-	mark  float64
-	stale int
+	// lastImproved is the best time at the last real improvement, sinceImproved proposals ago.
+	lastImproved  float64
+	sinceImproved int
 }
 
 // statsSample is the number of variants by which the size of a space is estimated.
@@ -40,12 +40,12 @@ func (r *run) newExplorer(s *shape, space *space) (*explorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Patience is about 20 proposals among 100 variants and 200 among a million. Anchors
+	// The limit is about 20 proposals among 100 variants and 200 among a million. Anchors
 	// work for each other, so each needs less in a group of many shapes.
 	const mostShared = 4
 	c := constraints.Count(space.Space, statsSample, statsSample)
 	bits := math.Log2(float64(max(c.Valid, 1))*space.Size()/float64(c.Examined) + 1)
-	e := &explorer{space: space, anchor: s, strategy: strategy, patience: bits * bits / 2 / min(math.Sqrt(float64(len(s.group.shapes))), mostShared)}
+	e := &explorer{space: space, anchor: s, strategy: strategy, stagnationLimit: bits * bits / 2 / min(math.Sqrt(float64(len(s.group.shapes))), mostShared)}
 	for _, old := range s.recalled {
 		if old.Variant.Family == space.family && space.Check(old.Variant.Config) == nil {
 			strategy.Tell(old.Variant.Config, secondsOf(old))
@@ -103,7 +103,7 @@ func (e *explorer) adopt(t *trial) {
 func (e *explorer) tell(t *trial) {
 	const improvement = 1.01
 	if t.proposer == e {
-		t.proposer, e.pending, e.stale = nil, e.pending-1, e.stale+1
+		t.proposer, e.pending, e.sinceImproved = nil, e.pending-1, e.sinceImproved+1
 	}
 	if t.variant.Family != e.family {
 		return
@@ -115,8 +115,8 @@ func (e *explorer) tell(t *trial) {
 		return
 	}
 	e.best = t.seconds
-	if e.mark == 0 || e.mark/t.seconds >= improvement {
-		e.mark, e.stale = t.seconds, 0
+	if e.lastImproved == 0 || e.lastImproved/t.seconds >= improvement {
+		e.lastImproved, e.sinceImproved = t.seconds, 0
 	}
 }
 
@@ -133,14 +133,14 @@ func (e *explorer) relativeSpeed() float64 {
 // gets there sooner.
 func (e *explorer) stagnation() float64 {
 	const fewest = 10
-	return min(float64(e.stale)/max(e.patience*math.Sqrt(e.relativeSpeed()), fewest), 1)
+	return min(float64(e.sinceImproved)/max(e.stagnationLimit*math.Sqrt(e.relativeSpeed()), fewest), 1)
 }
 
-// claim is the explorer's claim to the next compile: its expected gain for each proposal
+// priority ranks the explorer for the next compile: its expected gain for each proposal
 // that it has had.
-func (e *explorer) claim() float64 {
+func (e *explorer) priority() float64 {
 	const least = 0.1
-	return e.relativeSpeed() * math.Sqrt(e.patience+1) * (1 + least - e.stagnation()) / float64(e.asked+1)
+	return e.relativeSpeed() * math.Sqrt(e.stagnationLimit+1) * (1 + least - e.stagnation()) / float64(e.asked+1)
 }
 
 // exploring reports whether any of an anchor's explorers still expects a gain.

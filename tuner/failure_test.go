@@ -180,16 +180,16 @@ func (s *simulation) timedDefaults(problems ...kernels.Problem) *run {
 
 func TestEveryShapeThatLosesItsDefaultFallsBack(t *testing.T) {
 	r := simulate(t).timedDefaults(gemmOf(512, 512, 512), gemmOf(1024, 1024, 1024))
-	cltest.Check(t, r.fail(r.named[0].standard, worker.Result{Status: worker.Wrong}))
+	cltest.Check(t, r.fail(r.named[0].defaultTrial, worker.Result{Status: worker.Wrong}))
 	cltest.Check(t, r.drain(t.Context(), r.groups[0], r.inTime))
 	for _, s := range r.named {
-		if s.best == nil || s.best == s.standard {
+		if s.best == nil || s.best == s.defaultTrial {
 			t.Errorf("%s has no fallback", s.key.Problem)
 		}
 	}
 }
 
-func TestAFinalRoundEndsIfOnlyABarredBuildHasATime(t *testing.T) {
+func TestAFinalRoundEndsIfOnlyAnExcludedBuildHasATime(t *testing.T) {
 	r := simulate(t).timedDefaults(gemmOf(512, 512, 512))
 	s := r.named[0]
 	var trials []*trial
@@ -197,11 +197,11 @@ func TestAFinalRoundEndsIfOnlyABarredBuildHasATime(t *testing.T) {
 		trials = append(trials, s.trialOf(kernels.Variant{Family: "tiles", Config: params.Config{"M": 64, "N": 64, "Stages": 3, "Split": split, "Raster": 1}}))
 		cltest.Check(t, r.require(trials[len(trials)-1]))
 	}
-	// Three wrong variants bar the build, while its fourth is still due.
+	// Three wrong variants exclude the build, while its fourth is still due.
 	for _, wrong := range trials[1:] {
 		cltest.Check(t, r.fail(wrong, worker.Result{Status: worker.Wrong}))
 	}
-	cltest.Check(t, r.fail(s.standard, worker.Result{Status: worker.Crashed}))
+	cltest.Check(t, r.fail(s.defaultTrial, worker.Result{Status: worker.Crashed}))
 	cltest.Check(t, r.drain(t.Context(), s.group, r.inTime))
 	ended := make(chan error, 1)
 	go func() { ended <- r.confirm(t.Context(), s) }()

@@ -41,7 +41,7 @@ const (
 	luckyLength
 	brokenLength
 	flatLength
-	rivalsLength
+	challengerLength
 	// Lengths from ladderLength to twice that have one fastest variant among 36.
 	ladderLength    = 2000
 	compositeLength = 2 * ladderLength
@@ -91,7 +91,7 @@ func register[P comparable](name string, from, to int, start P, planner func(pla
 			switch n := t.Shape.N(); {
 			case n >= from && n <= to:
 				return family.Best
-			case n >= faultsLength && n <= rivalsLength && (n != brokenLength || name != "ladder"):
+			case n >= faultsLength && n <= challengerLength && (n != brokenLength || name != "ladder"):
 				return family.Unable // in another scenario
 			}
 			return family.Fallback
@@ -159,10 +159,10 @@ func registerTestFamilies() {
 	register("flat", flatLength, flatLength, plain{}, func(r plan.Request, p plain) (plan.Plan, error) {
 		return dawdle(r, 1+min(p.A+p.B, 1)*8, sound)
 	})
-	register("incumbent", rivalsLength, rivalsLength, either{}, func(r plan.Request, _ either) (plan.Plan, error) {
+	register("incumbent", challengerLength, challengerLength, either{}, func(r plan.Request, _ either) (plan.Plan, error) {
 		return dawdle(r, 8, sound)
 	})
-	register("upstart", rivalsLength, rivalsLength, either{}, func(r plan.Request, p either) (plan.Plan, error) {
+	register("upstart", challengerLength, challengerLength, either{}, func(r plan.Request, p either) (plan.Plan, error) {
 		return dawdle(r, 16-15*p.Second, sound)
 	})
 	register("endless", endlessLength, endlessLength, single{}, func(r plan.Request, _ single) (plan.Plan, error) {

@@ -77,9 +77,9 @@ const (
 	ready
 )
 
-// barred reports whether the build gets no more challengers: it does not compile, or so
+// excluded reports whether the build gets no more challengers: it does not compile, or so
 // many of its variants are wrong that the program itself must be.
-func (b *build) barred() bool {
+func (b *build) excluded() bool {
 	const mostWrong = 3
 	return b.failure != nil || b.wrong >= mostWrong
 }
@@ -87,11 +87,11 @@ func (b *build) barred() bool {
 // A slot is the state of a build at a shape.
 type slot struct {
 	// best is the build's fastest trial at the shape. LogSeconds is the logarithm of its
-	// time, and lag that of its time over the bar of that moment.
-	best            *trial
-	logSeconds, lag float64
-	// The lags at other shapes add up, weighted by nearness, to a forecast for this one.
-	lagSum, lagWeight float64
+	// time, and logSlowdown that of its time over the time to beat of that moment.
+	best                    *trial
+	logSeconds, logSlowdown float64
+	// The slowdowns at other shapes, weighted by nearness, give a forecast for this one.
+	logSlowdownSum, weightSum float64
 	// nearest is the best trial at the nearest shape that has one, so far away.
 	nearest  *trial
 	distance float64
@@ -107,9 +107,9 @@ func newGroup(class profiles.Key) *group {
 	}
 }
 
-func (g *group) add(s subject, sample bool) *shape {
+func (g *group) add(s subject, training bool) *shape {
 	added := &shape{
-		subject: s, group: g, index: len(g.shapes), sample: sample, weight: 1,
+		subject: s, group: g, index: len(g.shapes), training: training, weight: 1,
 		byName: map[string]*trial{}, bySignature: map[uint64]*trial{},
 	}
 	g.shapes = append(g.shapes, added)
@@ -150,8 +150,8 @@ func (g *group) buildOf(f footprint) *build {
 	return g.byKey[key]
 }
 
-// note enters a trial's time into the table. It reports whether that is its slot's best.
-func (g *group) note(t *trial) bool {
+// addTiming enters a trial's time into the table. It reports whether that is its slot's best.
+func (g *group) addTiming(t *trial) bool {
 	s, b := t.shape, t.build
 	if b.slots == nil {
 		b.slots, b.chosen, g.builds = make([]slot, len(g.shapes)), g.covers(b), append(g.builds, b)
@@ -161,7 +161,7 @@ func (g *group) note(t *trial) bool {
 	}
 	s.best = faster(s.best, t)
 	if b.chosen {
-		s.leader = faster(s.leader, t)
+		s.portfolioBest = faster(s.portfolioBest, t)
 	}
 	g.unweighed++
 	own := &b.slots[s.index]
@@ -169,24 +169,24 @@ func (g *group) note(t *trial) bool {
 	if faster(own.best, t) != t {
 		return false
 	}
-	lag, first := max(math.Log(t.seconds/s.bar()), 0), own.best == nil
+	logSlowdown, first := max(math.Log(t.seconds/s.timeToBeat()), 0), own.best == nil
 	for i := range b.slots {
 		other, d := &b.slots[i], g.distances[s.index][i]
 		weight := 1 / ((1 + d*d) * (1 + d*d))
-		other.lagSum += weight * (lag - own.lag)
+		other.logSlowdownSum += weight * (logSlowdown - own.logSlowdown)
 		if first {
-			other.lagWeight += weight
+			other.weightSum += weight
 		}
 		if other.nearest == nil || d <= other.distance {
 			other.nearest, other.distance = t, d
 		}
 	}
-	own.best, own.logSeconds, own.lag = t, math.Log(t.seconds), lag
+	own.best, own.logSeconds, own.logSlowdown = t, math.Log(t.seconds), logSlowdown
 	return true
 }
 
-// forget takes trials that have failed since out of the table.
-func (g *group) forget() {
+// dropFailed takes trials that have failed since out of the table.
+func (g *group) dropFailed() {
 	for _, b := range g.builds {
 		for i := range b.slots {
 			if at := &b.slots[i]; !at.best.timed() {

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/blastune/blastune/internal/tuning/constraints"
+	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/internal/version"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
@@ -141,7 +143,7 @@ func (r *run) resume(past *results.Run) error {
 	r.start = r.start.Add(-duration(r.resumedAt))
 	r.judge(past.Controls)
 	for _, sweep := range past.Sweeps {
-		r.sampled += sweep.Count
+		r.trainingTimings += sweep.Count
 		for _, timing := range sweep.Timings {
 			if p := sweep.Problem; timing.Variant >= 0 && timing.Variant < len(sweep.Variants) {
 				p.Shape, p.Batch = timing.Shape, timing.Batch
@@ -153,7 +155,8 @@ func (r *run) resume(past *results.Run) error {
 	}
 	var partial []*trial
 	for _, record := range past.Trials {
-		if t := r.replay(record); t != nil && len(t.times) == 1 {
+		t := r.replay(record)
+		if t != nil && len(t.times) == 1 {
 			partial = append(partial, t)
 		}
 	}
@@ -170,7 +173,7 @@ func (r *run) resume(past *results.Run) error {
 	// A run that was stopped while it confirmed its winners has that to do again.
 	forEntries, forSelectors := r.reserve()
 	r.grace += max(duration(forEntries+forSelectors)-r.left(), 0)
-	r.note("resuming an interrupted run after %d trials; --fresh starts anew", len(past.Trials)+r.sampled)
+	r.notify("resuming an interrupted run after %d trials; --fresh starts anew", len(past.Trials)+r.trainingTimings)
 	var err error
 	for _, t := range partial {
 		if t.status == "" && !t.incumbent() {
@@ -227,4 +230,25 @@ func (r *run) record(record results.Record) error {
 		return fmt.Errorf("%w; make room, then run the same command to go on", err)
 	}
 	return nil
+}
+
+func (r *run) recordOf(t *trial, result worker.Result) results.Trial {
+	record := results.Trial{
+		Problem: t.shape.key.Problem, Variant: t.variant, Status: results.Status(result.Status), Message: result.Message,
+		Time:  results.Timing{Median: fiveDigits(result.Seconds), Low: fiveDigits(result.Low), High: fiveDigits(result.High)},
+		Queue: min(len(t.times), r.Queues-1), Elapsed: fiveDigits(r.elapsed()),
+	}
+	if result.Status == worker.LaunchFailed {
+		record.Status = results.Crash
+	}
+	if t.build != nil { // the first trial of a build bears its compile
+		record.Compile, t.build.seconds = fiveDigits(t.build.seconds), 0
+	}
+	return record
+}
+
+// fiveDigits keeps five digits, which halves a journal's numbers.
+func fiveDigits(x float64) float64 {
+	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 5, 64), 64) // it parses what it has printed
+	return x
 }

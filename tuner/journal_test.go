@@ -17,13 +17,13 @@ import (
 
 func TestOnlyTheSameCommandResumes(t *testing.T) {
 	r := newRig(t)
-	first := r.interrupt(Options{}, 2, rivalsLength)
+	first := r.interrupt(Options{}, 2, challengerLength)
 	for _, other := range []Options{{Seed: 1}, {ColdCache: true}} {
-		if r.interrupt(other, 1, rivalsLength).ID == first.ID {
+		if r.interrupt(other, 1, challengerLength).ID == first.ID {
 			t.Errorf("a run with %+v resumed one without", other)
 		}
 	}
-	resumed := r.tune(Options{}, rivalsLength)
+	resumed := r.tune(Options{}, challengerLength)
 	if resumed.ID != first.ID || len(resumed.Trials) != 4 || len(resumed.Spaces) != 2 || resumed.Trials[2].Elapsed < first.Elapsed() {
 		t.Errorf("the run did not go on: %+v", resumed)
 	}
@@ -60,7 +60,7 @@ func TestAnEarlierRunsBestIsTriedFirstAndADamagedJournalPassedOver(t *testing.T)
 }
 
 func TestTwoShardsMergedCoverOneRun(t *testing.T) {
-	lengths := []int{luckyLength, brokenLength, rivalsLength}
+	lengths := []int{luckyLength, brokenLength, challengerLength}
 	var homes []string
 	problems := 0
 	for _, shard := range []Shard{{1, 2}, {2, 2}} {
@@ -92,7 +92,7 @@ func TestTwoTunersTakeTurnsAndShareTheProfile(t *testing.T) {
 			} else if r.entry(luckyLength).Seconds == 0 {
 				t.Error("the second tuner began before the first had finished")
 			}
-		}}, r.target(rivalsLength))
+		}}, r.target(challengerLength))
 		if err != nil {
 			t.Error(err)
 		}
@@ -105,7 +105,7 @@ func TestTwoTunersTakeTurnsAndShareTheProfile(t *testing.T) {
 	}}, luckyLength)
 	both.Wait()
 	r.wantEntry(luckyLength, "lucky Second=1")
-	r.wantEntry(rivalsLength, "upstart Second=1")
+	r.wantEntry(challengerLength, "upstart Second=1")
 }
 
 func TestAHomeThatCannotBeWrittenIsRefusedAtOnce(t *testing.T) {

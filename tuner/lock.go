@@ -55,7 +55,7 @@ func (r *run) waitFor(ctx context.Context, path string) (*flock.Flock, error) {
 	lock := flock.New(path, options...)
 	held, err := lock.TryLock()
 	if err == nil && !held {
-		r.note("waiting for another tuner to finish with device %d", r.device.Index)
+		r.notify("waiting for another tuner to finish with device %d", r.device.Index)
 		_, err = lock.TryLockContext(ctx, 100*time.Millisecond)
 	}
 	return lock, err

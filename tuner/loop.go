@@ -105,40 +105,20 @@ func (r *run) anyDue() bool {
 	return slices.ContainsFunc(r.groups, func(g *group) bool { return len(g.due) > 0 })
 }
 
-// awaitCompiles waits for all compiles, and abandons those that are left when time is up.
-func (r *run) awaitCompiles(ctx context.Context, inTime func() bool) (err error) {
-	defer r.account(inCompiles)()
-	defer r.discardCompiles()
-	for len(r.compiles) > 0 && err == nil && inTime() {
-		err = errors.Join(r.collect(ctx, pollInterval), ctx.Err())
-	}
-	return err
-}
-
-func (r *run) discardCompiles() {
-	if len(r.compiles) == 0 {
-		return
-	}
-	r.machine.Discard()
-	for _, c := range r.compiles {
-		if g := c.shape.group; c.build.state == compiling {
-			c.build.state, g.wanted = uncompiled, append(g.wanted, c.build)
-		}
-	}
-	clear(r.compiles)
-}
-
 // drain times the trials of a group that were required after the search, while inTime says so.
 func (r *run) drain(ctx context.Context, g *group, inTime func() bool) (err error) {
 	for err == nil && inTime() {
-		if batch := r.dueBatch(g); len(batch) > 0 {
+		batch := r.dueBatch(g)
+		if len(batch) > 0 {
 			err = r.sweep(ctx, batch, idle)
-		} else if b := g.mostWanted(); b != nil {
-			r.compile(g, b)
-			err = r.awaitCompiles(ctx, inTime)
-		} else {
+			continue
+		}
+		b := g.mostWanted()
+		if b == nil {
 			break
 		}
+		r.compile(g, b)
+		err = r.awaitCompiles(ctx, inTime)
 	}
 	return err
 }
@@ -147,7 +127,7 @@ func (r *run) drain(ctx context.Context, g *group, inTime func() bool) (err erro
 // where a challenger has a time, since a final round needs them.
 func (g *group) dropPending() {
 	dropped := func(t *trial) bool {
-		return t.status == "" && (t.shape.sample || !t.incumbent() || t.shape.best == nil)
+		return t.status == "" && (t.shape.training || !t.incumbent() || t.shape.best == nil)
 	}
 	g.due = slices.DeleteFunc(g.due, dropped)
 	for _, b := range g.wanted {

@@ -290,7 +290,7 @@ func TestASelectorForBatchesIsFittedToPlainCallsToo(t *testing.T) {
 	picks := s.tune(Options{Budget: 12 * time.Second}, Target{Problems: []kernels.Problem{batched, gemmOf(64, 64, 64)}, AllShapes: true}).Selectors[0].Picks
 	plain := len(slices.DeleteFunc(slices.Clone(picks), func(p results.Pick) bool { return p.Batch > 0 }))
 	if plain == 0 || plain < len(picks)/4 || plain > 3*len(picks)/4 {
-		t.Errorf("%d of %d samples are plain calls", plain, len(picks))
+		t.Errorf("%d of %d training shapes are plain calls", plain, len(picks))
 	}
 }
 
@@ -374,7 +374,7 @@ func TestARunEndsNearItsBudgetHoweverSlowVerificationIs(t *testing.T) {
 	}
 }
 
-func TestAnInterruptedRunKeepsItsSamples(t *testing.T) {
+func TestAnInterruptedRunKeepsItsTrainingTimings(t *testing.T) {
 	s, o := simulate(t), Options{Budget: 20 * time.Second}
 	target := Target{Problems: []kernels.Problem{gemmOf(1024, 1024, 1024)}, AllShapes: true}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -455,8 +455,8 @@ type slowMachine struct {
 	factor float64
 }
 
-func (m slowMachine) Sweep(ctx context.Context, jobs []worker.Job, budget, patience time.Duration) ([]worker.Result, error) {
-	timed, err := m.machine.Sweep(ctx, jobs, budget, patience)
+func (m slowMachine) Sweep(ctx context.Context, jobs []worker.Job, budget, samplingLimit time.Duration) ([]worker.Result, error) {
+	timed, err := m.machine.Sweep(ctx, jobs, budget, samplingLimit)
 	for i := range timed {
 		timed[i].Seconds *= m.factor
 	}

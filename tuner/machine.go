@@ -26,7 +26,7 @@ type machine interface {
 	Submit(*worker.Task)
 	Collect(ctx context.Context, limit time.Duration) []*worker.Task
 	Discard()
-	Sweep(ctx context.Context, jobs []worker.Job, budget, patience time.Duration) ([]worker.Result, error)
+	Sweep(ctx context.Context, jobs []worker.Job, budget, samplingLimit time.Duration) ([]worker.Result, error)
 	Rounds(ctx context.Context, jobs []worker.Job, budget time.Duration, shallow bool) ([]worker.Result, error)
 	Mix(ctx context.Context, jobs []worker.Job, passes [][]int, budget time.Duration) ([]worker.Result, error)
 	Close() error

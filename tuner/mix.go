@@ -52,8 +52,8 @@ func (r *run) measureMix(ctx context.Context) *results.Mix {
 		}
 		total.Outcomes, mixable = append(total.Outcomes, o), mixable[n:]
 	}
-	standard, tuned, gain := total.Workload()
-	return &results.Mix{Default: standard, Tuned: tuned, Gain: gain}
+	byDefault, tuned, gain := total.Workload()
+	return &results.Mix{Default: byDefault, Tuned: tuned, Gain: gain}
 }
 
 // serving gives the outcome that decides how most of a problem's calls run from now on: its
@@ -94,19 +94,19 @@ func (r *run) measureTier(ctx context.Context, tier []results.Outcome, seconds f
 	const shortestPass = 0.002
 	passes := min(tier[len(tier)-1].Weight, sweptSeconds(tier)/shortestPass)
 	turns := int(math.Round(tier[0].Weight / passes))
-	var standard, tuned []int
+	var byDefault, tuned []int
 	passSeconds := 0.0
 	for turn := range turns {
 		for i, o := range tier {
 			// Each problem's calls are spread evenly over the pass.
 			if calls := int(math.Round(o.Weight / passes)); (turn+1)*calls/turns > turn*calls/turns {
-				standard, tuned, passSeconds = append(standard, 2*i), append(tuned, 2*i+1), passSeconds+o.Default.Time.Median
+				byDefault, tuned, passSeconds = append(byDefault, 2*i), append(tuned, 2*i+1), passSeconds+o.Default.Time.Median
 			}
 		}
 	}
 	limited, cancel := context.WithTimeout(ctx, r.left()+r.grace)
 	defer cancel()
-	timed, err := r.machine.Mix(limited, jobs, [][]int{standard, tuned}, duration(seconds))
+	timed, err := r.machine.Mix(limited, jobs, [][]int{byDefault, tuned}, duration(seconds))
 	if err != nil || len(timed) < 2 {
 		return results.Outcome{}, false
 	}

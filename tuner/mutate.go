@@ -38,20 +38,21 @@ func (r *run) mutate(g *group) *trial {
 	// A build is judged at a shape that it serves, where its launch hides the least.
 	served, typical := map[*build]float64{}, map[*build]*trial{}
 	for _, s := range g.shapes {
-		if t := s.leader; t != nil && !s.settled && s.spaceOf(t.variant) != nil {
+		if t := s.portfolioBest; t != nil && !s.settled && s.spaceOf(t.variant) != nil {
 			served[t.build] += r.anchorWorth(s)
 			if other := typical[t.build]; other == nil || r.anchorWorth(s) > r.anchorWorth(other.shape) {
 				typical[t.build] = t
 			}
 		}
 	}
-	claim := func(b *build) float64 { return served[b] / float64(2+g.tried[b]) }
-	for _, b := range slices.SortedStableFunc(slices.Values(g.members), func(a, b *build) int { return cmp.Compare(claim(b), claim(a)) }) {
+	priority := func(b *build) float64 { return served[b] / float64(2+g.tried[b]) }
+	for _, b := range slices.SortedStableFunc(slices.Values(g.members), func(a, b *build) int { return cmp.Compare(priority(b), priority(a)) }) {
 		if typical[b] == nil || g.tried[b] >= mostTries && !r.WholeBudget {
 			continue
 		}
 		g.tried[b]++
-		if t := g.bestMutant(typical[b], r.random); t != nil {
+		t := g.bestMutant(typical[b], r.random)
+		if t != nil {
 			return t
 		}
 	}

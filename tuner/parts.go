@@ -36,11 +36,11 @@ func (r *run) breakDown(wholes []load) []load {
 		}
 		built++
 		if built <= mostNotes {
-			r.note("%s is built on %s: tuning that %s", p, strings.Join(names, " and "), how)
+			r.notify("%s is built on %s: tuning that %s", p, strings.Join(names, " and "), how)
 		}
 	}
 	if built > mostNotes {
-		r.note("%d more problems are tuned through their parts", built-mostNotes)
+		r.notify("%d more problems are tuned through their parts", built-mostNotes)
 	}
 	return loads.list
 }

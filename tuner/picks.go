@@ -6,18 +6,18 @@ import (
 	"github.com/blastune/blastune/results"
 )
 
-// picksOf lists what a model picks at the sample shapes, for the report's map of shapes.
+// picksOf lists what a model picks at the training shapes, for the report's map of shapes.
 func picksOf(model *selector.Model, shapes []*shape, variants []kernels.Variant) (picks []results.Pick) {
 	for _, s := range shapes {
-		if !s.sample || !s.standard.timed() {
+		if !s.training || !s.defaultTrial.timed() {
 			continue
 		}
 		ranked, _ := model.Predict(s.key.Problem)
 		for _, prediction := range ranked {
 			v := variants[prediction.Variant]
 			if t := s.timeOf(v, v.String(), true); t != nil {
-				timing := results.SampleTiming{Shape: s.key.Shape, Batch: s.key.Batch, Variant: prediction.Variant, Seconds: short(t.seconds)}
-				picks = append(picks, results.Pick{SampleTiming: timing, Baseline: short(s.standard.seconds)})
+				timing := results.SampleTiming{Shape: s.key.Shape, Batch: s.key.Batch, Variant: prediction.Variant, Seconds: fiveDigits(t.seconds)}
+				picks = append(picks, results.Pick{SampleTiming: timing, Baseline: fiveDigits(s.defaultTrial.seconds)})
 				break
 			}
 		}

@@ -50,7 +50,7 @@ func union(a, b []int) []int {
 func (s *shape) loss(seconds float64) float64 {
 	const tolerated, penalty = 1.03, 4
 	loss := math.Log(seconds)
-	if t := faster(s.standard, s.current); t != nil && seconds > tolerated*t.seconds {
+	if t := faster(s.defaultTrial, s.previousTrial); t != nil && seconds > tolerated*t.seconds {
 		loss += penalty * (loss - math.Log(tolerated*t.seconds))
 	}
 	return s.weight * loss
@@ -87,7 +87,7 @@ func (g *group) choosePortfolio() {
 		g.members, g.programs = append(g.members, g.builds[i]), union(g.programs, g.builds[i].programs)
 	}
 	for _, s := range g.shapes {
-		s.leader = nil
+		s.portfolioBest = nil
 	}
 	for _, b := range g.builds {
 		b.chosen = g.covers(b)
@@ -96,7 +96,7 @@ func (g *group) choosePortfolio() {
 		}
 		for i, s := range g.shapes {
 			if t := b.slots[i].best; t.eligible() {
-				s.leader = faster(s.leader, t)
+				s.portfolioBest = faster(s.portfolioBest, t)
 			}
 		}
 	}

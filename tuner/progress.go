@@ -32,7 +32,7 @@ type Progress struct {
 func (r *run) progress() Progress {
 	p := Progress{Device: r.device.Index, Problems: len(r.named), Left: r.budget}
 	if r.journal != nil {
-		p.Trials, p.Settled, p.Left = len(r.journal.Run().Trials)+r.sampled, len(r.journal.Run().Outcomes), max(r.left(), 0)
+		p.Trials, p.Settled, p.Left = len(r.journal.Run().Trials)+r.trainingTimings, len(r.journal.Run().Outcomes), max(r.left(), 0)
 	}
 	return p
 }
@@ -40,11 +40,11 @@ func (r *run) progress() Progress {
 // report tells of a step of the search, by the heaviest open shape of the group that made it.
 func (r *run) report(g *group) {
 	p := r.progress()
-	if i := slices.IndexFunc(g.shapes, func(s *shape) bool { return !s.settled && !s.sample }); i >= 0 {
+	if i := slices.IndexFunc(g.shapes, func(s *shape) bool { return !s.settled && !s.training }); i >= 0 {
 		s := g.shapes[i]
 		p.Problem = s.key.Problem
-		if s.standard.timed() {
-			p.Gain, p.Provisional = s.standard.seconds/min(s.bar(), s.standard.seconds), true
+		if s.defaultTrial.timed() {
+			p.Gain, p.Provisional = s.defaultTrial.seconds/min(s.timeToBeat(), s.defaultTrial.seconds), true
 		}
 	}
 	r.Progress(p)
@@ -54,7 +54,7 @@ func (r *run) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
 }
 
-func (r *run) note(format string, args ...any) {
+func (r *run) notify(format string, args ...any) {
 	p := r.progress()
 	p.Note = fmt.Sprintf(format, args...)
 	r.Progress(p)

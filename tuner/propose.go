@@ -16,25 +16,30 @@ type proposals struct {
 	// anchors holds the shapes that have explorers.
 	anchors []*shape
 	// seeds are the anchors' hints and their families' starting points.
-	seeds []*trial
-	ports []port
+	seeds           []*trial
+	specializations []specialization
 	// turn and proposed count, so that the sources take turns.
 	turn, proposed int
 }
 
-// A port is a variant at a shape where it needs another build than the one that did well.
-type port struct {
+// A specialization is a variant that did well, at a shape where it generates another program:
+// one for unaligned rows, say.
+type specialization struct {
 	from *build
 	to   *trial
 }
+
+// tasksPerCompiler keeps one compile waiting behind each that runs, so that no compiler idles
+// while the run plans.
+const tasksPerCompiler = 2
 
 // propose keeps the compilers busy, until stop says so. It reports whether it found
 // anything to compile or to time.
 func (r *run) propose(stop func() bool) (found bool, err error) {
 	// Proposals whose programs are compiled already must be timed before many more are made.
 	const mostDue = 4
-	depth := 2 * r.machine.Compilers()
-	if !r.mayCompile() && r.anyRaced() {
+	depth := tasksPerCompiler * r.machine.Compilers()
+	if !r.mayCompile() && r.anyChallenged() {
 		return false, nil
 	}
 	if r.left() <= 0 {
@@ -42,7 +47,7 @@ func (r *run) propose(stop func() bool) (found bool, err error) {
 	}
 	for more := true; more && len(r.compiles) < depth && !stop(); found = found || more {
 		more = false
-		for _, g := range r.byArrears(r.compileArrears) {
+		for _, g := range r.byFairShare(r.compileUsage) {
 			more, err = r.proposeFor(g, len(g.due) < mostDue)
 			if more || err != nil {
 				break
@@ -55,9 +60,10 @@ func (r *run) propose(stop func() bool) (found bool, err error) {
 	return found, nil
 }
 
-// compileArrears calls a group urgent if its default waits for a rival, and none is compiling.
-func (r *run) compileArrears(g *group) (seconds float64, urgent bool) {
-	if !g.needsRival() || len(g.builds) > 1 {
+// compileUsage is the time that a group has had for compiles. It is urgent if
+// its default waits for a challenger, and none is compiling.
+func (r *run) compileUsage(g *group) (seconds float64, urgent bool) {
+	if !g.needsChallenger() || len(g.builds) > 1 {
 		return g.compiled, false
 	}
 	for _, c := range r.compiles {
@@ -69,12 +75,12 @@ func (r *run) compileArrears(g *group) (seconds float64, urgent bool) {
 }
 
 // proposeFor starts one compile, or asks for one trial. The incumbents of named shapes
-// come first. Those of samples are many, and take turns with new programs.
+// come first. Those of training shapes are many, and take turns with new programs.
 func (r *run) proposeFor(g *group, newTrials bool) (bool, error) {
-	const turnsOfSamples = 3
+	const turnsOfTraining = 3
 	g.turn++
 	b := g.mostWanted()
-	if b == nil || !b.urgent() && g.turn%turnsOfSamples == 0 {
+	if b == nil || !b.urgent() && g.turn%turnsOfTraining == 0 {
 		t, err := r.nextProposal(g, newTrials)
 		if err != nil {
 			return false, err
@@ -93,7 +99,7 @@ func (r *run) proposeFor(g *group, newTrials bool) (bool, error) {
 }
 
 func (b *build) urgent() bool {
-	return slices.ContainsFunc(b.waiting, func(t *trial) bool { return !t.shape.sample })
+	return slices.ContainsFunc(b.waiting, func(t *trial) bool { return !t.shape.training })
 }
 
 // mostWanted is the uncompiled build whose waiting shapes weigh most, or nil.
@@ -128,12 +134,13 @@ func (r *run) nextProposal(g *group, allowed bool) (*trial, error) {
 	if err := r.addAnchor(g); err != nil {
 		return nil, err
 	}
-	turns := [][]func(*group) *trial{{(*group).nextSeed, r.explore}, {(*group).nextPort, r.borrow}, {r.mutate}}
+	turns := [][]func(*group) *trial{{(*group).nextSeed, r.explore}, {(*group).nextSpecialization, r.borrow}, {r.mutate}}
 	first := g.proposed % len(turns)
 	g.proposed++
 	sources := slices.Concat(append(turns[first:], turns[:first]...)...)
 	for _, source := range sources {
-		if t := source(g); t != nil {
+		t := source(g)
+		if t != nil {
 			return t, nil
 		}
 	}
@@ -150,35 +157,35 @@ func (g *group) nextSeed() *trial {
 	return nil
 }
 
-// nextPort takes the port of a build in the portfolio.
-func (g *group) nextPort() *trial {
-	g.ports = slices.DeleteFunc(g.ports, func(p port) bool {
+// nextSpecialization takes one that comes from a build in the portfolio.
+func (g *group) nextSpecialization() *trial {
+	g.specializations = slices.DeleteFunc(g.specializations, func(p specialization) bool {
 		return p.to.build.state != uncompiled || !p.to.shape.novel(p.to) || p.to.shape.settled
 	})
-	if i := slices.IndexFunc(g.ports, func(p port) bool { return p.from.chosen }); i >= 0 {
-		return g.ports[i].to
+	if i := slices.IndexFunc(g.specializations, func(p specialization) bool { return p.from.chosen }); i >= 0 {
+		return g.specializations[i].to
 	}
 	return nil
 }
 
-// borrow takes a leader from another form or precision of the same routine.
+// borrow takes a variant that serves well in another form or precision of the same routine.
 func (r *run) borrow(g *group) *trial {
 	lenders := slices.DeleteFunc(slices.Clone(r.groups), func(o *group) bool { return o == g || o.class.Op != g.class.Op })
 	var best *trial
 	most := 0.0
 	for _, lender := range lenders {
-		// A lead is worth less in a precision of another size, and most if it holds at many shapes.
+		// A gain is worth less in a precision of another size, and most if it holds at many shapes.
 		worth := 1.0
 		if lender.class.Precision.Size() != g.class.Precision.Size() {
 			worth = 0.2
 		}
 		gains := map[*build]float64{}
 		for _, s := range lender.shapes {
-			t := s.leader
-			if t == nil || !s.standard.timed() || t.build == s.standard.build || t.build.lentTo[g] {
+			t := s.portfolioBest
+			if t == nil || !s.defaultTrial.timed() || t.build == s.defaultTrial.build || t.build.lentTo[g] {
 				continue
 			}
-			gains[t.build] += worth * s.weight * math.Log(s.standard.seconds/t.seconds)
+			gains[t.build] += worth * s.weight * math.Log(s.defaultTrial.seconds/t.seconds)
 			if gains[t.build] > most {
 				best, most = t, gains[t.build]
 			}
@@ -200,25 +207,26 @@ func (r *run) borrow(g *group) *trial {
 	return r.borrow(g)
 }
 
-// explore asks the explorer with the strongest claim.
+// explore asks the explorer with the highest priority.
 func (r *run) explore(g *group) *trial {
 	for {
-		var leader *explorer
+		var next *explorer
 		most := -1.0
 		for _, s := range g.anchors {
 			for _, e := range s.explorers {
-				if s.settled || s.best == nil && s.pending > 0 || e.exhausted || e.pending >= 2*r.machine.Compilers() || !r.WholeBudget && e.stagnation() == 1 {
+				if s.settled || s.best == nil && s.pending > 0 || e.exhausted || e.pending >= tasksPerCompiler*r.machine.Compilers() || !r.WholeBudget && e.stagnation() == 1 {
 					continue
 				}
-				if claim := e.claim() * r.anchorWorth(s); claim > most {
-					leader, most = e, claim
+				if priority := e.priority() * r.anchorWorth(s); priority > most {
+					next, most = e, priority
 				}
 			}
 		}
-		if leader == nil {
+		if next == nil {
 			return nil
 		}
-		if t := leader.ask(); t != nil {
+		t := next.ask()
+		if t != nil {
 			return t
 		}
 	}
@@ -255,8 +263,8 @@ func (r *run) addAnchor(g *group) error {
 		for _, anchor := range g.anchors {
 			distance = min(distance, g.distance(s, anchor)+0.01)
 		}
-		if claim := r.anchorWorth(s) * distance; claim > most {
-			next, most = s, claim
+		if priority := r.anchorWorth(s) * distance; priority > most {
+			next, most = s, priority
 		}
 	}
 	if next == nil {

@@ -51,7 +51,7 @@ func (r *run) retract(g *group) error {
 		}
 	}
 	state := g.selector
-	if state == nil || !hadSelector && (state.before == nil || state.retracted || !slices.ContainsFunc(state.before.Variants, g.isWrong)) {
+	if state == nil || !hadSelector && (state.previous == nil || state.retracted || !slices.ContainsFunc(state.previous.Variants, g.isWrong)) {
 		return err
 	}
 	if state.settled {

@@ -46,7 +46,7 @@ func (r *run) routine(p kernels.Problem) subject {
 			continue
 		}
 		exact := m.Entry.Key == s.key && !m.Selected
-		s.previous, s.stored = family.Variant(m.Entry.Variant.Config), exact && m.Path == r.profile && m.Stale == ""
+		s.previousVariant, s.stored = family.Variant(m.Entry.Variant.Config), exact && m.Path == r.profile && m.Stale == ""
 		if exact && m.Origin == profiles.FromEnvironment && m.Path != r.profile {
 			r.warn("BLASTUNE_PROFILE overrules the result for %s: unset it to use the result", p)
 		}

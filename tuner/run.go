@@ -44,10 +44,10 @@ type run struct {
 	// named holds the shapes that get an outcome, the costliest first, and byProblem all shapes.
 	named     []*shape
 	byProblem map[kernels.Problem]*shape
-	// standard is set if the target names nothing. Slowness is then how many times longer than
-	// a guess the device takes; otherwise it is 1.
-	standard bool
-	slowness float64
+	// standardSet is set if the target names nothing. deviceSlowdown is then how many times
+	// longer than a guess the device takes; otherwise it is 1.
+	standardSet    bool
+	deviceSlowdown float64
 	// counted is set for a workload whose problems are not all called equally often.
 	counted  bool
 	programs *programTable
@@ -67,8 +67,8 @@ type run struct {
 	searchLeft time.Duration
 	// sweepCredit is how much longer a CPU device sweeps before it compiles again.
 	sweepCredit time.Duration
-	// sampled counts the timings at samples, which the journal only sums up.
-	sampled int
+	// trainingTimings counts the timings at training shapes, which the journal only sums up.
+	trainingTimings int
 	steadiness
 
 	// cutShort is set if the budget ended the search.
@@ -85,7 +85,7 @@ type run struct {
 // newRun checks a target. The options must be complete.
 func newRun(o Options, target Target, d kernels.Device, open func(context.Context, worker.Options) (machine, error)) (*run, error) {
 	r := &run{
-		Options: o, target: target, device: selection.Device{Index: target.Device, Device: d}, open: open, slowness: 1, checkSlowdown: 1,
+		Options: o, target: target, device: selection.Device{Index: target.Device, Device: d}, open: open, deviceSlowdown: 1, checkSlowdown: 1,
 		budget: o.Budget, grace: max(o.Budget/10, minGrace), stretch: longestStretch,
 		byProblem: map[kernels.Problem]*shape{}, programs: newProgramTable(), random: rand.New(rand.NewPCG(o.Seed, 0)),
 		spent: map[string]float64{}, compiles: map[*worker.Task]compile{},
@@ -96,7 +96,7 @@ func newRun(o Options, target Target, d kernels.Device, open func(context.Contex
 		return nil, err
 	}
 	if target.Problems == nil && len(target.Kernels) == 0 {
-		r.target.Problems, r.target.AllShapes, r.standard = selection.Standard(d), true, true
+		r.target.Problems, r.target.AllShapes, r.standardSet = selection.Standard(d), true, true
 	}
 	for _, p := range r.target.Problems {
 		if err := cmp.Or(selection.Refusal(d, p), selection.NothingToTime(p)); err != nil {
@@ -133,7 +133,7 @@ func (r *run) tune(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, r.machine.Close()) }()
 	r.start, r.lastControl, r.device.Device = r.machine.Now().Add(-time.Since(began)), r.machine.Now(), r.machine.Device()
-	if r.standard && !r.device.CPU {
+	if r.standardSet && !r.device.CPU {
 		if err := r.fitStandardSet(ctx); err != nil {
 			return err
 		}
@@ -141,7 +141,7 @@ func (r *run) tune(ctx context.Context) (err error) {
 	}
 	r.addShapes(append(r.routines(loads), r.userKernels()...))
 	if len(r.named) == 0 {
-		r.note("there is nothing to tune: the share of problems is empty")
+		r.notify("there is nothing to tune: the share of problems is empty")
 		return nil
 	}
 	resumed, err := r.openJournal(r.journals)
@@ -189,7 +189,7 @@ func (r *run) addShapes(subjects []subject) {
 	for _, g := range r.groups {
 		// A routine that is built on others gains at other shapes through their selectors.
 		if allShapes && g.class.SourceHash == "" && !g.shapes[0].composite {
-			r.addSamples(g)
+			r.addTrainingShapes(g)
 		}
 		for _, s := range g.shapes {
 			r.byProblem[s.key.Problem] = s
@@ -250,10 +250,10 @@ func (s *shape) enterIncumbents() (entered []*trial) {
 	}
 	// An application passes over a default that declines the call.
 	if i := slices.IndexFunc(s.defaults, func(v kernels.Variant) bool { return s.trialOf(v).build != nil }); len(s.defaults) > 0 {
-		s.standard = enter(s.defaults[max(i, 0)])
+		s.defaultTrial = enter(s.defaults[max(i, 0)])
 	}
-	if s.previous.Family != "" {
-		s.current = enter(s.previous)
+	if s.previousVariant.Family != "" {
+		s.previousTrial = enter(s.previousVariant)
 	}
 	return entered
 }
@@ -263,7 +263,7 @@ func (r *run) calibrate(ctx context.Context) error {
 	if err != nil && ctx.Err() == nil { // the worker may have been killed
 		c, err = r.machine.Calibrate(ctx)
 	}
-	r.launchCost = short(c.LaunchCost)
+	r.launchCost = fiveDigits(c.LaunchCost)
 	if c.Remark != "" {
 		r.warn("%s", c.Remark)
 	}
@@ -295,9 +295,9 @@ func (r *run) finish(ctx context.Context) (err error) {
 	end.Warnings, end.Elapsed, end.Spent = slices.Concat(r.warnings, r.complaints()), r.elapsed(), r.spent
 	rest := end.Elapsed - r.resumedAt
 	for activity, seconds := range r.spent {
-		rest, r.spent[activity] = rest-seconds, short(seconds)
+		rest, r.spent[activity] = rest-seconds, fiveDigits(seconds)
 	}
-	r.spent[inPlanning] = short(max(rest, 0))
+	r.spent[inPlanning] = fiveDigits(max(rest, 0))
 	return errors.Join(failures, r.record(end))
 }
 

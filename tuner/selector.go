@@ -17,14 +17,14 @@ import (
 
 // selectorState is a group's way to a selector.
 type selectorState struct {
-	// before is the up-to-date selector that serves the group now, or nil. Its picks are then
-	// the samples' incumbents, in place of the defaults.
-	before *profiles.Selector
+	// previous is the up-to-date selector that serves the group now, or nil. Its picks are then
+	// the training shapes' incumbents, in place of the defaults.
+	previous *profiles.Selector
 	// retracted is set once a selector that served has had a wrong variant, so that it cannot stay.
 	retracted bool
 	// generation is that of the new selector.
 	generation int
-	// unrecorded holds the samples' timings since the journal's last record.
+	// unrecorded holds the timings at training shapes since the journal's last record.
 	unrecorded results.Sweep
 	// fitted waits for the verification of its examples: a trial of each of its variants.
 	fitted   *profiles.Selector
@@ -45,23 +45,30 @@ func (s *selectorState) unverified() int {
 
 // selectorVariants is the number of variants that a group can afford to time at all its shapes.
 func (r *run) selectorVariants(g *group) int {
-	const shareOfTime, most = 0.15, 24
-	affordable := int(shareOfTime * g.share * r.budget.Seconds() / (r.fillCost(g) + r.awkwardCost(g, 1)/4))
-	return max(min(affordable, most, len(g.shapes)/3), len(g.members))
+	const (
+		shareOfTime, most = 0.15, 24
+		// So many variants share a program, and so its compile for the awkward cases.
+		variantsPerProgram = 4
+		// A variant that serves fewer shapes than this would be fitted to noise.
+		shapesPerVariant = 3
+	)
+	affordable := int(shareOfTime * g.share * r.budget.Seconds() / (r.fillCost(g) + r.awkwardCost(g, 1)/variantsPerProgram))
+	return max(min(affordable, most, len(g.shapes)/shapesPerVariant), len(g.members))
 }
 
 // fillCost is the expected time of timing one variant wherever it has not been.
 func (r *run) fillCost(g *group) (seconds float64) {
+	const untimed = 0.5 // the search has timed it at the rest
 	for _, s := range g.shapes {
 		seconds += r.trialCost(s)
 	}
-	return seconds / 2
+	return untimed * seconds
 }
 
 // fitSelector picks variants of the portfolio, times each at all shapes, and fits a model.
 func (r *run) fitSelector(ctx context.Context, g *group) error {
 	state := g.selector
-	if !state.open() || state.fitted != nil && !slices.ContainsFunc(state.examples, func(t *trial) bool { return !t.timed() || t.shape.settled && t.shape.sample }) {
+	if !state.open() || state.fitted != nil && !slices.ContainsFunc(state.examples, func(t *trial) bool { return !t.timed() || t.shape.settled && t.shape.training }) {
 		return nil
 	}
 	variants := g.pickVariants(g.portfolioVariants(), r.selectorVariants(g))
@@ -70,8 +77,7 @@ func (r *run) fitSelector(ctx context.Context, g *group) error {
 			return err
 		}
 	}
-	// The last half of the grace is kept for the final rounds and the verification.
-	inTime := func() bool { return r.left()+r.grace/2 > 0 }
+	inTime := func() bool { return r.left()+r.partOfGrace(graceForTimings) > 0 }
 	if err := r.drain(ctx, g, inTime); err != nil {
 		return err
 	}
@@ -86,7 +92,7 @@ func (g *group) portfolioVariants() (variants []kernels.Variant) {
 	seen := map[string]bool{}
 	for _, b := range g.builds {
 		for i := range b.slots {
-			if t := b.slots[i].best; b.chosen && !b.barred() && t != nil && !seen[t.name] {
+			if t := b.slots[i].best; b.chosen && !b.excluded() && t != nil && !seen[t.name] {
 				seen[t.name], variants = true, append(variants, t.variant)
 			}
 		}
@@ -133,7 +139,8 @@ func (g *group) pickVariants(variants []kernels.Variant, most int) (picked []ker
 // fill asks for a variant at every shape where it needs only the portfolio's programs,
 // unless it would take long there and lose by far.
 func (r *run) fill(g *group, v kernels.Variant) error {
-	const farBehind = 2.5
+	// A timing takes long if it takes more than this part of a batch.
+	const farBehind, long = 2.5, 0.1
 	for _, s := range g.shapes {
 		if s.best == nil || s.settled || s.spaceOf(v) == nil {
 			continue
@@ -143,7 +150,7 @@ func (r *run) fill(g *group, v kernels.Variant) error {
 			continue
 		}
 		at := &t.build.slots[s.index]
-		if at.lagSum > math.Log(farBehind)*at.lagWeight && r.trialCost(s) > r.batchSeconds()/10 {
+		if at.logSlowdownSum > math.Log(farBehind)*at.weightSum && r.trialCost(s) > long*r.batchSeconds() {
 			continue
 		}
 		if err := r.require(t); err != nil {
@@ -179,17 +186,18 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 	}
 	gain, compared := g.heldOutGain(shapes, selector.HeldOut(r.device.Device, problems, columns))
 	// A selector also saves compiles, so one that ties with the defaults is worth having.
-	const leastGain = 0.98
+	// A mean over many shapes is steadier than one time, so half the margin replaces another.
+	const leastGain, leastOverPrevious = 0.98, 1 + margin/2
 	base := 1.0
-	if state.before != nil {
-		base = state.before.Gain
+	if state.previous != nil {
+		base = state.previous.Gain
 	}
-	canStay := state.before != nil && !state.retracted
+	canStay := state.previous != nil && !state.retracted
 	switch {
-	case compared == 0 || float64(compared) < leastCompared*float64(g.comparableSamples()) || !slices.ContainsFunc(shapes, func(s *shape) bool { return s.sample && s.raced() }):
+	case compared == 0 || float64(compared) < leastCompared*float64(g.comparableShapes()) || !slices.ContainsFunc(shapes, func(s *shape) bool { return s.training && s.challenged() }):
 		return r.settleSelector(g, results.NotSearched)
-	case canStay && gain < 1+margin/2:
-		state.fitted = state.before
+	case canStay && gain < leastOverPrevious:
+		state.fitted = state.previous
 		return r.settleSelector(g, results.AsBefore)
 	case base*gain < leastGain && r.hasSelector(g.class.Problem):
 		return r.settleSelector(g, fmt.Sprintf("the earlier selector stays, as a new one reached only %.2f× the defaults' speed", base*gain))
@@ -200,7 +208,7 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 	state.picks = picksOf(fitted, shapes, kept)
 	model, err := json.Marshal(fitted)
 	state.fitted = &profiles.Selector{
-		Problem: g.class.Problem, Variants: kept, Programs: len(programs), Gain: short(base * gain), Shapes: compared,
+		Problem: g.class.Problem, Variants: kept, Programs: len(programs), Gain: fiveDigits(base * gain), Shapes: compared,
 		Cache: profiles.CacheModeOf(r.ColdCache), Generation: state.generation, Model: model,
 	}
 	for _, t := range state.examples {
@@ -212,9 +220,10 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 }
 
 // columnsOf gives a variant's times, in a column for each set of programs. The example is the trial at
-// which to verify it: where it comes nearest to the lead, at a shape that is quick to check.
+// which to verify it: where it comes nearest to the best, at a shape that is quick to check.
 func columnsOf(shapes []*shape, v kernels.Variant) (columns []selector.Column, builds []*build, example *trial) {
-	const quickBytes = 4 << 20
+	// Operands of this size count as much against a shape as being twice as slow as the best.
+	const slowToCheck = 40 << 20
 	name, least := v.String(), math.Inf(1)
 	for i, s := range shapes {
 		t := s.timeOf(v, name, true)
@@ -226,29 +235,30 @@ func columnsOf(shapes []*shape, v kernels.Variant) (columns []selector.Column, b
 			n, builds, columns = len(builds), append(builds, t.build), append(columns, selector.Column{Seconds: make([]float64, len(shapes))})
 		}
 		columns[n].Seconds[i] = t.seconds
-		if cost := t.seconds / s.bar() * (1 + s.key.Bytes()/quickBytes/10); t.name == name && cost < least && !s.settled {
+		if cost := t.seconds / s.timeToBeat() * (1 + s.key.Bytes()/slowToCheck); t.name == name && cost < least && !s.settled {
 			example, least = t, cost
 		}
 	}
 	return columns, builds, example
 }
 
-// comparableSamples counts the samples, except those whose incumbent is wrong: anything is a gain there.
-func (g *group) comparableSamples() (count int) {
+// comparableShapes counts the training shapes, except those whose incumbent is wrong:
+// anything is a gain there.
+func (g *group) comparableShapes() (count int) {
 	for _, s := range g.shapes {
-		if s.sample && (s.standard == nil || s.standard.status != results.Wrong) {
+		if s.training && (s.defaultTrial == nil || s.defaultTrial.status != results.Wrong) {
 			count++
 		}
 	}
 	return count
 }
 
-// heldOutGain is the geometric mean of the gains over the samples' incumbents.
+// heldOutGain is the geometric mean of the gains over the training shapes' incumbents.
 func (g *group) heldOutGain(shapes []*shape, picked []float64) (gain float64, compared int) {
 	sum := 0.0
 	for i, s := range shapes {
-		if s.sample && s.standard.timed() && picked[i] > 0 {
-			sum, compared = sum+math.Log(s.standard.seconds/picked[i]), compared+1
+		if s.training && s.defaultTrial.timed() && picked[i] > 0 {
+			sum, compared = sum+math.Log(s.defaultTrial.seconds/picked[i]), compared+1
 		}
 	}
 	return math.Exp(sum / float64(max(compared, 1))), compared
@@ -265,18 +275,19 @@ func (r *run) settleSelector(g *group, remark string) error {
 	if s := g.selector.fitted; s != nil && (remark == "" || remark == results.AsBefore) {
 		o.Gain, o.Shapes, o.Programs, o.Variants = s.Gain, s.Shapes, s.Programs, len(s.Variants)
 		if remark == "" {
-			o.Portfolio, o.Picks, o.OverPrevious = s.Variants, g.selector.picks, g.selector.before != nil
+			o.Portfolio, o.Picks, o.OverPrevious = s.Variants, g.selector.picks, g.selector.previous != nil
 		}
 	}
 	return r.record(o)
 }
 
-// noteTiming counts a timing at a sample. The journal keeps those that a resumed run needs.
-func (s *selectorState) noteTiming(t *trial, improved bool) {
-	const nearTheLead = 1.5
+// countTiming counts a timing at a training shape. The journal keeps those that a resumed
+// run needs.
+func (s *selectorState) countTiming(t *trial, improved bool) {
+	const nearTheBest = 1.5
 	record := &s.unrecorded
 	record.Count++
-	if !t.timed() || !t.incumbent() && (!improved || t.seconds > nearTheLead*t.shape.bar()) {
+	if !t.timed() || !t.incumbent() && (!improved || t.seconds > nearTheBest*t.shape.timeToBeat()) {
 		return
 	}
 	n := slices.IndexFunc(record.Variants, func(v kernels.Variant) bool {
@@ -285,15 +296,15 @@ func (s *selectorState) noteTiming(t *trial, improved bool) {
 	if n < 0 {
 		n, record.Variants = len(record.Variants), append(record.Variants, t.variant)
 	}
-	record.Timings = append(record.Timings, results.SampleTiming{Shape: t.shape.key.Shape, Batch: t.shape.key.Batch, Variant: n, Seconds: short(t.seconds)})
+	record.Timings = append(record.Timings, results.SampleTiming{Shape: t.shape.key.Shape, Batch: t.shape.key.Batch, Variant: n, Seconds: fiveDigits(t.seconds)})
 }
 
-func (r *run) recordSamples(g *group) error {
+func (r *run) recordSweep(g *group) error {
 	if g.selector == nil || g.selector.unrecorded.Count == 0 {
 		return nil
 	}
 	record := g.selector.unrecorded
-	g.selector.unrecorded, record.Problem, record.Elapsed = results.Sweep{}, g.class.Problem, short(r.elapsed())
-	r.sampled += record.Count
+	g.selector.unrecorded, record.Problem, record.Elapsed = results.Sweep{}, g.class.Problem, fiveDigits(r.elapsed())
+	r.trainingTimings += record.Count
 	return r.record(record)
 }

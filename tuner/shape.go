@@ -6,7 +6,6 @@ import (
 
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
-	"github.com/blastune/blastune/search"
 )
 
 // A shape is a subject with the state of its tuning: a row of its group's table.
@@ -14,8 +13,8 @@ type shape struct {
 	subject
 	group *group
 	index int
-	// sample is set for a shape that is timed only to fit a selector. It gets no entry.
-	sample bool
+	// training is set for a shape that is timed only to fit a selector. It gets no entry.
+	training bool
 	// weight is the shape's share of what its group is to gain.
 	weight float64
 
@@ -25,11 +24,11 @@ type shape struct {
 	bySignature map[uint64]*trial
 	// ended counts the trials that have a status, and pending those that wait for one.
 	ended, pending int
-	// standard is the default's trial, and current that of what the profiles choose now.
-	// Either may be nil, and they may be the same.
-	standard, current *trial
-	// best is the fastest trial, and leader the fastest of the portfolio. Both may be nil.
-	best, leader *trial
+	// defaultTrial is the default's, and previousTrial that of what the profiles chose before
+	// the run. Either may be nil, and they may be the same.
+	defaultTrial, previousTrial *trial
+	// best is the fastest trial, and portfolioBest the fastest of the portfolio. Both may be nil.
+	best, portfolioBest *trial
 	// explorers is empty until the shape becomes an anchor.
 	explorers []*explorer
 	// recalled holds what earlier runs found, fastest first.
@@ -41,58 +40,6 @@ type shape struct {
 	verdict *verdict
 	// settled is set once the shape has an outcome, or has been given up.
 	settled bool
-}
-
-// A trial is a variant at a shape: a cell of the group's table.
-type trial struct {
-	shape   *shape
-	variant kernels.Variant
-	name    string
-	// build is nil if the variant cannot be planned.
-	build     *build
-	signature uint64
-
-	// times has an element for each queue that it has run on, and seconds is their mean.
-	times   []float64
-	seconds float64
-	// status is empty until the trial has ended. A later check can change it.
-	status  results.Status
-	message string
-	// retries counts the crashes, time-outs and errors in a row that have not counted.
-	retries int
-	// proposer is the explorer that asked for it, if any.
-	proposer *explorer
-	// checked is set once it has been verified at its own shape.
-	checked bool
-}
-
-// timed reports whether the trial has a time and has not failed since. The trial may be nil.
-func (t *trial) timed() bool { return t != nil && (t.status == results.OK || t.status == results.Slow) }
-
-// eligible reports whether the trial could win. The trial may be nil.
-func (t *trial) eligible() bool { return t.timed() && (t.incumbent() || !t.build.barred()) }
-
-// score is what a strategy is told.
-func (t *trial) score() float64 {
-	if !t.timed() {
-		return search.Failed
-	}
-	return t.seconds
-}
-
-func (t *trial) incumbent() bool { return t == t.shape.standard || t == t.shape.current }
-
-func bySeconds(a, b *trial) int { return cmp.Compare(a.seconds, b.seconds) }
-
-// faster returns the faster of two trials, of which either may be nil or have no time.
-func faster(a, b *trial) *trial {
-	switch {
-	case b.timed() && (!a.timed() || b.seconds < a.seconds):
-		return b
-	case a.timed():
-		return a
-	}
-	return nil
 }
 
 // trialOf finds a variant's trial, or drafts one that is not yet in the table. The draft
@@ -130,19 +77,19 @@ func (s *shape) enter(t *trial) bool {
 
 // novel reports whether timing a draft would tell something new.
 func (s *shape) novel(t *trial) bool {
-	return t.build != nil && s.bySignature[t.signature] == nil && s.group.faulty[t.name] == nil && !t.build.barred()
+	return t.build != nil && s.bySignature[t.signature] == nil && s.group.faulty[t.name] == nil && !t.build.excluded()
 }
 
-// raced reports whether the shape has a time, and more than one variant was tried. A user's
+// challenged reports whether the shape has a time, and more than one variant was tried. A user's
 // kernel that has only one counts too, since its entry tells applications that it is verified.
-func (s *shape) raced() bool {
+func (s *shape) challenged() bool {
 	return s.best != nil && (s.ended > 1 || s.key.SourceHash != "" && len(s.explorers) == 1 && s.explorers[0].exhausted)
 }
 
 // incumbent is the trial that stays unless it is beaten: the profiles' choice, or else the
 // default. It is nil if neither has a time.
 func (s *shape) incumbent() *trial {
-	for _, t := range []*trial{s.current, s.standard} {
+	for _, t := range []*trial{s.previousTrial, s.defaultTrial} {
 		if t.timed() {
 			return t
 		}
@@ -150,9 +97,9 @@ func (s *shape) incumbent() *trial {
 	return nil
 }
 
-// bar is the time to beat: that of the portfolio, or else the best. It is 0 if there is none.
-func (s *shape) bar() float64 {
-	if t := cmp.Or(s.leader, s.best); t != nil {
+// timeToBeat is the portfolio's best time, or else the best of all. It is 0 if there is none.
+func (s *shape) timeToBeat() float64 {
+	if t := cmp.Or(s.portfolioBest, s.best); t != nil {
 		return t.seconds
 	}
 	return 0

@@ -8,8 +8,8 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// fitStandardSet shrinks the standard problems and the samples for a GPU that is far slower
-// than its compute units suggest, such as a phone's or an emulated one. One small gemm
+// fitStandardSet shrinks the standard problems and the training shapes for a GPU that is far
+// slower than its compute units suggest, such as a phone's or an emulated one. One small gemm
 // tells how slow it is.
 func (r *run) fitStandardSet(ctx context.Context) error {
 	const (
@@ -27,13 +27,13 @@ func (r *run) fitStandardSet(ctx context.Context) error {
 	}
 	// It goes up in large steps, so that a resumed run most likely finds the same problems.
 	slower := timed[0].Seconds / roughSeconds(r.device.Device, probe) / usual
-	for 4*r.slowness <= slower {
-		r.slowness *= 4
+	for 4*r.deviceSlowdown <= slower {
+		r.deviceSlowdown *= 4
 	}
 	r.target.Problems = slices.Clone(r.target.Problems)
 	for i := range r.target.Problems {
 		p := &r.target.Problems[i]
-		for r.slowness*(roughSeconds(r.device.Device, *p)-roughLaunch) > longest && slices.Min(p.Shape.Sizes()) > smallest {
+		for r.deviceSlowdown*(roughSeconds(r.device.Device, *p)-roughLaunch) > longest && slices.Min(p.Shape.Sizes()) > smallest {
 			sizes := p.Shape.Sizes()
 			for n := range sizes {
 				sizes[n] /= 2

@@ -16,9 +16,9 @@ type subject struct {
 	spaces []space
 	// defaults lists what runs without a profile: the default, then its fallbacks.
 	defaults []kernels.Variant
-	// previous is what the profiles choose now, or zero.
-	previous kernels.Variant
-	// stored is set if previous is up to date in the profile that the run writes.
+	// previousVariant is what the profiles chose before the run, or zero.
+	previousVariant kernels.Variant
+	// stored is set if that is up to date in the profile that the run writes.
 	stored bool
 	// hints are worth an early try if they lie in a space.
 	hints []kernels.Variant
@@ -58,6 +58,6 @@ func (s *subject) spaceOf(v kernels.Variant) *space {
 // upToDate reports whether a variant from a journal has today's source.
 func (s *subject) upToDate(v kernels.Variant) bool {
 	same := func(w kernels.Variant) bool { return w.Family == v.Family && w.Version == v.Version }
-	return same(s.previous) || slices.ContainsFunc(s.defaults, same) ||
+	return same(s.previousVariant) || slices.ContainsFunc(s.defaults, same) ||
 		slices.ContainsFunc(s.spaces, func(s space) bool { return same(s.variant(nil)) })
 }

@@ -22,50 +22,50 @@ const (
 	whileIdle = 0.00001
 )
 
-// expectedGain is the gain that is expected of a time whose logarithm lies lag above the
-// bar's, give or take doubt. It is the expected improvement under Laplace's distribution,
-// whose long tails suit kernels.
-func expectedGain(lag, doubt float64) float64 {
+// expectedImprovement is that of a time whose logarithm is forecast to lie logSlowdown above
+// that of the time to beat, with the standard deviation sigma. It assumes Laplace's
+// distribution, whose long tails suit kernels.
+func expectedImprovement(logSlowdown, sigma float64) float64 {
 	const negligible = 10
-	scale := doubt / math.Sqrt2
-	if lag > negligible*scale {
+	scale := sigma / math.Sqrt2
+	if logSlowdown > negligible*scale {
 		return 0
 	}
-	return scale / 2 * math.Exp(-lag/scale)
+	return scale / 2 * math.Exp(-logSlowdown/scale)
 }
 
-// prospect is the expected gain of a slot's next move, at a shape whose bar has that logarithm.
-func (at *slot) prospect(logBar float64) float64 {
+// expectedGain is the expected improvement of a slot's next move.
+func (at *slot) expectedGain(logTimeToBeat float64) float64 {
 	const (
-		// A build is expected to lag by a quarter wherever no nearby timing says otherwise.
-		priorLag, priorWeight = 0.25, 0.002
-		// The doubt about that grows with the distance to its nearest timing.
-		leastDoubt, doubtPerDoubling, farthest = 0.08, 0.07, 4
-		// Other launch arguments are expected to be a little worse. The doubt halves after
+		// A build is expected to be a quarter slower wherever no nearby timing says otherwise.
+		priorLogSlowdown, priorWeight = 0.25, 0.002
+		// The uncertainty of that grows with the distance to its nearest timing.
+		leastSigma, sigmaPerDoubling, farthest = 0.08, 0.07, 4
+		// Other launch arguments are expected to be a little worse. The uncertainty halves after
 		// so many misses.
-		neighbourLag, neighbourDoubt, missesToHalve = 0.02, 0.16, 5.0
+		neighbourLogSlowdown, neighbourSigma, missesToHalve = 0.02, 0.16, 5.0
 	)
 	switch {
 	case at.best != nil && at.spent():
 		return 0
 	case at.best != nil:
-		doubt := neighbourDoubt
+		sigma := neighbourSigma
 		if at.base == at.best {
-			doubt /= 1 + float64(at.misses)/missesToHalve
+			sigma /= 1 + float64(at.misses)/missesToHalve
 		}
-		return expectedGain(max(at.logSeconds-logBar, 0)+neighbourLag, doubt)
+		return expectedImprovement(max(at.logSeconds-logTimeToBeat, 0)+neighbourLogSlowdown, sigma)
 	case at.visited || at.nearest == nil:
 		return 0
 	}
-	lag := (at.lagSum + priorLag*priorWeight) / (at.lagWeight + priorWeight)
-	return expectedGain(lag, leastDoubt+doubtPerDoubling*min(at.distance, farthest))
+	logSlowdown := (at.logSlowdownSum + priorLogSlowdown*priorWeight) / (at.weightSum + priorWeight)
+	return expectedImprovement(logSlowdown, leastSigma+sigmaPerDoubling*min(at.distance, farthest))
 }
 
 // headroom is the part of a shape's time that a kernel could save: no call is faster than
 // its launch.
 func (r *run) headroom(s *shape) float64 {
 	const least = 0.02
-	return max(1-r.launchCost/s.bar(), least)
+	return max(1-r.launchCost/s.timeToBeat(), least)
 }
 
 // bestMoves lists the group's best moves that expect at least some gain, best first.
@@ -74,8 +74,8 @@ func (r *run) bestMoves(g *group, least float64) []move {
 		kept = 512
 		// The portfolio's builds are the ones that will serve.
 		chosenBonus = 3
-		// A shape whose default has met no rival yet comes first.
-		unracedBonus = 1e3
+		// A shape whose default has met no challenger yet comes first.
+		unchallengedBonus = 1e3
 	)
 	var moves []move
 	floor := 0.0
@@ -85,17 +85,17 @@ func (r *run) bestMoves(g *group, least float64) []move {
 			moves, floor = moves[:kept], moves[kept-1].priority
 		}
 	}
-	// A row's stake is the part of a gain that counts, and its scale turns that into a priority.
-	type row struct{ logBar, stake, scale float64 }
+	// A row's headroom is the part of a gain that counts, and its scale turns that into a priority.
+	type row struct{ logTimeToBeat, headroom, scale float64 }
 	rows := make([]row, len(g.shapes))
 	for i, s := range g.shapes {
 		if s.settled || s.best == nil {
 			continue
 		}
 		// The square root keeps the largest shapes, whose timings cost most, from being starved.
-		rows[i] = row{logBar: math.Log(s.bar()), stake: r.headroom(s), scale: s.weight / math.Sqrt(r.trialCost(s))}
-		if !s.raced() && s.pending == 0 && !s.sample {
-			rows[i].stake = unracedBonus
+		rows[i] = row{logTimeToBeat: math.Log(s.timeToBeat()), headroom: r.headroom(s), scale: s.weight / math.Sqrt(r.trialCost(s))}
+		if !s.challenged() && s.pending == 0 && !s.training {
+			rows[i].headroom = unchallengedBonus
 		}
 	}
 	for _, b := range g.builds {
@@ -103,8 +103,8 @@ func (r *run) bestMoves(g *group, least float64) []move {
 		if b.chosen {
 			bonus = chosenBonus
 		}
-		for i := 0; i < len(rows) && !b.barred(); i++ {
-			gain := bonus * rows[i].stake * b.slots[i].prospect(rows[i].logBar)
+		for i := 0; i < len(rows) && !b.excluded(); i++ {
+			gain := bonus * rows[i].headroom * b.slots[i].expectedGain(rows[i].logTimeToBeat)
 			if gain < least || gain*rows[i].scale <= floor {
 				continue
 			}
@@ -143,7 +143,7 @@ func (r *run) draft(m move) *trial {
 	case t.build == m.build:
 		return t
 	case t.build.state == uncompiled:
-		g.ports = append(g.ports, port{from: m.build, to: t})
+		g.specializations = append(g.specializations, specialization{from: m.build, to: t})
 	}
 	return nil
 }
@@ -151,19 +151,21 @@ func (r *run) draft(m move) *trial {
 // nextBatch picks the trials to time next, all of the group that is most behind with its
 // share of the device. It is empty if no group has a move that expects at least some gain.
 func (r *run) nextBatch(least float64) []*trial {
-	for _, g := range r.byArrears(func(g *group) (float64, bool) { return g.swept, g.needsRival() }) {
+	for _, g := range r.byFairShare(func(g *group) (float64, bool) { return g.swept, g.needsChallenger() }) {
 		if g.stale() {
 			r.reweigh()
 			g.choosePortfolio()
 		}
 		// In a long list of slow shapes, the defaults must not take all the time.
 		const baselineAllowance = 1.0
-		if len(g.due) == 0 || g.baseline > g.swept/2+baselineAllowance || g.needsRival() && g.due[0].shape.sample {
-			if batch := r.movesBatch(g, least); len(batch) > 0 {
+		if len(g.due) == 0 || g.baseline > g.swept/2+baselineAllowance || g.needsChallenger() && g.due[0].shape.training {
+			batch := r.movesBatch(g, least)
+			if len(batch) > 0 {
 				return batch
 			}
 		}
-		if batch := r.dueBatch(g); len(batch) > 0 {
+		batch := r.dueBatch(g)
+		if len(batch) > 0 {
 			return batch
 		}
 	}
@@ -171,10 +173,10 @@ func (r *run) nextBatch(least float64) []*trial {
 }
 
 func (r *run) dueBatch(g *group) (batch []*trial) {
-	for room := r.batchSeconds(); room > 0 && len(g.due) > 0; {
+	for secondsLeft := r.batchSeconds(); secondsLeft > 0 && len(g.due) > 0; {
 		t := shift(&g.due)
 		if !t.shape.settled && t.status == "" {
-			batch, room = append(batch, t), room-r.trialCost(t.shape)
+			batch, secondsLeft = append(batch, t), secondsLeft-r.trialCost(t.shape)
 		}
 	}
 	return batch
@@ -182,10 +184,11 @@ func (r *run) dueBatch(g *group) (batch []*trial) {
 
 func (r *run) movesBatch(g *group, least float64) (batch []*trial) {
 	for moves := r.bestMoves(g, least); len(moves) > 0; moves = r.bestMoves(g, least) {
-		room := r.batchSeconds()
-		for i := 0; i < len(moves) && room > 0; i++ {
-			if t := r.draft(moves[i]); t != nil && t.shape.enter(t) {
-				batch, room = append(batch, t), room-r.trialCost(t.shape)
+		secondsLeft := r.batchSeconds()
+		for i := 0; i < len(moves) && secondsLeft > 0; i++ {
+			t := r.draft(moves[i])
+			if t != nil && t.shape.enter(t) {
+				batch, secondsLeft = append(batch, t), secondsLeft-r.trialCost(t.shape)
 			}
 		}
 		if len(batch) > 0 {
@@ -195,19 +198,19 @@ func (r *run) movesBatch(g *group, least float64) (batch []*trial) {
 	return batch
 }
 
-// needsRival reports whether a named shape has only its default's time, and nothing under way.
-func (g *group) needsRival() bool {
+// needsChallenger reports whether a named shape has only its default's time, and nothing under way.
+func (g *group) needsChallenger() bool {
 	return slices.ContainsFunc(g.shapes, func(s *shape) bool {
-		return !s.sample && !s.settled && s.best != nil && s.pending == 0 && !s.raced()
+		return !s.training && !s.settled && s.best != nil && s.pending == 0 && !s.challenged()
 	})
 }
 
-// byArrears lists the groups by how much of something they have had for their shares: the
+// byFairShare lists the groups by how much of something they have had for their shares: the
 // urgent ones, and then the others, least first. While a budget stretches only the first
 // group matters, so the order is fixed.
-func (r *run) byArrears(had func(*group) (seconds float64, urgent bool)) []*group {
+func (r *run) byFairShare(had func(*group) (seconds float64, urgent bool)) []*group {
 	groups, keys := slices.Clone(r.groups), make(map[*group]float64, len(r.groups))
-	if r.left() <= 0 && !r.anyRaced() {
+	if r.left() <= 0 && !r.anyChallenged() {
 		return groups
 	}
 	for _, g := range groups {

@@ -15,7 +15,7 @@ import (
 
 func TestFaultyVariantsAreRecordedAndNeverWin(t *testing.T) {
 	r := newRig(t)
-	r.tune(Options{}, rivalsLength) // so that compiling needs none of the short timeout
+	r.tune(Options{}, challengerLength) // so that compiling needs none of the short timeout
 	run := r.tune(Options{Strategy: "exhaustive", Timeout: 3 * time.Second}, faultsLength)
 	last := map[int]results.Trial{}
 	for _, trial := range run.Trials {
@@ -35,10 +35,10 @@ func TestFaultyVariantsAreRecordedAndNeverWin(t *testing.T) {
 		t.Error("the variant that is wrong only at length 33 did not get as far as the awkward cases")
 	}
 	r.wantEntry(faultsLength, fmt.Sprint("faulty Fault=", quick))
-	r.wantEntry(rivalsLength, "upstart Second=1")
+	r.wantEntry(challengerLength, "upstart Second=1")
 }
 
-func TestTheDefaultStaysIfTheLeaderWasOnlyLucky(t *testing.T) {
+func TestTheDefaultStaysIfTheChallengerWasOnlyLucky(t *testing.T) {
 	r := newRig(t)
 	run := r.tune(Options{Progress: func(p Progress) {
 		if p.Trials == 2 {
@@ -200,9 +200,9 @@ func TestTuningWhileCompiling(t *testing.T) {
 		return
 	}
 	r := rigOn(t, 0)
-	run := r.tune(Options{}, rivalsLength)
+	run := r.tune(Options{}, challengerLength)
 	wantNoRepeats(t, run)
-	if run.Device.CPU || len(run.Trials) != 4 || r.entry(rivalsLength).Seconds == 0 {
+	if run.Device.CPU || len(run.Trials) != 4 || r.entry(challengerLength).Seconds == 0 {
 		t.Errorf("%d trials on %+v, with the outcomes %+v", len(run.Trials), run.Device, run.Outcomes)
 	}
 }

@@ -30,7 +30,7 @@ func awkwardKeyOf(t *trial) awkwardKey {
 }
 
 // needsChecks is false for what is in the profile already.
-func (s *shape) needsChecks(t *trial) bool { return !s.stored || t != s.current }
+func (s *shape) needsChecks(t *trial) bool { return !s.stored || t != s.previousTrial }
 
 // verified reports whether a trial may be stored. One whose variant is faulty at another
 // shape has lost its time: see [run.enterFailure].
@@ -67,7 +67,7 @@ func (r *run) verifyAll(ctx context.Context) (progress bool, err error) {
 		}
 	}
 	open := slices.DeleteFunc(slices.Clone(r.named), func(s *shape) bool { return s.settled || s.verdict == nil || !s.verdict.winner.timed() })
-	slices.SortStableFunc(open, func(a, b *shape) int { return cmp.Compare(b.atStake(), a.atStake()) })
+	slices.SortStableFunc(open, func(a, b *shape) int { return cmp.Compare(b.weightedGain(), a.weightedGain()) })
 	for _, s := range open {
 		v.request(s.verdict.winner.trial)
 	}
@@ -87,7 +87,7 @@ func (r *run) verifyAll(ctx context.Context) (progress bool, err error) {
 
 // calibrateChecks measures, once, how much longer checks at a winner's own shape take than
 // was guessed. The guess knows nothing of the host's speed, and in a long list of large
-// shapes the checks take much of the budget. It gives each worker one leader to check.
+// shapes the checks take much of the budget. It gives each worker one likely winner to check.
 func (r *run) calibrateChecks(ctx context.Context) error {
 	const (
 		// It acts while checks that are so many times slower than guessed would still fit.
@@ -97,10 +97,12 @@ func (r *run) calibrateChecks(ctx context.Context) error {
 		fewest                      = 4
 	)
 	// Giving every named shape a challenger comes first.
-	if r.checksCalibrated || slices.ContainsFunc(r.named, (*shape).awaitsRival) {
+	if r.checksCalibrated || slices.ContainsFunc(r.named, (*shape).awaitsChallenger) {
 		return nil
 	}
-	shapes := slices.DeleteFunc(slices.Clone(r.named), func(s *shape) bool { return s.settled || !s.raced() || s.leader == nil || !s.needsChecks(s.leader) })
+	shapes := slices.DeleteFunc(slices.Clone(r.named), func(s *shape) bool {
+		return s.settled || !s.challenged() || s.portfolioBest == nil || !s.needsChecks(s.portfolioBest)
+	})
 	total := r.ownShapeCosts(shapes)
 	if total < leastOfBudget*r.budget.Seconds() || worstSlowdown*total < r.searchLeft.Seconds() {
 		return nil
@@ -122,8 +124,8 @@ func (r *run) calibrateChecks(ctx context.Context) error {
 	defer r.machine.Discard()
 	v, began, guess := r.newVerification(), r.machine.Now(), r.ownShapeCosts(shapes)
 	for _, s := range shapes {
-		if s.leader != nil {
-			v.submit(worker.CheckOwnShape, s.leader)
+		if s.portfolioBest != nil {
+			v.submit(worker.CheckOwnShape, s.portfolioBest)
 		}
 	}
 	var err error

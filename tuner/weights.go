@@ -64,7 +64,7 @@ func (r *run) weighWorkload() {
 }
 
 func (s *shape) plainWeight() float64 {
-	if s.sample {
+	if s.training {
 		return 1
 	}
 	return 3
@@ -78,7 +78,7 @@ func (g *group) plainShare() float64 {
 		share = 16
 	}
 	named := len(g.shapes)
-	if i := slices.IndexFunc(g.shapes, func(s *shape) bool { return s.sample }); i >= 0 {
+	if i := slices.IndexFunc(g.shapes, func(s *shape) bool { return s.training }); i >= 0 {
 		named = i
 	}
 	return share * math.Sqrt(float64(named))

@@ -55,7 +55,7 @@ func (r *run) loads() []load {
 	const mostShapes = 2000
 	loads = loads[:min(len(loads), mostShapes)]
 	if len(loads) < all {
-		r.note("tuning %d of the workload's %d problems: %d are near one of those and share its result, and %d take next to no time",
+		r.notify("tuning %d of the workload's %d problems: %d are near one of those and share its result, and %d take next to no time",
 			len(loads), all, joined, all-joined-len(loads))
 	}
 	return loads
@@ -128,7 +128,7 @@ func (r *run) chooseCache(loads []load) {
 	if r.ColdCache {
 		state = "cold"
 	}
-	r.note("the workload's operands take at least %.3g MiB, so it is timed with %s caches", bytes/(1<<20), state)
+	r.notify("the workload's operands take at least %.3g MiB, so it is timed with %s caches", bytes/(1<<20), state)
 }
 
 // usableCache is the number of bytes that an application can count on to stay cached. It is

@@ -60,7 +60,7 @@ func (r *run) userKernel(k *custom.Subject) subject {
 		},
 	}
 	if m, found := k.Lookup(r.known); found {
-		s.previous = all.variant(m.Entry.Variant.Config)
+		s.previousVariant = all.variant(m.Entry.Variant.Config)
 		s.stored = m.Entry.Key == s.key && m.Path == r.profile && m.Stale == "" && m.Entry.Variant.Version == all.version
 	} else if m, found := r.known.LookupKernel(r.device.Identity, s.key, k.Space); found {
 		// A nearby winner that may not serve this shape is still a good place to start.

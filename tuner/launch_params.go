@@ -158,7 +158,7 @@ func (s *shape) asWanted(v, base kernels.Variant) bool {
 	return !slices.ContainsFunc(s.spaceOf(v).Constraints, func(k params.Constraint) bool { return !k.Holds(v.Config) && k.Holds(base.Config) })
 }
 
-// spread suggests a variant that has just taken the lead to the shapes around it.
+// spread suggests a variant that has just become the portfolio's best to the shapes around it.
 func (g *group) spread(t *trial) {
 	const reach, mostSuggested = 5, 4
 	for _, s := range g.neighbours(t.shape, reach) {

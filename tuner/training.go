@@ -15,10 +15,10 @@ import (
 	"github.com/blastune/blastune/profiles"
 )
 
-// addSamples gives a group of routines shapes to fit a selector to, if its share of the
+// addTrainingShapes gives a group of routines shapes to fit a selector to, if its share of the
 // budget pays for enough of them.
-func (r *run) addSamples(g *group) {
-	// These are by the rank of the shapes: the most samples, and how many each second pays for on a GPU.
+func (r *run) addTrainingShapes(g *group) {
+	// These are by the rank of the shapes: the most to draw, and how many each second pays for on a GPU.
 	most, rate := [...]int{1: 16, 2: 48, 3: 224}, [...]float64{1: 75, 2: 75, 3: 25}
 	const fewest = 8
 	like := g.shapes[0].key.Problem
@@ -31,15 +31,15 @@ func (r *run) addSamples(g *group) {
 		return
 	}
 	state := &selectorState{}
-	if before, stale := r.selectorFor(g.class.Problem); before != nil {
-		state.generation = before.Generation + 1
+	if previous, stale := r.selectorFor(g.class.Problem); previous != nil {
+		state.generation = previous.Generation + 1
 		if !stale {
-			state.before = before
+			state.previous = previous
 		}
 	}
 	// Each generation draws other shapes, or the one before would be judged on those it was fitted to.
 	random := rand.New(rand.NewPCG(r.Seed, uint64(state.generation)))
-	problems := drawShapes(r.device.Device, like, count, roughLaunch+r.byClass(0.012, 0.002)*min(1, 8/r.slowness), random)
+	problems := drawShapes(r.device.Device, like, count, roughLaunch+r.byClass(0.012, 0.002)*min(1, 8/r.deviceSlowdown), random)
 	problems = slices.DeleteFunc(problems, func(p kernels.Problem) bool { return g.find(p) != nil || r.machine.Fits(p) != nil })
 	if len(problems) < fewest {
 		return
@@ -47,21 +47,21 @@ func (r *run) addSamples(g *group) {
 	g.selector = state
 	for _, p := range problems {
 		s := r.routine(p)
-		s.previous, s.stored = kernels.Variant{}, false
+		s.previousVariant, s.stored = kernels.Variant{}, false
 		preferred := r.known.Preferred(r.device.Device, p)
 		if i := slices.IndexFunc(preferred, func(m profiles.Match) bool { return m.Selected }); i >= 0 {
 			picked := preferred[i].Entry.Variant
-			if state.before != nil {
+			if state.previous != nil {
 				s.defaults = slices.Insert(s.defaults, 0, picked)
 			} else {
 				s.hints = append(s.hints, picked)
 			}
-		} else if state.before != nil {
+		} else if state.previous != nil {
 			continue // entries serve there, so the selectors cannot be compared
 		}
 		g.add(s, true)
 	}
-	if !g.shapes[len(g.shapes)-1].sample {
+	if !g.shapes[len(g.shapes)-1].training {
 		g.selector = nil
 	}
 }
@@ -129,7 +129,7 @@ func drawShapes(d kernels.Device, like kernels.Problem, count int, longest float
 	return problems
 }
 
-// drawShape draws the n-th sample. Its sizes are log-uniform. Two in five have only round
+// drawShape draws the n-th shape. Its sizes are log-uniform. Two in five have only round
 // sizes, as most applications do, and one gemm in ten is a batch. If like is a batch, half of
 // them are: a selector serves plain calls too.
 func drawShape(like kernels.Problem, n int, random *rand.Rand) kernels.Problem {
