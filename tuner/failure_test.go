@@ -121,6 +121,18 @@ func TestAStoredVariantThatIsWrongIsRetractedAtOnceAndEverywhere(t *testing.T) {
 	}
 }
 
+func TestAWrongVariantInAProfileThatTheRunDoesNotWriteIsReported(t *testing.T) {
+	other, target := simulate(t), Target{Problems: likeShapes()[:1]}
+	wrong := other.tune(Options{Budget: 10 * time.Second}, target).Outcomes[0].Tuned.Variant.String()
+	s, path := simulate(t), other.profiles().Profiles[0].Path
+	t.Setenv("BLASTUNE_PROFILE", path)
+	s.wrong = func(_ worker.Step, job worker.Job) bool { return job.Variant.String() == wrong }
+	run := s.tune(Options{Budget: 10 * time.Second}, target)
+	if !strings.Contains(fmt.Sprint(run.End.Warnings), "is still in the entry of "+path) || !slices.Contains(other.storedVariants(), wrong) {
+		t.Errorf("warnings: %q", run.End.Warnings)
+	}
+}
+
 func TestAFailureThatPassesDoesNotEvictAStoredWinner(t *testing.T) {
 	for _, status := range []worker.Status{worker.LaunchFailed, worker.Crashed} {
 		for _, inFinal := range []bool{false, true} {

@@ -36,7 +36,9 @@ func (r *run) retract(g *group) error {
 	}
 	hadSelector := false
 	err := profiles.Edit(r.profile, r.device.Identity, func(p *profiles.Profile) {
-		hadSelector = g.removeWrong(p, r.warn)
+		hadSelector = g.removeWrong(p, func(p kernels.Problem, kind string, v kernels.Variant) {
+			r.warn("%s: the stored %s was removed, since %s gave a wrong result", p, kind, v)
+		})
 	})
 	if err != nil {
 		return fmt.Errorf("a variant that gave a wrong result may still be in the profile: %w", err)
@@ -61,14 +63,28 @@ func (r *run) retract(g *group) error {
 	return err
 }
 
+// warnOfOtherProfiles tells of wrong variants in the profiles that a run does not write.
+func (r *run) warnOfOtherProfiles() {
+	for _, f := range r.known.Profiles {
+		for _, g := range r.groups {
+			if f.Path == r.profile || len(g.wrong) == 0 {
+				continue
+			}
+			copied := &profiles.Profile{Entries: slices.Clone(f.Entries), Selectors: slices.Clone(f.Selectors)}
+			g.removeWrong(copied, func(p kernels.Problem, kind string, v kernels.Variant) {
+				r.warn("%s: %s gave a wrong result, and is still in the %s of %s, which a run does not edit", p, v, kind, f.Path)
+			})
+		}
+	}
+}
+
 // removeWrong deletes the group's entries that hold a wrong variant, and its selector if that
 // does: the rest of its variants were chosen to complement the wrong one.
-func (g *group) removeWrong(p *profiles.Profile, warn func(string, ...any)) (selector bool) {
-	const text = "%s: the stored %s was removed, since %s gave a wrong result"
+func (g *group) removeWrong(p *profiles.Profile, removed func(p kernels.Problem, kind string, v kernels.Variant)) (selector bool) {
 	p.Entries = slices.DeleteFunc(p.Entries, func(e profiles.Entry) bool {
 		wrong := e.SourceHash == g.class.SourceHash && nearness.Class(e.Problem) == g.class.Problem && g.isWrong(e.Variant)
 		if wrong {
-			warn(text, e.Problem, "entry", e.Variant)
+			removed(e.Problem, "entry", e.Variant)
 		}
 		return wrong
 	})
@@ -78,7 +94,7 @@ func (g *group) removeWrong(p *profiles.Profile, warn func(string, ...any)) (sel
 			return false
 		}
 		selector = true
-		warn(text, s.Problem, "selector", s.Variants[i])
+		removed(s.Problem, "selector", s.Variants[i])
 		return true
 	})
 	return selector

@@ -291,6 +291,7 @@ func (r *run) finish(ctx context.Context) (err error) {
 	if r.anyStored {
 		end.Profile = r.profile
 	}
+	r.warnOfOtherProfiles()
 	failures := r.failures()
 	end.Warnings, end.Elapsed, end.Spent = slices.Concat(r.warnings, r.complaints()), r.elapsed(), r.spent
 	rest := end.Elapsed - r.resumedAt
