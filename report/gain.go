@@ -181,7 +181,7 @@ func workloadRuns(d *study.Device) []*results.Run {
 }
 
 func (b *builder) workloadGrid() *grid {
-	g := &grid{Caption: "The whole workload: time in kernels over all its calls", Heads: []string{"Run", "Gain", "Device", "Default", "Tuned", "Caches"}}
+	g := &grid{Caption: "The whole workload: the time of all its calls", Heads: []string{"Run", "Gain", "Device", "Default", "Tuned", "Caches"}}
 	for _, d := range b.devices {
 		for _, r := range slices.Backward(workloadRuns(d)) {
 			standard, tuned, gain := r.Workload()

@@ -45,10 +45,10 @@ func (b *builder) limit() *section {
 	case len(shares) == 0:
 		s.Answer = `No limit applies here. Half-precision and split products on tensor cores have none; for other problems, "tune run" and "tune bench" measure the limits.`
 	case len(shares) == 1:
-		s.Answer = fmt.Sprintf("The best variant reaches %.0f%% of what the device's memory and arithmetic allow.", 100*median)
+		s.Answer = fmt.Sprintf("The best variant reaches %s of what the device's memory and arithmetic allow.", percent(median).Text)
 	default:
-		s.Answer = fmt.Sprintf("The best variants reach %.0f%% to %.0f%% of what the device's memory and arithmetic allow; the median is %.0f%%.",
-			100*slices.Min(shares), 100*slices.Max(shares), 100*median)
+		s.Answer = fmt.Sprintf("The best variants reach %s to %s of what the device's memory and arithmetic allow; the median is %s.",
+			percent(slices.Min(shares)).Text, percent(slices.Max(shares)).Text, percent(median).Text)
 	}
 	if len(shares) > 0 {
 		s.add(block{Note: "The limits are what small test kernels reached, or a faster winner. They are too low if the device was busy then. " +

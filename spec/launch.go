@@ -15,6 +15,8 @@ type grid struct{ global, local []formula }
 
 func (s *scope) compileGrid(prefix string, global, local []Expr) (g grid, err error) {
 	switch {
+	case len(global) == 0 && len(local) > 0:
+		return g, s.errorAt(prefix+"global", errors.New(`it is missing: "local" needs "global" beside it`))
 	case len(global) < 1 || len(global) > 3:
 		return g, s.errorAt(prefix+"global", fmt.Errorf("it has %d dimensions: give 1 to 3", len(global)))
 	case len(local) > 0 && len(local) != len(global):

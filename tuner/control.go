@@ -72,7 +72,7 @@ func (s *steadiness) judge(controls []results.Control) {
 func (s *steadiness) complaints() (warnings []string) {
 	if s.noisy {
 		warnings = append(warnings, fmt.Sprintf("the device is noisy: a variant's time changed by %.0f%% between timings, "+
-			"so the final rounds took more samples; close other programs and run again for smaller gains to show", 100*s.noise))
+			"so the final rounds took more samples; close other programs and run again to detect smaller gains", 100*s.noise))
 	}
 	if s.drift > 0 && math.Abs(s.drift-1) > driftLimit+s.noise {
 		warnings = append(warnings, fmt.Sprintf("the device's speed drifted: variants ended up taking %.2f times their first time "+

@@ -1,8 +1,6 @@
 package tuner
 
 import (
-	"runtime"
-
 	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/kernels"
 )
@@ -97,7 +95,7 @@ func (r *run) hostCost(p kernels.Problem) float64 {
 			seconds += elements * perElement
 		}
 	}
-	return fixed/float64(r.machine.Compilers()) + seconds/float64(runtime.GOMAXPROCS(0))
+	return fixed/float64(r.machine.Compilers()) + seconds/float64(r.machine.Cores())
 }
 
 // awkwardCost is the expected wall time of putting some of a group's variants through the

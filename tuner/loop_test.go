@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -362,7 +361,6 @@ func TestAnEntryThatWasStoredWhileWaitingForTheDeviceIsSuperseded(t *testing.T) 
 }
 
 func TestARunEndsNearItsBudgetHoweverSlowVerificationIs(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(16)) // the guess at a check's time follows the cores
 	for _, perElement := range []float64{1e-7, 3e-7, 5e-7} {
 		s, problems := simulate(t), randomGemms(6, 190, 4)
 		s.compilers = 12

@@ -2,6 +2,7 @@ package tuner
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,8 @@ import (
 // [worker.Session]. Tests supply a simulated one.
 type machine interface {
 	Now() time.Time
+	// Cores is the number of the host's cores, which share the work of a check.
+	Cores() int
 	// Overlap calls measure and plan, at the same time if planning cannot disturb the
 	// timing. Plan may ask whether measure has returned.
 	Overlap(measure func(), plan func(measured func() bool))
@@ -44,6 +47,7 @@ func openRealMachine(ctx context.Context, o worker.Options) (machine, error) {
 }
 
 func (realMachine) Now() time.Time { return time.Now() }
+func (realMachine) Cores() int     { return runtime.GOMAXPROCS(0) }
 
 func (m realMachine) Overlap(measure func(), plan func(measured func() bool)) {
 	if m.Device().CPU {

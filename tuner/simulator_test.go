@@ -110,6 +110,7 @@ func (s *simulator) open(_ context.Context, o worker.Options) (machine, error) {
 
 func (s *simulator) Now() time.Time         { return time.Time{}.Add(s.now) }
 func (s *simulator) Device() kernels.Device { return s.device }
+func (s *simulator) Cores() int             { return 16 }
 func (s *simulator) Compilers() int         { return s.compilers }
 func (s *simulator) Memory() int            { return 1 << 40 }
 func (s *simulator) Close() error           { return nil }

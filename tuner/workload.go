@@ -128,7 +128,7 @@ func (r *run) chooseCache(loads []load) {
 	if r.ColdCache {
 		state = "cold"
 	}
-	r.notify("the workload's operands take at least %.3g MiB, so it is timed with %s caches", bytes/(1<<20), state)
+	r.notify("the workload's operands take at least %.1f MiB, so it is timed with %s caches", bytes/(1<<20), state)
 }
 
 // usableCache is the number of bytes that an application can count on to stay cached. It is

@@ -55,7 +55,7 @@ func (e *Explanation) why() string {
 		return fmt.Sprintf("no entry is for this shape, and the selector expects this variant to be its fastest, at %s; the nearest shape that it timed is at a distance of %.2f",
 			table.Seconds(e.Match.Entry.Seconds), e.Match.Distance)
 	case e.Match.Entry.Problem == e.Problem:
-		return "it is the first usable entry for exactly this call"
+		return "the profile has an entry for exactly this call"
 	}
 	return fmt.Sprintf("it is the nearest usable entry, at a distance of %.2f (at most %g)", e.Match.Distance, profiles.Radius)
 }

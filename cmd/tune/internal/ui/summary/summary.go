@@ -147,7 +147,7 @@ func (d Device) memory() string {
 	if d.Memory == 0 {
 		return ""
 	}
-	return fmt.Sprintf(", within %.3g GiB of memory", float64(d.Memory)/(1<<30))
+	return fmt.Sprintf(", with a memory limit of %.1f GiB", float64(d.Memory)/(1<<30))
 }
 
 func gain(g results.Gain) string {
