@@ -86,8 +86,12 @@ func (c *class) pick(f Found, device kernels.Device, p kernels.Problem) []Match 
 	if distance > reach {
 		return skip(distance, fmt.Sprintf("the selector's samples are all farther than %g from the call's shape", reach))
 	}
+	suited := model.suited(ranked, p)
+	if len(suited) == 0 && model.Partial() {
+		return skip(distance, "the selector has no variant that beat the default near this shape")
+	}
 	var picked []Match
-	for _, prediction := range model.suited(ranked, p) {
+	for _, prediction := range suited {
 		m := model.choices[prediction.Choice].match
 		m.Entry.Problem, m.Entry.Seconds, m.Distance = p, prediction.Seconds, distance
 		m.Entry.Variant.Config = maps.Clone(m.Entry.Variant.Config)
@@ -98,7 +102,7 @@ func (c *class) pick(f Found, device kernels.Device, p kernels.Problem) []Match 
 
 // suited keeps the first predictions whose variants generate, at this shape too, the programs
 // that they were timed with. Any other would add to the application's compiles, so it
-// serves only if there are none.
+// serves only if there are none, and never in a partial model.
 func (b *boundModel) suited(ranked []selector.Prediction, p kernels.Problem) (suited []selector.Prediction) {
 	const wanted = 2
 	var others []selector.Prediction
@@ -122,7 +126,7 @@ func (b *boundModel) suited(ranked []selector.Prediction, p kernels.Problem) (su
 			}
 		}
 	}
-	if len(suited) == 0 {
+	if len(suited) == 0 && !b.Partial() {
 		return others[:min(len(others), wanted)]
 	}
 	return suited

@@ -161,3 +161,22 @@ func BenchmarkANewShapeWithASelector(b *testing.B) {
 		s.Variants(d, draw())
 	}
 }
+
+func TestAPartialSelectorLeavesOtherShapesToTheDefault(t *testing.T) {
+	s := axpySelector(1.1)
+	var problems []kernels.Problem
+	var column selector.Column
+	// The variant takes 1 s at every length, and so beats the default only at the long ones.
+	for n := 1 << 10; n <= 1<<20; n *= 2 {
+		problems = append(problems, axpyKey(n).Problem)
+		column.Seconds, column.Defaults = append(column.Seconds, 1), append(column.Defaults, float64(n)/(1<<15))
+	}
+	s.Model = must(json.Marshal(selector.Fit(gpu, problems, []selector.Column{column})))
+	set := &profiles.Set{Profiles: []profiles.Found{{Profile: withSelector(s)}}}
+	if short := set.Lookup(gpu, axpyKey(3000).Problem); len(short) != 1 || !strings.Contains(short[0].Skipped, "beat the default") {
+		t.Errorf("a short vector gets %+v", short)
+	}
+	if long := set.Usable(gpu, axpyKey(700_000).Problem); len(long) != 1 || !long[0].Selected {
+		t.Errorf("a long vector gets %+v", long)
+	}
+}

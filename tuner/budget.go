@@ -56,7 +56,9 @@ func (r *run) maySearch() bool {
 		// Searching every named shape comes before the selectors, and may take some of the grace.
 		r.searchLeft = r.left() - duration(forEntries) + r.partOfGrace(graceForChallengers)
 	default:
-		r.searchLeft = r.left() - duration(forEntries+forSelectors)
+		// Selectors that would need more than this part of the budget make do with fewer timings.
+		const mostForSelectors = 0.35
+		r.searchLeft = r.left() - duration(forEntries+min(forSelectors, mostForSelectors*r.budget.Seconds()))
 	}
 	return r.searchLeft > 0
 }
@@ -136,8 +138,7 @@ func (r *run) reserve() (seconds, forSelectors float64) {
 			}
 		}
 		if g.selector.open() && len(g.members) > 0 {
-			variants := r.selectorVariants(g)
-			forSelectors += float64(variants)*r.fillCost(g) + r.awkwardCost(g, variants)
+			forSelectors += r.selectorCost(g) + r.awkwardCost(g, r.selectorVariants(g))
 		}
 		seconds += r.awkwardCost(g, max(winners, min(len(g.members), 1)))
 	}
@@ -146,4 +147,19 @@ func (r *run) reserve() (seconds, forSelectors float64) {
 		seconds += r.mixBudget()
 	}
 	return seconds, forSelectors
+}
+
+// selectorAllowance is the time for the timings of the first group's selector. The groups share,
+// by their expected costs, what the final rounds and the verification leave.
+func (r *run) selectorAllowance(groups []*group) time.Duration {
+	forEntries, forSelectors := r.reserve()
+	forTimings := 0.0
+	for _, g := range groups {
+		forTimings += r.selectorCost(g)
+	}
+	spare := r.left() + r.partOfGrace(graceForTimings) - duration(forEntries+forSelectors-forTimings)
+	if own := r.selectorCost(groups[0]); own > 0 {
+		return duration(spare.Seconds() * own / forTimings)
+	}
+	return spare
 }

@@ -47,6 +47,14 @@ func (r *run) trialCost(s *shape) float64 {
 	return (r.byClass(5e-4, 2e-4) + runs*r.seconds(s)) * float64(r.Queues)
 }
 
+// sweepSlowdown is how much longer the group's sweeps have taken than their trials' costs,
+// which count only the fastest variant's time.
+func (g *group) sweepSlowdown() float64 {
+	// A worker's start, or a compile at a first launch, can dwarf a few short sweeps.
+	const most, priorSeconds = 3, 0.2
+	return min(max((g.swept+priorSeconds)/(g.guessed+priorSeconds), 1), most)
+}
+
 // roundCost is the least time that one finalist takes in the rounds at a shape.
 func (r *run) roundCost(s *shape) float64 {
 	const overhead, runs, runsIfLong, long = 5e-4, 12, 6, 0.02

@@ -15,10 +15,11 @@
 //     and take them (timing.go). It ends when nothing promises a gain, or when the rest of
 //     the budget is needed to conclude (budget.go, cost.go).
 //  3. Conclude. Choose each group's portfolio (portfolio.go) and fit its selector
-//     (selector.go). Time the finalists again beside the incumbents (confirm.go). Verify the
-//     winners (verify.go), and commit each that passes to the profile (commit.go). If one
-//     fails (failure.go), the next best gets its turn; a wrong one is also retracted from
-//     the profile (retract.go).
+//     (selector.go, table.go), which is judged at shapes left out of the fit (heldout.go).
+//     Time the finalists again beside the incumbents (confirm.go). Verify the winners
+//     (verify.go), and commit each that passes to the profile (commit.go). If one fails
+//     (failure.go), the next best gets its turn; a wrong one is also retracted from the
+//     profile (retract.go).
 //  4. Finish. Time a workload's calls together (mix.go), and close the journal.
 //
 // A run sees the device and the clock only through machine.go, which tests simulate.
@@ -42,6 +43,7 @@
 //	incumbent       either of those two; previous stays unless it is beaten, or else the default
 //	challenger      any other variant; a shape is challenged once two variants were tried there
 //	time to beat    the portfolio's best time at a shape
+//	partial         a selector that picks only where its variants beat the default
 //	finalist        a trial that takes part in a final round
 //	awkward cases   the oracle's small checks: empty and prime sizes, offsets, strides
 //	excluded        a build that does not compile, or has several wrong variants

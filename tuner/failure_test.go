@@ -88,7 +88,7 @@ func TestAWinnerThatProvesWrongAfterItWasStoredIsRetracted(t *testing.T) {
 			t.Errorf("%d outcomes and %d selectors, with the warnings %q", len(read.Runs[0].Outcomes), len(read.Runs[0].Selectors), run.End.Warnings)
 		}
 		if p := s.profiles().Profiles[0]; end < 29*time.Second && (len(p.Entries) != len(problems) || len(p.Selectors) != 1) {
-			t.Errorf("with time to spare, only %d entries and %d selectors were stored", len(p.Entries), len(p.Selectors))
+			t.Errorf("with time to spare, only %d entries and %d selectors were stored: %q", len(p.Entries), len(p.Selectors), run.Selectors[0].Remark)
 		}
 	}
 }

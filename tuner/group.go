@@ -29,6 +29,8 @@ type group struct {
 	// compiled, swept and baseline are the seconds that it has had for compiles, for
 	// sweeps, and within those for timing incumbents.
 	compiled, swept, baseline float64
+	// guessed is the time that those sweeps were expected to take.
+	guessed float64
 
 	builds []*build
 	byKey  map[string]*build

@@ -161,8 +161,8 @@ func (r *run) conclude(ctx context.Context) error {
 	}
 	for progress := true; progress && r.inTime(); {
 		trials := len(r.journal.Run().Trials)
-		for _, g := range r.groups {
-			if err := errors.Join(r.drain(ctx, g, r.inTime), r.fitSelector(ctx, g)); err != nil {
+		for i, g := range r.groups {
+			if err := errors.Join(r.drain(ctx, g, r.inTime), r.fitSelector(ctx, g, r.selectorAllowance(r.groups[i:]))); err != nil {
 				return err
 			}
 		}

@@ -167,12 +167,34 @@ func TestASelectorServesNewShapesAndIsReplacedOnlyByABetterOne(t *testing.T) {
 	fresh := slices.Concat(randomGemms(2, 100, 1), randomGemms(3, 50, 8))
 	first, claimed := s.serve(fresh), run.Selectors[0]
 	if first.ofBest < 0.91 || first.slower > len(fresh)/50 || first.programs > maxPrograms || claimed.Remark != "" || math.Abs(claimed.Gain/first.ofDefault-1) > 0.15 {
-		t.Errorf("served %+v by %+v", first, claimed)
+		t.Errorf("a selector that claims %.2f (%q) reached %.2f of the defaults and %.2f of the best; %d shapes are slower, and it needs %d programs",
+			claimed.Gain, claimed.Remark, first.ofDefault, first.ofBest, first.slower, first.programs)
 	}
 	before := s.profiles().Profiles[0].Selectors[0]
 	again := s.tune(Options{Budget: 2 * time.Second}, target).Selectors[0]
 	if after := s.profiles().Profiles[0].Selectors[0]; again.Remark == "" || string(after.Model) != string(before.Model) {
 		t.Errorf("a short run replaced the selector: %+v", again)
+	}
+}
+
+func TestADriftInSpeedIsNotTakenForASelectorsGain(t *testing.T) {
+	s := simulate(t)
+	// The defaults are timed first, while the device runs at a third of its speed.
+	s.slowdown = func(worker.Job) float64 {
+		if s.now < 4*time.Second {
+			return 3
+		}
+		return 1
+	}
+	claimed := s.tune(Options{Budget: 30 * time.Second}, Target{Problems: []kernels.Problem{gemmOf(2048, 2048, 2048)}, AllShapes: true}).Selectors[0]
+	logSum := 0.0
+	for _, pick := range claimed.Picks {
+		p := gemmOf(1, 1, 1)
+		p.Shape, p.Batch = pick.Shape, pick.Batch
+		logSum += math.Log(trueSeconds(p, registry.Defaults(s.device, p)[0]) / trueSeconds(p, claimed.Portfolio[pick.Variant]))
+	}
+	if truth := math.Exp(logSum / float64(len(claimed.Picks))); claimed.Remark != "" || claimed.Gain > 1.05*truth {
+		t.Errorf("the selector claims %.2f (%q), and gains %.2f", claimed.Gain, claimed.Remark, truth)
 	}
 }
 

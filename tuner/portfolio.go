@@ -46,14 +46,18 @@ func union(a, b []int) []int {
 }
 
 // loss is what a time at the shape costs: the weighted logarithm, so that the sum over all
-// shapes stands for a geometric mean. Falling behind the incumbent costs extra.
+// shapes stands for a geometric mean.
 func (s *shape) loss(seconds float64) float64 {
-	const tolerated, penalty = 1.03, 4
-	loss := math.Log(seconds)
-	if t := faster(s.defaultTrial, s.previousTrial); t != nil && seconds > tolerated*t.seconds {
-		loss += penalty * (loss - math.Log(tolerated*t.seconds))
+	if t := faster(s.defaultTrial, s.previousTrial); t != nil {
+		return s.weight * penalized(seconds, t.seconds)
 	}
-	return s.weight * loss
+	return s.weight * math.Log(seconds)
+}
+
+// penalized is the logarithm of a time, with a penalty for falling behind the incumbent's.
+func penalized(seconds, incumbent float64) float64 {
+	const tolerated, penalty = 1.03, 4
+	return math.Log(seconds) + penalty*max(math.Log(seconds/(tolerated*incumbent)), 0)
 }
 
 // uncoveredLosses gives each shape's loss if nothing of a set has a time there.

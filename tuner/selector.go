@@ -7,8 +7,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"time"
 
-	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/selector"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
@@ -20,6 +20,9 @@ type selectorState struct {
 	// previous is the up-to-date selector that serves the group now, or nil. Its picks are then
 	// the training shapes' incumbents, in place of the defaults.
 	previous *profiles.Selector
+	// gainToBeat is the gain of the up-to-date partial selector that serves now, or 0. Such a one
+	// is not previous: it rests on the defaults, and so its successor is compared with those.
+	gainToBeat float64
 	// retracted is set once a selector that served has had a wrong variant, so that it cannot stay.
 	retracted bool
 	// generation is that of the new selector.
@@ -46,7 +49,7 @@ func (s *selectorState) unverified() int {
 // selectorVariants is the number of variants that a group can afford to time at all its shapes.
 func (r *run) selectorVariants(g *group) int {
 	const (
-		shareOfTime, most = 0.15, 24
+		shareOfTime, most = 0.25, 24
 		// So many variants share a program, and so its compile for the awkward cases.
 		variantsPerProgram = 4
 		// A variant that serves fewer shapes than this would be fitted to noise.
@@ -58,15 +61,24 @@ func (r *run) selectorVariants(g *group) int {
 
 // fillCost is the expected time of timing one variant wherever it has not been.
 func (r *run) fillCost(g *group) (seconds float64) {
-	const untimed = 0.5 // the search has timed it at the rest
+	const untimed = 0.6 // the search has timed it at the rest
 	for _, s := range g.shapes {
 		seconds += r.trialCost(s)
 	}
-	return untimed * seconds
+	return untimed * seconds * g.sweepSlowdown()
+}
+
+// selectorCost is the expected time of the timings that a group's selector still needs.
+func (r *run) selectorCost(g *group) float64 {
+	if !g.selector.open() || len(g.members) == 0 || g.selector.fitted != nil {
+		return 0
+	}
+	return float64(r.selectorVariants(g))*r.fillCost(g) + r.pairingCost(g)
 }
 
 // fitSelector picks variants of the portfolio, times each at all shapes, and fits a model.
-func (r *run) fitSelector(ctx context.Context, g *group) error {
+// The timings should end within the allowance. If they cannot, the least valuable variants lose some.
+func (r *run) fitSelector(ctx context.Context, g *group, allowance time.Duration) error {
 	state := g.selector
 	if !state.open() || state.fitted != nil && !slices.ContainsFunc(state.examples, func(t *trial) bool { return !t.timed() || t.shape.settled && t.shape.training }) {
 		return nil
@@ -78,13 +90,19 @@ func (r *run) fitSelector(ctx context.Context, g *group) error {
 		}
 	}
 	inTime := func() bool { return r.left()+r.partOfGrace(graceForTimings) > 0 }
-	if err := r.drain(ctx, g, inTime); err != nil {
+	fillUntil := r.machine.Now().Add(allowance - duration(r.pairingCost(g)))
+	if err := r.drain(ctx, g, func() bool { return inTime() && r.machine.Now().Before(fillUntil) }); err != nil {
 		return err
 	}
 	g.dropPending()
-	defer r.account(inFitting)()
-	state.fitted, state.examples = nil, nil
-	return r.fit(g, g.pickVariants(variants, len(variants)))
+	table := r.tableOf(g, g.pickVariants(variants, len(variants)))
+	if err := r.pairWithDefaults(ctx, table, inTime); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(table.examples, func(t *trial) bool { return !t.timed() }) {
+		return r.fitSelector(ctx, g, 0) // a variant has failed in those rounds
+	}
+	return r.fit(g, table)
 }
 
 // portfolioVariants lists the variants that are the best of the portfolio's builds at any shape.
@@ -161,54 +179,48 @@ func (r *run) fill(g *group, v kernels.Variant) error {
 }
 
 // fit makes the selector, or settles the group's if it would be no gain.
-func (r *run) fit(g *group, variants []kernels.Variant) error {
+func (r *run) fit(g *group, table *timeTable) error {
 	// A selector must not serve a kind of shape at which it was never compared with the default.
 	const leastCompared = 0.8
-	shapes := slices.DeleteFunc(slices.Clone(g.shapes), func(s *shape) bool { return s.best == nil })
-	problems := make([]kernels.Problem, len(shapes))
-	for i, s := range shapes {
-		problems[i] = s.key.Problem
-	}
+	defer r.account(inFitting)()
 	state := g.selector
-	var columns []selector.Column
-	var programs []int
-	var kept []kernels.Variant
-	for _, v := range variants {
-		own, builds, example := columnsOf(shapes, v)
-		if example == nil {
-			continue
+	state.fitted, state.examples = nil, table.examples
+	score := table.score()
+	if state.previous == nil && !score.servesAllShapes() {
+		if partial := table.partial(); partial.score().loss < score.loss {
+			table, score = partial, partial.score()
 		}
-		family, _ := registry.Lookup(v.Family)
-		for i := range own {
-			own[i].Variant, own[i].Estimate, programs = len(kept), family.Estimator(r.device.Device, v.Config), union(programs, builds[i].programs)
-		}
-		kept, columns, state.examples = append(kept, v), append(columns, own...), append(state.examples, example)
 	}
-	gain, compared := g.heldOutGain(shapes, selector.HeldOut(r.device.Device, problems, columns))
-	// A selector also saves compiles, so one that ties with the defaults is worth having.
-	// A mean over many shapes is steadier than one time, so half the margin replaces another.
-	const leastGain, leastOverPrevious = 0.98, 1 + margin/2
-	base := 1.0
+	gain, leastGain := score.gain, leastGainOfWhole
 	if state.previous != nil {
-		base = state.previous.Gain
+		gain *= state.previous.Gain
 	}
-	canStay := state.previous != nil && !state.retracted
+	if table.isPartial {
+		leastGain = leastGainOfPartial
+	}
+	if !state.retracted {
+		leastGain = max(leastGain, state.gainToBeat*leastOverPrevious)
+	}
+	if state.previous == nil && (table.isPartial || gain < leastGain) {
+		// The defaults' programs will be compiled anyway, so the named shapes need not keep to the portfolio.
+		g.programs = nil
+	}
 	switch {
-	case compared == 0 || float64(compared) < leastCompared*float64(g.comparableShapes()) || !slices.ContainsFunc(shapes, func(s *shape) bool { return s.training && s.challenged() }):
+	case score.compared == 0 || float64(score.compared) < leastCompared*float64(g.comparableShapes()) || !slices.ContainsFunc(table.shapes, func(s *shape) bool { return s.training && s.challenged() }):
 		return r.settleSelector(g, results.NotSearched)
-	case canStay && gain < leastOverPrevious:
+	case state.previous != nil && !state.retracted && score.gain < leastOverPrevious:
 		state.fitted = state.previous
 		return r.settleSelector(g, results.AsBefore)
-	case base*gain < leastGain && r.hasSelector(g.class.Problem):
-		return r.settleSelector(g, fmt.Sprintf("the earlier selector stays, as a new one reached only %.2f× the defaults' speed", base*gain))
-	case base*gain < leastGain:
-		return r.settleSelector(g, fmt.Sprintf("the defaults stay, as a selector reached only %.2f× their speed", base*gain))
+	case gain < leastGain && r.hasSelector(g.class.Problem):
+		return r.settleSelector(g, fmt.Sprintf("the earlier selector stays, as a new one reached only %.2f× the defaults' speed", gain))
+	case gain < leastGain:
+		return r.settleSelector(g, fmt.Sprintf("the defaults stay, as a selector reached only %.2f× their speed", gain))
 	}
-	fitted := selector.Fit(r.device.Device, problems, columns)
-	state.picks = picksOf(fitted, shapes, kept)
+	fitted := selector.Fit(table.device, table.problems, table.columns)
+	state.picks = picksOf(fitted, table.shapes, table.variants)
 	model, err := json.Marshal(fitted)
 	state.fitted = &profiles.Selector{
-		Problem: g.class.Problem, Variants: kept, Programs: len(programs), Gain: fiveDigits(base * gain), Shapes: compared,
+		Problem: g.class.Problem, Variants: table.variants, Programs: len(table.programs), Gain: fiveDigits(gain), Shapes: score.compared,
 		Cache: profiles.CacheModeOf(r.ColdCache), Generation: state.generation, Model: model,
 	}
 	for _, t := range state.examples {
@@ -217,29 +229,6 @@ func (r *run) fit(g *group, variants []kernels.Variant) error {
 		}
 	}
 	return err
-}
-
-// columnsOf gives a variant's times, in a column for each set of programs. The example is the trial at
-// which to verify it: where it comes nearest to the best, at a shape that is quick to check.
-func columnsOf(shapes []*shape, v kernels.Variant) (columns []selector.Column, builds []*build, example *trial) {
-	// Operands of this size count as much against a shape as being twice as slow as the best.
-	const slowToCheck = 40 << 20
-	name, least := v.String(), math.Inf(1)
-	for i, s := range shapes {
-		t := s.timeOf(v, name, true)
-		if t == nil {
-			continue
-		}
-		n := slices.IndexFunc(builds, func(b *build) bool { return slices.Equal(b.programs, t.build.programs) })
-		if n < 0 {
-			n, builds, columns = len(builds), append(builds, t.build), append(columns, selector.Column{Seconds: make([]float64, len(shapes))})
-		}
-		columns[n].Seconds[i] = t.seconds
-		if cost := t.seconds / s.timeToBeat() * (1 + s.key.Bytes()/slowToCheck); t.name == name && cost < least && !s.settled {
-			example, least = t, cost
-		}
-	}
-	return columns, builds, example
 }
 
 // comparableShapes counts the training shapes, except those whose incumbent is wrong:
@@ -251,17 +240,6 @@ func (g *group) comparableShapes() (count int) {
 		}
 	}
 	return count
-}
-
-// heldOutGain is the geometric mean of the gains over the training shapes' incumbents.
-func (g *group) heldOutGain(shapes []*shape, picked []float64) (gain float64, compared int) {
-	sum := 0.0
-	for i, s := range shapes {
-		if s.training && s.defaultTrial.timed() && picked[i] > 0 {
-			sum, compared = sum+math.Log(s.defaultTrial.seconds/picked[i]), compared+1
-		}
-	}
-	return math.Exp(sum / float64(max(compared, 1))), compared
 }
 
 func (r *run) selectorVerified(g *group) bool {

@@ -36,6 +36,9 @@ type shape struct {
 
 	// hostCost caches a part of run.ownShapeCost.
 	hostCost float64
+	// baseline is, at a training shape, the default's time as it compares with the others, or 0.
+	// See run.pairWithDefaults.
+	baseline float64
 	// verdict is the result of the last final round, or nil.
 	verdict *verdict
 	// settled is set once the shape has an outcome, or has been given up.

@@ -151,7 +151,7 @@ func (r *run) draft(m move) *trial {
 // nextBatch picks the trials to time next, all of the group that is most behind with its
 // share of the device. It is empty if no group has a move that expects at least some gain.
 func (r *run) nextBatch(least float64) []*trial {
-	for _, g := range r.byFairShare(func(g *group) (float64, bool) { return g.swept, g.needsChallenger() }) {
+	for _, g := range r.byFairShare(func(g *group) (float64, bool) { return g.swept, g.needsChallenger() || g.firstChallengerIsDue() }) {
 		if g.stale() {
 			r.reweigh()
 			g.choosePortfolio()
@@ -202,6 +202,13 @@ func (r *run) movesBatch(g *group, least float64) (batch []*trial) {
 func (g *group) needsChallenger() bool {
 	return slices.ContainsFunc(g.shapes, func(s *shape) bool {
 		return !s.training && !s.settled && s.best != nil && s.pending == 0 && !s.challenged()
+	})
+}
+
+// firstChallengerIsDue reports whether a named shape's first challenger waits only for the device.
+func (g *group) firstChallengerIsDue() bool {
+	return slices.ContainsFunc(g.due, func(t *trial) bool {
+		return !t.shape.training && !t.shape.settled && t.shape.best != nil && !t.shape.challenged()
 	})
 }
 

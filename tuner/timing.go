@@ -37,6 +37,9 @@ func (r *run) sweep(ctx context.Context, batch []*trial, meanwhile func(measured
 	}, func(measured func() bool) { err = meanwhile(measured) })
 	r.spent[inSweeps] += took
 	g.swept += took
+	for _, t := range owners[:len(timed)] {
+		g.guessed += r.trialCost(t.shape) / float64(r.Queues)
+	}
 	if batch[0].incumbent() {
 		g.baseline += took
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/nearness"
+	"github.com/blastune/blastune/internal/runtime/selector"
 	"github.com/blastune/blastune/internal/tuning/selection"
 	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/kernels"
@@ -33,7 +34,11 @@ func (r *run) addTrainingShapes(g *group) {
 	state := &selectorState{}
 	if previous, stale := r.selectorFor(g.class.Problem); previous != nil {
 		state.generation = previous.Generation + 1
-		if !stale {
+		switch {
+		case stale:
+		case isPartial(previous):
+			state.gainToBeat = previous.Gain
+		default:
 			state.previous = previous
 		}
 	}
@@ -81,6 +86,11 @@ func (r *run) selectorFor(class kernels.Problem) (_ *profiles.Selector, stale bo
 		}
 	}
 	return nil, false
+}
+
+func isPartial(s *profiles.Selector) bool {
+	model, err := selector.Decode(s.Model, s.Problem, len(s.Variants))
+	return err == nil && model.Partial()
 }
 
 // hasSelector reports whether an earlier run's selector serves a class, up to date or not.

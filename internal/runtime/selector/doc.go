@@ -6,4 +6,7 @@
 // What the cost model gets wrong at the sampled shapes is stored too,
 // and the errors at the nearest samples correct a prediction. No parameter is known by
 // name: the tile sizes are fitted like the coefficients.
+//
+// A partial model also stores the variants' gains over the default, and picks nothing where
+// those are small or uncertain.
 package selector

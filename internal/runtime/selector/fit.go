@@ -15,6 +15,9 @@ type Column struct {
 	// Seconds has an element for each problem, which is 0 where the choice was not timed.
 	Seconds  []float64
 	Estimate Estimate
+	// Defaults holds the default's time at each problem, or 0. If the columns have it, the
+	// model is a partial one.
+	Defaults []float64
 }
 
 // Fit makes a model of times that were taken at problems of one class. Columns
@@ -67,8 +70,15 @@ func fitChoice(units int, problems []kernels.Problem, column Column) Choice {
 	c.Cost = fitCost(units, timed)
 	for i, seconds := range column.Seconds {
 		if seconds > 0 {
-			e := math.Round(100 * math.Log(seconds/c.Cost.seconds(c.Estimate.dimsOf(problems[i]))))
-			c.Errors[i] = byte(min(max(noError+e, 1), 255))
+			c.Errors[i] = encodeRatio(seconds / c.Cost.seconds(c.Estimate.dimsOf(problems[i])))
+		}
+	}
+	if column.Defaults != nil {
+		c.Gains = make([]byte, len(problems))
+		for i, seconds := range column.Seconds {
+			if seconds > 0 && column.Defaults[i] > 0 {
+				c.Gains[i] = encodeRatio(column.Defaults[i] / seconds)
+			}
 		}
 	}
 	return c
@@ -142,15 +152,15 @@ func fitWeights(t Tiling, timed []observation) (c Cost, loss float64) {
 	return c, loss
 }
 
-// HeldOut gives, for each problem, the time of the choice that a model picks there
-// when it was fitted without that problem. The time is 0 if no choice was timed there.
-func HeldOut(d kernels.Device, problems []kernels.Problem, columns []Column) []float64 {
+// HeldOut gives, for each problem, the index of the column that a model picks there when it was
+// fitted without that problem. It is -1 if the model picks none that was timed there.
+func HeldOut(d kernels.Device, problems []kernels.Problem, columns []Column) []int {
 	const folds = 4
-	picked := make([]float64, len(problems))
+	picked := slices.Repeat([]int{-1}, len(problems))
 	for fold := range folds {
 		training := make([]Column, len(columns))
 		for n, c := range columns {
-			training[n] = Column{Estimate: c.Estimate, Variant: n, Seconds: slices.Clone(c.Seconds)}
+			training[n] = Column{Estimate: c.Estimate, Variant: n, Seconds: slices.Clone(c.Seconds), Defaults: c.Defaults}
 			for i := fold; i < len(problems); i += folds {
 				training[n].Seconds[i] = 0
 			}
@@ -159,7 +169,7 @@ func HeldOut(d kernels.Device, problems []kernels.Problem, columns []Column) []f
 		for i := fold; i < len(problems); i += folds {
 			ranked, _ := m.Predict(problems[i])
 			if n := slices.IndexFunc(ranked, func(p Prediction) bool { return columns[p.Variant].Seconds[i] > 0 }); n >= 0 {
-				picked[i] = columns[ranked[n].Variant].Seconds[i]
+				picked[i] = ranked[n].Variant
 			}
 		}
 	}

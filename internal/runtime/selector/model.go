@@ -49,14 +49,22 @@ type Choice struct {
 	// Example is the index of a sample at which it generates its programs.
 	Example int  `json:"example"`
 	Cost    Cost `json:"cost"`
-	// Errors has a byte for each sample: noError plus 100·ln(time/cost), or 0 if it was
-	// not timed there.
+	// Errors has a ratio for each sample: the time over the cost, or 0 if it was not timed there.
 	Errors []byte `json:"errors"`
+	// Gains has, in a partial model, a ratio for each sample: the speed over the default's, or 0.
+	Gains []byte `json:"gains,omitempty"`
 	// Estimate is not stored. It must be set again as it was for the fit.
 	Estimate Estimate `json:"-"`
 }
 
-const noError = 128
+// A ratio is stored in one byte, as ratioOfOne plus 100 times its logarithm.
+const ratioOfOne = 128
+
+func encodeRatio(ratio float64) byte {
+	return byte(min(max(ratioOfOne+math.Round(100*math.Log(ratio)), 1), 255))
+}
+
+func logRatio(stored byte) float64 { return float64(int(stored)-ratioOfOne) / 100 }
 
 // A place is a shape in the space in which samples are near or far.
 type place struct {
@@ -88,6 +96,7 @@ func Decode(text []byte, class kernels.Problem, variants int) (*Model, error) {
 	for _, c := range m.Choices {
 		t := c.Cost.Tiling
 		if c.Variant < 0 || c.Variant >= variants || c.Example < 0 || c.Example >= len(m.Samples) || len(c.Errors) != len(m.Samples) ||
+			len(c.Gains) != 0 && len(c.Gains) != len(m.Samples) ||
 			t != (Tiling{}) && min(t.M, t.N, t.Wave) < 1 || c.Cost.Least <= 0 || m.Spacing <= 0 {
 			return nil, errors.New("its model is damaged")
 		}
@@ -113,8 +122,8 @@ type Prediction struct {
 }
 
 // Predict lists the choices for a problem with no size of 0, the most promising first.
-// Distance is that to the nearest
-// sample, as in nearness.Distance.
+// A partial model lists only those that should beat the default, which may be none.
+// Distance is that to the nearest sample, as in nearness.Distance.
 func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float64) {
 	const (
 		// otherAlignment is added to the squared distance of a sample that is aligned otherwise.
@@ -145,7 +154,7 @@ func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float6
 			if e == 0 {
 				continue
 			}
-			sum, total = sum+weights[i]*float64(int(e)-noError), total+weights[i]
+			sum, total = sum+weights[i]*logRatio(e), total+weights[i]
 			if squares[i] < nearest {
 				nearest = squares[i]
 			}
@@ -156,9 +165,12 @@ func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float6
 		if d.estimate = 0; c.Estimate != nil {
 			d.estimate = c.Estimate(p)
 		}
-		seconds := c.Cost.seconds(d) * math.Exp(sum/total/100)
+		seconds := c.Cost.seconds(d) * math.Exp(sum/total)
 		ranked[n] = Prediction{Choice: c, Seconds: seconds, rank: math.Log(seconds) + doubt + doubtPerSquare*nearest}
 	}
 	slices.SortStableFunc(ranked, func(a, b Prediction) int { return cmp.Compare(a.rank, b.rank) })
+	if m.Partial() {
+		ranked = beatingDefault(ranked, weights)
+	}
 	return ranked, math.Sqrt(distance)
 }

@@ -62,11 +62,49 @@ func TestAStoredModelPicksWellAtNewShapes(t *testing.T) {
 		picked += math.Log(fastest(p)/simulate(tiles[ranked[0].Variant], p)) / float64(len(fresh))
 		fixed += math.Log(fastest(p)/simulate(tiles[1], p)) / float64(len(fresh))
 	}
-	for i, seconds := range HeldOut(familytest.Hopper, problems, columns) {
-		heldOut += math.Log(fastest(problems[i])/seconds) / float64(len(problems))
+	for i, n := range HeldOut(familytest.Hopper, problems, columns) {
+		heldOut += math.Log(fastest(problems[i])/columns[n].Seconds[i]) / float64(len(problems))
 	}
 	if math.Exp(picked) < 0.99 || math.Exp(fixed) > 0.8 || math.Abs(heldOut-picked) > 0.02 {
 		t.Errorf("of the best speed, the model reaches %.3f (%.3f by its own estimate) and one variant %.3f", math.Exp(picked), math.Exp(heldOut), math.Exp(fixed))
+	}
+}
+
+func TestAPartialModelPicksOnlyWhereItBeatsTheDefault(t *testing.T) {
+	problems, columns := sweep(1, 150)
+	// The default is much faster than any variant at few rows, and much slower at many.
+	var defaults []float64
+	for _, p := range problems {
+		if p.Shape.M() < 256 {
+			defaults = append(defaults, 0.7*fastest(p))
+		} else {
+			defaults = append(defaults, 1.4*fastest(p))
+		}
+	}
+	for i := range columns {
+		columns[i].Defaults = defaults
+	}
+	text, err := json.Marshal(Fit(familytest.Hopper, problems, columns))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := Decode(text, sgemm, len(tiles))
+	if err != nil {
+		t.Fatal(err)
+	}
+	fresh, _ := sweep(2, 300)
+	tall, served := 0, 0
+	for _, p := range fresh {
+		switch ranked, _ := m.Predict(p); {
+		case p.Shape.M() < 100 && len(ranked) > 0:
+			t.Errorf("it picks at %v, where the default is faster", p.Shape)
+		case p.Shape.M() > 2000:
+			tall, served = tall+1, served+min(len(ranked), 1)
+		}
+	}
+	// In doubt it leaves a shape to the default.
+	if 4*served < 3*tall {
+		t.Errorf("it serves only %d of %d shapes at which the default is slower", served, tall)
 	}
 }
 
@@ -77,6 +115,7 @@ func TestADamagedModelIsRefused(t *testing.T) {
 		"damaged":        func(m *Model) { m.Choices[0].Variant = len(tiles) },
 		"is damaged":     func(m *Model) { m.Choices[0].Cost.Tiling.M = -1 },
 		"model is dama":  func(m *Model) { m.Samples = m.Samples[1:] },
+		"l is damaged":   func(m *Model) { m.Choices[0].Gains = []byte{1} },
 		"not suit gemm:": func(m *Model) { m.Samples[0].Shape = kernels.N(5) },
 	} {
 		m := Fit(familytest.Hopper, problems, columns)

@@ -69,6 +69,8 @@ func (o *Outcome) describe(choice blas.Choice) {
 	case choice.Variant.Family == "":
 	case m == nil:
 		o.Variant = fmt.Sprintf("%s (default)", choice.Variant)
+	case m.Selected:
+		o.Variant = fmt.Sprintf("%s (%s profile, picked by its selector)", choice.Variant, m.Origin)
 	default:
 		o.Variant = fmt.Sprintf("%s (%s profile, tuned at %s)", choice.Variant, m.Origin, m.Entry.Shape)
 		if m.Distance == 0 {

@@ -1,0 +1,51 @@
+package selector
+
+import (
+	"math"
+	"slices"
+)
+
+// Partial reports whether the model leaves some shapes to the defaults. A default adapts its
+// parameters to the shape, so a few fixed variants can gain on average and still lose badly
+// at some shapes.
+func (m *Model) Partial() bool {
+	return slices.ContainsFunc(m.Choices, func(c Choice) bool { return len(c.Gains) > 0 })
+}
+
+// beatingDefault keeps the leading predictions whose choices beat the default at the samples
+// nearby. Weights says how near each sample is.
+func beatingDefault(ranked []Prediction, weights []float64) []Prediction {
+	const (
+		// The mean gain must exceed leastGain by so many standard deviations.
+		leastGain, deviations = 0.02, 0.25
+		// A choice that is expected to be so much slower than the first has not earned its gains here.
+		farBehind = 0.15
+	)
+	worstRank := ranked[0].rank + farBehind
+	return slices.DeleteFunc(ranked, func(p Prediction) bool {
+		if p.rank > worstRank {
+			return true
+		}
+		mean, deviation := p.gainNearby(weights)
+		return mean-deviations*deviation < leastGain
+	})
+}
+
+// gainNearby is the weighted mean and standard deviation of the logarithms of a choice's gains.
+func (c *Choice) gainNearby(weights []float64) (mean, deviation float64) {
+	const (
+		// Larger gains count as this one, so that the deviation measures the risk of a loss.
+		largestGain = 0.25
+		// Far from all samples, the mean tends to no gain, which has this weight.
+		weightOfNoGain = 0.25
+	)
+	sum, squares, total := 0.0, 0.0, weightOfNoGain
+	for i, stored := range c.Gains {
+		if stored != 0 {
+			gain := min(logRatio(stored), largestGain)
+			sum, squares, total = sum+weights[i]*gain, squares+weights[i]*gain*gain, total+weights[i]
+		}
+	}
+	mean = sum / total
+	return mean, math.Sqrt(max(squares/total-mean*mean, 0))
+}

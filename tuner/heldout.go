@@ -1,0 +1,93 @@
+package tuner
+
+import (
+	"context"
+	"math"
+
+	"github.com/blastune/blastune/internal/tuning/sampling"
+)
+
+const (
+	// A selector for all shapes also saves compiles, so one that ties with the defaults is worth having.
+	leastGainOfWhole = 0.98
+	// A partial one adds to them.
+	leastGainOfPartial = 1 + margin
+	// A mean over many shapes is steadier than one time, so half the margin replaces another selector.
+	leastOverPrevious = 1 + margin/2
+)
+
+// pairWithDefaults sets each training shape's baseline, by timing its default in turns with the
+// held-out pick. The sweeps timed the defaults first and the others up to minutes later, so a
+// drift in the device's speed would otherwise pass for a gain or a loss.
+func (r *run) pairWithDefaults(ctx context.Context, table *timeTable, inTime func() bool) error {
+	defer r.account(inRounds)()
+	for row, s := range table.shapes {
+		if !s.training || !s.defaultTrial.timed() || s.baseline > 0 || !inTime() {
+			continue
+		}
+		switch pick := table.heldOutPick(row); pick {
+		case nil:
+		case s.defaultTrial:
+			s.baseline = pick.seconds
+		default:
+			finalists, err := r.round(ctx, []*trial{s.defaultTrial, pick}, 0)
+			if err != nil {
+				return err
+			}
+			if len(finalists) == 2 {
+				s.baseline = pick.seconds * sampling.Gain(finalistOf(finalists, s.defaultTrial).samples, finalistOf(finalists, pick).samples).Value
+			}
+		}
+	}
+	return nil
+}
+
+// pairingCost is the expected time of [run.pairWithDefaults].
+func (r *run) pairingCost(g *group) (seconds float64) {
+	for _, s := range g.shapes {
+		if s.training && s.baseline == 0 {
+			seconds += 2 * r.roundCost(s)
+		}
+	}
+	return seconds
+}
+
+// heldOutScore says how a selector does at training shapes that it was not fitted to.
+type heldOutScore struct {
+	// gain is the geometric mean of its speed over the incumbents'.
+	gain float64
+	// loss is the sum of its penalized logarithms of time, less the incumbents' own.
+	loss float64
+	// compared counts the shapes, and muchSlower those where it loses over a tenth of the speed.
+	compared, muchSlower int
+}
+
+func (t *timeTable) score() (score heldOutScore) {
+	const muchSlower = 0.9
+	logSum := 0.0
+	for row, s := range t.shapes {
+		column := t.heldOut[row]
+		if s.baseline == 0 || column < 0 && !t.isPartial {
+			continue
+		}
+		seconds := s.baseline
+		if column >= 0 {
+			seconds = t.columns[column].Seconds[row]
+		}
+		logSum += math.Log(s.baseline / seconds)
+		score.loss += penalized(seconds, s.baseline) - math.Log(s.baseline)
+		score.compared++
+		if s.baseline < muchSlower*seconds {
+			score.muchSlower++
+		}
+	}
+	score.gain = math.Exp(logSum / float64(max(score.compared, 1)))
+	return score
+}
+
+// servesAllShapes reports whether the selector can take the incumbents' place everywhere.
+func (score heldOutScore) servesAllShapes() bool {
+	// So many shapes may be much slower by an unlucky timing.
+	const toleratedShare = 0.03
+	return score.gain >= leastGainOfWhole && float64(score.muchSlower) <= toleratedShare*float64(score.compared)
+}
