@@ -29,7 +29,11 @@ func starts(t family.Target) []gemmParams {
 	// columns fill the vectors. Transposing costs a store of C element by element.
 	streamsB := t.Form.Has(kernels.TransB) && !isHalf(t.Precision.Input(1)) && m <= fewUses && 2*m <= n && 4*m <= k
 	streamsA := t.Form.Has(kernels.TransA) && 2*n <= family.WidestVector(t) && 2*n <= m && k >= 4*shortestTransposedK
-	if streamsA || streamsB {
+	// With both operands transposed, the transposed product has neither. That saves transposing B
+	// while packing it, which is slow with narrow vectors.
+	savesTransposes := t.Form.Has(kernels.TransA) && t.Form.Has(kernels.TransB) && !hasWideVectors(t.Device) && !isHalf(t.Precision.Input(1)) &&
+		k >= 3*shortestTransposedK && min(m, n) <= 2*fewUses && n > fewUses/2
+	if streamsA || streamsB || savesTransposes {
 		return slices.Concat(transposed[:1], direct, transposed[1:])
 	}
 	return slices.Concat(direct, transposed[:1])
@@ -134,6 +138,9 @@ func (p gemmParams) withBlocks(t family.Target) gemmParams {
 	case hasFewRows(t):
 		// Packing B is most of the work, and a short, wide block has long stored rows.
 		p.BlockK = 64
+	case p.Transposed == 1 && !t.Form.Has(kernels.TransB) && n > fewUses:
+		// Each block ends in a slow, transposed store of C.
+		p.BlockK = 1024
 	case m <= fewUses && t.Form.Has(kernels.TransB):
 		// Packing B is most of the work, and long stored rows stream best.
 		p.BlockK = 1024
