@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/results"
 	"github.com/blastune/blastune/spec"
 	"github.com/blastune/blastune/tuner"
@@ -26,7 +27,7 @@ func TestWrongVariantIsRejected(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.Source = strings.Replace(s.Source, "load(max(top - 1, 0) * w + x)", "load(max(top - !SHORTCUT, 0) * w + x)", 1)
+	s.Source = cltest.Replace(t, s.Source, "max(top - 1, 0)", "max(top - !SHORTCUT, 0)")
 	s.Parameters = append(s.Parameters, spec.Parameter{Name: "SHORTCUT", Values: "[0, 1]"})
 	s.Constraints = append(s.Constraints, "(GROUP_X, GROUP_Y, WIDTH, ROWS) == (4, 1, 8, 4)")
 	s.Sizes[0].Value, s.Sizes[1].Value, s.Checks = 203, 101, nil
