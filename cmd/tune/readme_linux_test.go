@@ -52,19 +52,20 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 }
 
 func TestTheReadmesProgramRuns(t *testing.T) {
-	program := `package main
+	var program strings.Builder
+	program.WriteString(`package main
 import ("fmt"; "github.com/blastune/blastune/blas")
 func main() {
-`
+`)
 	snippet := readmeBlock(t, "go")
 	for line := range strings.Lines(snippet) {
-		program += line
+		program.WriteString(line)
 		if strings.Contains(line, "err ") {
-			program += "if err != nil { panic(err) }\n"
+			program.WriteString("if err != nil { panic(err) }\n")
 		}
 	}
 	path := filepath.Join(tuningHome(t), "main.go")
-	cltest.Check(t, os.WriteFile(path, []byte(program+"fmt.Print(product)\n}\n"), 0o600))
+	cltest.Check(t, os.WriteFile(path, []byte(program.String()+"fmt.Print(product)\n}\n"), 0o600))
 	got := strings.Trim(typeCommand(t, repository, "go run "+path), "[]")
 	if !strings.HasSuffix(snippet, "// waits: "+got+"\n") {
 		t.Errorf("the program gives %s, and the README shows:\n%s", got, snippet)
