@@ -137,7 +137,7 @@ func (r *run) reserve() (seconds, forSelectors float64) {
 				seconds += mixRuns * r.seconds(s)
 			}
 		}
-		if g.selector.open() && len(g.members) > 0 {
+		if g.mayGetSelector() {
 			forSelectors += r.selectorCost(g) + r.awkwardCost(g, r.selectorVariants(g))
 		}
 		seconds += r.awkwardCost(g, max(winners, min(len(g.members), 1)))

@@ -198,6 +198,28 @@ func TestADriftInSpeedIsNotTakenForASelectorsGain(t *testing.T) {
 	}
 }
 
+func TestASelectorThatCannotBeJudgedTakesNoTimeFromTheSearch(t *testing.T) {
+	s, named := simulate(t), gemmOf(2048, 2048, 2048)
+	const budget = 10 * time.Second
+	searchEnd, roundsForSelector := time.Duration(0), 0
+	s.fails = func(job worker.Job, final bool) worker.Status {
+		if !final {
+			searchEnd = s.now
+		} else if job.Problem != named {
+			roundsForSelector++
+		}
+		// A third of the training shapes never get a time.
+		if job.Problem != named && job.Problem.Shape.M()%3 == 0 {
+			return worker.LaunchFailed
+		}
+		return ""
+	}
+	run := s.tune(Options{Budget: budget, WholeBudget: true}, Target{Problems: []kernels.Problem{named}, AllShapes: true})
+	if run.Selectors[0].Remark != results.NotSearched || searchEnd < budget*8/10 || roundsForSelector > 0 {
+		t.Errorf("the search ended after %v, and %d rounds followed for %+v", searchEnd, roundsForSelector, run.Selectors[0])
+	}
+}
+
 func TestAVariantThatIsWrongAnywhereIsStoredNowhere(t *testing.T) {
 	s, problems := simulate(t), randomGemms(4, 6, 4)
 	// The best programs are wrong at awkward shapes, and the deepest split at their own.

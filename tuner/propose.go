@@ -75,12 +75,13 @@ func (r *run) compileUsage(g *group) (seconds float64, urgent bool) {
 }
 
 // proposeFor starts one compile, or asks for one trial. The incumbents of named shapes
-// come first. Those of training shapes are many, and take turns with new programs.
+// come first. Those of training shapes are many, and take turns with new programs while there
+// is time for both.
 func (r *run) proposeFor(g *group, newTrials bool) (bool, error) {
 	const turnsOfTraining = 3
 	g.turn++
 	b := g.mostWanted()
-	if b == nil || !b.urgent() && g.turn%turnsOfTraining == 0 {
+	if b == nil || !b.urgent() && g.turn%turnsOfTraining == 0 && !r.behindWithIncumbents(g) {
 		t, err := r.nextProposal(g, newTrials)
 		if err != nil {
 			return false, err
@@ -96,6 +97,14 @@ func (r *run) proposeFor(g *group, newTrials bool) (bool, error) {
 		r.compile(g, b)
 	}
 	return b != nil, nil
+}
+
+// behindWithIncumbents reports whether the builds that a group waits for need all its remaining
+// compiles. A selector that cannot be compared with the incumbents is not stored at all.
+func (r *run) behindWithIncumbents(g *group) bool {
+	// A CPU device spends the other half of the search on sweeps.
+	compiling := r.byClass(0.5, 1) * g.share * r.searchLeft.Seconds()
+	return float64(len(g.wanted))*r.compileCost.mean() > compiling*float64(r.machine.Compilers())
 }
 
 func (b *build) urgent() bool {

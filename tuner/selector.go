@@ -70,7 +70,7 @@ func (r *run) fillCost(g *group) (seconds float64) {
 
 // selectorCost is the expected time of the timings that a group's selector still needs.
 func (r *run) selectorCost(g *group) float64 {
-	if !g.selector.open() || len(g.members) == 0 || g.selector.fitted != nil {
+	if !g.mayGetSelector() || g.selector.fitted != nil {
 		return 0
 	}
 	return float64(r.selectorVariants(g))*r.fillCost(g) + r.pairingCost(g)
@@ -83,7 +83,11 @@ func (r *run) fitSelector(ctx context.Context, g *group, allowance time.Duration
 	if !state.open() || state.fitted != nil && !slices.ContainsFunc(state.examples, func(t *trial) bool { return !t.timed() || t.shape.settled && t.shape.training }) {
 		return nil
 	}
-	variants := g.pickVariants(g.portfolioVariants(), r.selectorVariants(g))
+	defer r.report(g)
+	var variants []kernels.Variant
+	if g.mayGetSelector() {
+		variants = g.pickVariants(g.portfolioVariants(), r.selectorVariants(g))
+	}
 	for _, v := range variants {
 		if err := r.fill(g, v); err != nil {
 			return err
@@ -180,8 +184,6 @@ func (r *run) fill(g *group, v kernels.Variant) error {
 
 // fit makes the selector, or settles the group's if it would be no gain.
 func (r *run) fit(g *group, table *timeTable) error {
-	// A selector must not serve a kind of shape at which it was never compared with the default.
-	const leastCompared = 0.8
 	defer r.account(inFitting)()
 	state := g.selector
 	state.fitted, state.examples = nil, table.examples
@@ -201,12 +203,14 @@ func (r *run) fit(g *group, table *timeTable) error {
 	if !state.retracted {
 		leastGain = max(leastGain, state.gainToBeat*leastOverPrevious)
 	}
-	if state.previous == nil && (table.isPartial || gain < leastGain) {
+	searched := score.compared > 0 && float64(score.compared) >= leastCompared*float64(g.comparableShapes()) &&
+		slices.ContainsFunc(table.shapes, func(s *shape) bool { return s.training && s.challenged() })
+	if state.previous == nil && (!searched || table.isPartial || gain < leastGain) {
 		// The defaults' programs will be compiled anyway, so the named shapes need not keep to the portfolio.
 		g.programs = nil
 	}
 	switch {
-	case score.compared == 0 || float64(score.compared) < leastCompared*float64(g.comparableShapes()) || !slices.ContainsFunc(table.shapes, func(s *shape) bool { return s.training && s.challenged() }):
+	case !searched:
 		return r.settleSelector(g, results.NotSearched)
 	case state.previous != nil && !state.retracted && score.gain < leastOverPrevious:
 		state.fitted = state.previous
@@ -229,6 +233,22 @@ func (r *run) fit(g *group, table *timeTable) error {
 		}
 	}
 	return err
+}
+
+// leastCompared is the part of the training shapes at which a selector must be compared with the
+// incumbents, so that it serves no kind of shape where it might lose unseen.
+const leastCompared = 0.8
+
+// mayGetSelector reports whether enough of a group's incumbents have been timed to judge a selector.
+// Until then, none of the budget is set aside or spent for one.
+func (g *group) mayGetSelector() bool {
+	timed := 0
+	for _, s := range g.shapes {
+		if s.training && s.defaultTrial.timed() {
+			timed++
+		}
+	}
+	return g.selector.open() && len(g.members) > 0 && float64(timed) >= leastCompared*float64(g.comparableShapes())
 }
 
 // comparableShapes counts the training shapes, except those whose incumbent is wrong:
