@@ -203,8 +203,7 @@ func (r *run) fit(g *group, table *timeTable) error {
 	if !state.retracted {
 		leastGain = max(leastGain, state.gainToBeat*leastOverPrevious)
 	}
-	searched := score.compared > 0 && float64(score.compared) >= leastCompared*float64(g.comparableShapes()) &&
-		slices.ContainsFunc(table.shapes, func(s *shape) bool { return s.training && s.challenged() })
+	searched := g.wasSearched(table, score)
 	if state.previous == nil && (!searched || table.isPartial || gain < leastGain) {
 		// The defaults' programs will be compiled anyway, so the named shapes need not keep to the portfolio.
 		g.programs = nil
@@ -249,6 +248,12 @@ func (g *group) mayGetSelector() bool {
 		}
 	}
 	return g.selector.open() && len(g.members) > 0 && float64(timed) >= leastCompared*float64(g.comparableShapes())
+}
+
+// wasSearched reports whether a table has challengers, and was compared with enough incumbents.
+func (g *group) wasSearched(table *timeTable, score heldOutScore) bool {
+	return score.compared > 0 && float64(score.compared) >= leastCompared*float64(g.comparableShapes()) &&
+		slices.ContainsFunc(table.shapes, func(s *shape) bool { return s.training && s.challenged() })
 }
 
 // comparableShapes counts the training shapes, except those whose incumbent is wrong:
