@@ -137,7 +137,7 @@ func (r *run) reserve() (seconds, forSelectors float64) {
 				seconds += mixRuns * r.seconds(s)
 			}
 		}
-		if g.mayGetSelector() {
+		if g.canEvaluateSelector() {
 			forSelectors += r.selectorCost(g) + r.awkwardCost(g, r.selectorVariants(g))
 		}
 		seconds += r.awkwardCost(g, max(winners, min(len(g.members), 1)))

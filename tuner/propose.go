@@ -81,7 +81,7 @@ func (r *run) proposeFor(g *group, newTrials bool) (bool, error) {
 	const turnsOfTraining = 3
 	g.turn++
 	b := g.mostWanted()
-	if b == nil || !b.urgent() && g.turn%turnsOfTraining == 0 && !r.behindWithIncumbents(g) {
+	if b == nil || !b.urgent() && g.turn%turnsOfTraining == 0 && !r.hasCompileBacklog(g) {
 		t, err := r.nextProposal(g, newTrials)
 		if err != nil {
 			return false, err
@@ -99,12 +99,12 @@ func (r *run) proposeFor(g *group, newTrials bool) (bool, error) {
 	return b != nil, nil
 }
 
-// behindWithIncumbents reports whether the builds that a group waits for need all its remaining
-// compiles. A selector that cannot be compared with the incumbents is not stored at all.
-func (r *run) behindWithIncumbents(g *group) bool {
-	// A CPU device spends the other half of the search on sweeps.
-	compiling := r.byClass(0.5, 1) * g.share * r.searchLeft.Seconds()
-	return float64(len(g.wanted))*r.compileCost.mean() > compiling*float64(r.machine.Compilers())
+// hasCompileBacklog reports whether a group's queued compiles would take all its remaining compile
+// time. They then go before new programs: most are incumbents, without whose times no selector is stored.
+func (r *run) hasCompileBacklog(g *group) bool {
+	// A CPU device spends half of the search on sweeps.
+	secondsLeft := r.byClass(0.5, 1) * g.share * r.searchLeft.Seconds()
+	return float64(len(g.wanted))*r.compileCost.mean() > secondsLeft*float64(r.machine.Compilers())
 }
 
 func (b *build) urgent() bool {

@@ -70,7 +70,7 @@ func (r *run) fillCost(g *group) (seconds float64) {
 
 // selectorCost is the expected time of the timings that a group's selector still needs.
 func (r *run) selectorCost(g *group) float64 {
-	if !g.mayGetSelector() || g.selector.fitted != nil {
+	if !g.canEvaluateSelector() || g.selector.fitted != nil {
 		return 0
 	}
 	return float64(r.selectorVariants(g))*r.fillCost(g) + r.pairingCost(g)
@@ -84,8 +84,9 @@ func (r *run) fitSelector(ctx context.Context, g *group, allowance time.Duration
 		return nil
 	}
 	defer r.report(g)
+	// With no variants nothing is timed, and the selector ends as not searched.
 	var variants []kernels.Variant
-	if g.mayGetSelector() {
+	if g.canEvaluateSelector() {
 		variants = g.pickVariants(g.portfolioVariants(), r.selectorVariants(g))
 	}
 	for _, v := range variants {
@@ -234,26 +235,32 @@ func (r *run) fit(g *group, table *timeTable) error {
 	return err
 }
 
-// leastCompared is the part of the training shapes at which a selector must be compared with the
-// incumbents, so that it serves no kind of shape where it might lose unseen.
-const leastCompared = 0.8
-
-// mayGetSelector reports whether enough of a group's incumbents have been timed to judge a selector.
-// Until then, none of the budget is set aside or spent for one.
-func (g *group) mayGetSelector() bool {
+// canEvaluateSelector reports whether enough of a group's incumbents have been timed to compare a
+// selector with them. Until then, none of the budget is reserved or spent for one.
+func (g *group) canEvaluateSelector() bool {
+	if !g.selector.open() || len(g.members) == 0 {
+		return false
+	}
 	timed := 0
 	for _, s := range g.shapes {
 		if s.training && s.defaultTrial.timed() {
 			timed++
 		}
 	}
-	return g.selector.open() && len(g.members) > 0 && float64(timed) >= leastCompared*float64(g.comparableShapes())
+	return g.enoughToCompare(timed)
 }
 
 // wasSearched reports whether a table has challengers, and was compared with enough incumbents.
 func (g *group) wasSearched(table *timeTable, score heldOutScore) bool {
-	return score.compared > 0 && float64(score.compared) >= leastCompared*float64(g.comparableShapes()) &&
+	return score.compared > 0 && g.enoughToCompare(score.compared) &&
 		slices.ContainsFunc(table.shapes, func(s *shape) bool { return s.training && s.challenged() })
+}
+
+// enoughToCompare reports whether so many training shapes suffice to evaluate a selector. It must
+// not serve a kind of shape at which it was never compared with the incumbent.
+func (g *group) enoughToCompare(shapes int) bool {
+	const leastShare = 0.8
+	return float64(shapes) >= leastShare*float64(g.comparableShapes())
 }
 
 // comparableShapes counts the training shapes, except those whose incumbent is wrong:

@@ -29,21 +29,22 @@ func starts(t family.Target) []gemmParams {
 	// columns fill the vectors. Transposing costs a store of C element by element.
 	streamsB := t.Form.Has(kernels.TransB) && !isHalf(t.Precision.Input(1)) && m <= fewUses && 2*m <= n && 4*m <= k
 	streamsA := t.Form.Has(kernels.TransA) && 2*n <= family.WidestVector(t) && 2*n <= m && k >= 4*shortestTransposedK
-	if streamsA || streamsB || savesTransposes(t) {
+	if streamsA || streamsB || runsTTAsNN(t) {
 		return slices.Concat(transposed[:1], direct, transposed[1:])
 	}
 	return slices.Concat(direct, transposed[:1])
 }
 
-// savesTransposes reports whether a product of two transposed operands is better computed
-// transposed. It then has neither, which saves transposing B while packing it.
-func savesTransposes(t family.Target) bool {
+// runsTTAsNN reports whether a TT product is faster as Cᵀ = op(B)ᵀ·op(A)ᵀ, which is NN. That saves
+// transposing B while packing it, and costs storing C element by element.
+func runsTTAsNN(t family.Target) bool {
 	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
 	if !t.Form.Has(kernels.TransA) || !t.Form.Has(kernels.TransB) || isHalf(t.Precision.Input(1)) || min(m, n) > 2*fewUses || n <= fewUses/2 {
 		return false
 	}
 	if hasWideVectors(t.Device) {
-		// Wide vectors transpose quickly, so it takes longer sums to repay the slow store of C.
+		// Wide vectors transpose quickly, so it takes a larger K to repay that store.
+		// With many rows, packing B is too small a part of the time to gain anything.
 		return k >= 8*shortestTransposedK && m < 2*largeEdge
 	}
 	return k >= 3*shortestTransposedK
