@@ -5,11 +5,11 @@ import (
 	"sync"
 
 	gonum "gonum.org/v1/gonum/blas"
-	native "gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/blastune/blastune/blas"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/runtime/staging"
+	"github.com/blastune/blastune/internal/runtime/team"
 )
 
 // Host is a BLAS that computes in host memory, such as gonum's own.
@@ -60,9 +60,10 @@ func DeviceOnly() Option { return func(im *Implementation) { im.host = nil } }
 // the device lacks the precision or the memory and, if h has [blas.WithBackgroundCompile],
 // those whose programs are not compiled yet.
 func New(h *blas.Handle, options ...Option) *Implementation {
-	im := &Implementation{handle: h, host: native.Implementation{}}
+	threads := team.New(team.Threads())
+	im := &Implementation{handle: h, host: threadedHost{team: threads}}
 	if q := h.Queue(); q != nil {
-		im.pinned = staging.For(q.Device())
+		im.pinned = staging.For(q.Device(), threads, staging.FrequentThreshold)
 	}
 	for _, option := range options {
 		option(im)

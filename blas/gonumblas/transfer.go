@@ -77,12 +77,12 @@ func (t *transfer[T]) appendCopies(copies []blas.Matrix[T]) []blas.Matrix[T] {
 	return copies
 }
 
-// direct gives the place of a lone operand that a driver copies well from where it is.
-func (t *transfer[T]) direct() (cl.Rect, bool) {
+// direct gives the place of a lone operand that the pool, or else a driver, copies well from where it is.
+func (t *transfer[T]) direct(pinned *staging.Pool) (cl.Rect, bool) {
 	const shortRow = 1 << 10 // bytes
 	o, size := &t.operands[0], sizeOf[T]()
 	return cl.Rect{RowBytes: o.cols * size, Rows: o.rows, HostPitch: o.stride * size},
-		len(t.operands) == 1 && o.elements() > 0 && (o.stride == o.cols || o.cols*size >= shortRow)
+		len(t.operands) == 1 && o.elements() > 0 && (o.stride == o.cols || o.cols*size >= shortRow || o.stride > 0 && pinned.Stages(o.elements()*size))
 }
 
 // image is the host's copy of the buffer.
@@ -112,7 +112,7 @@ func (t *transfer[T]) send(q *cl.Queue, pinned *staging.Pool) error {
 	if from == to {
 		return nil
 	}
-	if rect, ok := t.direct(); ok {
+	if rect, ok := t.direct(pinned); ok {
 		return pinned.Write(q, t.buffer, rect, cl.Bytes(t.operands[0].data))
 	}
 	image := t.image()
@@ -130,7 +130,7 @@ func (t *transfer[T]) fetch(q *cl.Queue, pinned *staging.Pool) error {
 	if from == to {
 		return nil
 	}
-	if rect, ok := t.direct(); ok && t.operands[0].triangle == 0 {
+	if rect, ok := t.direct(pinned); ok && t.operands[0].triangle == 0 {
 		return pinned.Read(q, t.buffer, rect, cl.Bytes(t.operands[0].data))
 	}
 	image := t.image()

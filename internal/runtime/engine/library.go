@@ -10,6 +10,7 @@ import (
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/runtime/staging"
+	"github.com/blastune/blastune/internal/runtime/team"
 	"github.com/blastune/blastune/kernels"
 )
 
@@ -76,7 +77,7 @@ func openLibrary(queue *cl.Queue, cacheDir string) (*library, error) {
 			key: key, context: context, device: device, kernelInfo: (*cl.Kernel).Info, trialTime: trialTime,
 			cache:          diskCache{dir: cacheDir, limit: cacheLimit},
 			blocksEnqueues: device.Info().ComputeMajor > 0,
-			staging:        staging.For(device),
+			staging:        staging.For(device, team.New(team.Threads()), staging.OccasionalThreshold),
 			compilers:      make(chan struct{}, parallelCompiles(Describe(device))),
 			programs:       map[plan.Source]*program{}, planners: map[string]*planner{},
 		}

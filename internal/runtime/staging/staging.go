@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"iter"
-	"runtime"
 	"sync"
 
 	"github.com/blastune/blastune/cl"
+	"github.com/blastune/blastune/internal/runtime/team"
 )
 
 // Settings size a [Pool].
@@ -16,8 +16,9 @@ type Settings struct {
 	SlotSize int
 	// Threshold is the size from which a transfer is staged. Below it the driver is as fast.
 	Threshold int
-	// Threads bounds the goroutines that copy a chunk, and each takes PieceSize bytes at a time.
-	Threads, PieceSize int
+	// Team copies each chunk, in pieces of PieceSize bytes.
+	Team      *team.Team
+	PieceSize int
 }
 
 // slots is the number of chunks under way at once.
@@ -30,28 +31,37 @@ type Pool struct {
 	device   *cl.Device
 
 	mu     sync.Mutex
-	copier copier
 	buffer *cl.Buffer
 	memory []byte
 	// unavailable is set after Close, and if the driver refuses to pin memory.
 	unavailable bool
 }
 
+// The thresholds for [For].
+const (
+	// OccasionalThreshold repays waking the team for one transfer.
+	OccasionalThreshold = 6 << 20
+	// FrequentThreshold suits a team that other work keeps awake.
+	FrequentThreshold = 256 << 10
+)
+
 // For gives a pool for a device, or nil if the device shares the host's memory.
-func For(device *cl.Device) *Pool {
+func For(device *cl.Device, copiers *team.Team, threshold int) *Pool {
 	if info := device.Info(); info.UnifiedMemory || info.Type&cl.CPU != 0 {
 		return nil
 	}
-	const mostThreads = 8 // more do not raise the memory's throughput
 	return New(device, Settings{
-		SlotSize: 16 << 20, Threshold: 6 << 20, Threads: min(runtime.GOMAXPROCS(0), mostThreads), PieceSize: 128 << 10,
+		SlotSize: 16 << 20, Threshold: threshold, Team: copiers, PieceSize: 64 << 10,
 	})
 }
 
 // New gives a pool with the given settings.
 func New(device *cl.Device, s Settings) *Pool {
-	return &Pool{settings: s, device: device, copier: copier{threads: s.Threads, pieceSize: s.PieceSize}}
+	return &Pool{settings: s, device: device}
 }
+
+// Stages reports whether a transfer of so many bytes is large enough to pass through the pool.
+func (p *Pool) Stages(bytes int) bool { return p != nil && bytes >= p.settings.Threshold }
 
 // Write is [cl.Queue.WriteRect].
 func (p *Pool) Write(q *cl.Queue, b *cl.Buffer, r cl.Rect, src []byte) error {
@@ -66,7 +76,7 @@ func (p *Pool) Write(q *cl.Queue, b *cl.Buffer, r cl.Rect, src []byte) error {
 		if err = done.Wait(); err != nil {
 			break
 		}
-		p.copier.copy(rows{slot, c.RowBytes}, rows{src[c.host:], r.HostPitch}, c.Rows, c.RowBytes)
+		p.copyRows(rows{slot, c.RowBytes}, rows{src[c.host:], r.HostPitch}, c.Rows, c.RowBytes)
 		if err = cmp.Or(q.WriteRectAsync(b, c.Rect, slot, nil, done), q.Flush()); err != nil {
 			break
 		}
@@ -87,7 +97,7 @@ func (p *Pool) Read(q *cl.Queue, b *cl.Buffer, r cl.Rect, dst []byte) error {
 		c := pending[i%slots]
 		err := events[i%slots].Wait()
 		if pending[i%slots] = (chunk{}); err == nil {
-			p.copier.copy(rows{dst[c.host:], r.HostPitch}, rows{p.slot(i), c.RowBytes}, c.Rows, c.RowBytes)
+			p.copyRows(rows{dst[c.host:], r.HostPitch}, rows{p.slot(i), c.RowBytes}, c.Rows, c.RowBytes)
 		}
 		return err
 	}
@@ -120,7 +130,7 @@ func finish(events *[slots]cl.Event) (err error) {
 // the pool is in use, other transfers go without it: its user's queue may be held up for long.
 // So do those that are out of range, for the driver's binding to refuse them whole.
 func (p *Pool) acquire(q *cl.Queue, b *cl.Buffer, r *cl.Rect, host []byte) bool {
-	if p == nil || b == nil || r.Rows <= 0 || r.Rows*r.RowBytes < p.settings.Threshold {
+	if b == nil || r.Rows <= 0 || !p.Stages(r.Rows*r.RowBytes) {
 		return false
 	}
 	r.BufferPitch, r.HostPitch = cmp.Or(r.BufferPitch, r.RowBytes), cmp.Or(r.HostPitch, r.RowBytes)
@@ -208,8 +218,10 @@ func (p *Pool) chunks(r cl.Rect) iter.Seq2[int, chunk] {
 	if r.BufferPitch == r.RowBytes && r.HostPitch == r.RowBytes {
 		r.RowBytes, r.Rows = r.Rows*r.RowBytes, 1
 	}
-	// Even a short transfer has several chunks, so that its copies overlap too.
-	size := min(r.Rows*r.RowBytes/slots+1, p.settings.SlotSize)
+	// The host's copy of one chunk overlaps with nothing, so even a short transfer has several.
+	// Under leastSize, a chunk's command would cost more than that saves.
+	const wantedChunks, leastSize = 8, 1 << 20
+	size := min(max(r.Rows*r.RowBytes/wantedChunks+1, leastSize), p.settings.SlotSize)
 	const page = 4 << 10
 	if size > page {
 		size = min((size+page-1)&^(page-1), p.settings.SlotSize)

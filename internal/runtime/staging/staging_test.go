@@ -10,9 +10,10 @@ import (
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/runtime/team"
 )
 
-var tiny = Settings{SlotSize: 256, Threshold: 64, Threads: 3, PieceSize: 16}
+var tiny = Settings{SlotSize: 256, Threshold: 64, Team: team.New(3), PieceSize: 16}
 
 func randomBytes(random *rand.Rand, n int) []byte {
 	data := make([]byte, n)
@@ -86,7 +87,7 @@ func TestAWaitingTransferHoldsUpNoOtherQueue(t *testing.T) {
 // BenchmarkTransfers sets staged transfers beside the driver's own.
 func BenchmarkTransfers(b *testing.B) {
 	q := cltest.Queue(b, 0)
-	pools := map[string]*Pool{"driver": nil, "staged": cltest.Own(For(q.Device()), nil)(b)}
+	pools := map[string]*Pool{"driver": nil, "staged": cltest.Own(For(q.Device(), team.New(team.Threads()), OccasionalThreshold), nil)(b)}
 	for _, size := range []int{2 << 20, 16 << 20, 256 << 20} {
 		host := bytes.Repeat([]byte{1}, size)
 		buffer, whole := cltest.Buffer(b, q.Context(), host), cl.Rect{RowBytes: size, Rows: 1}
