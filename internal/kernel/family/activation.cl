@@ -12,18 +12,22 @@ INLINE {{$type}} {{index . 2}}({{$type}} v) {
 {{- if eq $e.Activation "relu"}}
   return v < (real)0 ? ({{$type}})(0) : v;  // unlike fmax, this keeps a NaN
 {{- else}}
+{{- $ptx := and $e.Native (eq $type "num")}}
+{{- /* ex2 takes an exponent of 2. */}}
+{{- $toBase := ""}}{{if $ptx}}{{$toBase = " * M_LOG2E_F"}}{{end}}
 {{- if eq $e.Activation "gelu"}}
   // GELU: v/2·(1 + tanh(u)) is v / (1 + exp(−2u)), for u = √(2/π)·(v + 0.044715·v³).
-  const real linear = -1.5957691216057308{{$e.Suffix}}, cubic = -0.07135481627260025{{$e.Suffix}};
+  const real linear = -1.5957691216057308{{$e.Suffix}}{{$toBase}}, cubic = -0.07135481627260025{{$e.Suffix}}{{$toBase}};
   const {{$type}} exponent = v * (cubic * v * v + linear);
 {{- else}}
-  const {{$type}} exponent = -v;
+  const {{$type}} exponent = -v{{$toBase}};
 {{- end}}
-{{- if and $e.Native (eq $type "num")}}
+{{- if $ptx}}
   // The built-in functions spend as many instructions again on subnormal numbers, which make no difference here.
+  // Being volatile keeps these out of a caller's conditional stores, where each would wait for the one before.
   float power, reciprocal;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(exponent * M_LOG2E_F));
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(1 + power));
+  asm volatile("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(exponent));
+  asm volatile("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(1 + power));
   return v * reciprocal;
 {{- else}}
   return {{if $e.Native}}native_divide(v, (real)1 + native_exp(exponent)){{else}}v / ((real)1 + exp(exponent)){{end}};

@@ -39,7 +39,8 @@ func TestDefaultsCountTheirLaunches(t *testing.T) {
 		split   bool
 	}{
 		{familytest.Hopper, "f32 64x64x65536", MMA, one, true},
-		{familytest.Hopper, "f32 4097x4097x4097", MMA, one, false},
+		{familytest.Hopper, "f32 4097x4097x1023", MMA, one, false},
+		{familytest.Hopper, "f32 4097x4097x4097", MMA, []string{"realign", "gemm"}, false},
 		{familytest.Hopper, "f16 101x103x107", MMA, one, false},
 		{familytest.Hopper, "f16 8x4096x4096 NT", WGMMA, one, true},
 		{familytest.Hopper, "f16 4096x4096x4096", WGMMA, one, false},

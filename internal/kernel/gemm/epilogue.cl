@@ -28,18 +28,28 @@ INLINE bool inside(const output* c, position p) {
 
 INLINE __global elem* address(const output* c, position p) { return c->data + (p.row * c->ld + p.col); }
 
-// scale multiplies a fragment by alpha{{if .Epilogue.Bias}} and adds its bias{{end}}. The store functions do the rest.
-INLINE void scale(fragment* f, const output* c, position first) {
-  UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) {
-    {{- if .Scaled}}
-    const int exponent = scale_exponent(c->row_maxima[min(first.row, c->rows - 1)]) + scale_exponent(c->col_maxima[min(first.col + e, c->cols - 1)]);
-    f->at[e] = times_power_of_two(f->at[e], -exponent);
-    {{- end}}
-    f->at[e] = mul(c->alpha, f->at[e]);
-    {{- if .Epilogue.Bias}}
-    f->at[e] += LOAD(c->bias + {{if .Epilogue.BiasPerRow}}min(first.row, c->rows - 1){{else}}min(first.col + e, c->cols - 1){{end}} * c->bias_inc);
-    {{- end}}
-  }
+// Column terms are what all elements of a column of C share.
+typedef struct { num bias;{{if .Scaled}} int exponent;{{end}} } column_terms;
+
+INLINE column_terms terms_of(const output* c, int col) {
+  column_terms terms;
+  terms.bias = {{if .Epilogue.BiasPerCol}}LOAD(c->bias + min(col, c->cols - 1) * c->bias_inc){{else}}0{{end}};
+  {{- if .Scaled}}
+  terms.exponent = scale_exponent(c->col_maxima[min(col, c->cols - 1)]);
+  {{- end}}
+  return terms;
+}
+
+// scaled is alpha·sum{{if .Epilogue.Bias}} + bias{{end}}. The store functions do the rest.
+INLINE num scaled(num sum, const output* c, int row, column_terms terms) {
+  {{- if .Scaled}}
+  sum = times_power_of_two(sum, -scale_exponent(c->row_maxima[min(row, c->rows - 1)]) - terms.exponent);
+  {{- end}}
+  return mul(c->alpha, sum){{if .Epilogue.BiasPerRow}} + LOAD(c->bias + min(row, c->rows - 1) * c->bias_inc){{else if .Epilogue.Bias}} + terms.bias{{end}};
+}
+
+INLINE void scale_fragment(fragment* f, const output* c, position first) {
+  UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f->at[e] = scaled(f->at[e], c, first.row, terms_of(c, first.col + e));
 }
 
 // store_elements updates C one element at a time: `count` of them, from `first` in steps of `step`.
@@ -50,9 +60,13 @@ INLINE void store_elements(const output* c, num* accum, int count, position firs
     UNROLL for (int i = 0; i < count; i++, from += stride)
       if (inside(c, moved(first, step, i))) accum[i] = add_scaled(c->beta, LOAD(from), accum[i]);
   }
+  {{- if .Epilogue.Activation}}
+  // Outside the condition below, the elements' activations overlap.
+  UNROLL for (int i = 0; i < count; i++) accum[i] = activate(accum[i]);
+  {{- end}}
   __global elem* to = address(c, first);
   UNROLL for (int i = 0; i < count; i++, to += stride)
-    if (inside(c, moved(first, step, i))) STORE(activate(accum[i]), to);
+    if (inside(c, moved(first, step, i))) STORE(accum[i], to);
 }
 
 // takes_fragments reports whether the tile's first `cols` columns can be stored in whole fragments.
@@ -140,17 +154,38 @@ INLINE void store_staged(const fragment* acc, const output* c, __local num* stag
   }
 }
 
+{{if or .Epilogue.BiasPerCol .Scaled -}}
+// A lane holds two columns in every eight, too many to load the terms of each by itself. So the warp
+// loads every column's once, and shares them through the memory that store_staged uses afterwards.
+INLINE void scale_by_columns(fragment* acc, const output* c, __local column_terms* terms, uint thread) {
+  const int lane = thread % 32;
+  UNROLL for (int j = 0; j < WARP_N; j += 32) terms[j + lane] = terms_of(c, warp_corner(thread).col + j + lane);
+  warp_barrier();
+  UNROLL for (int block = 0; block < BLOCKS_N; block++)
+    UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) {
+      const column_terms own = terms[8 * block + lane % 4 * 2 + e];
+      UNROLL for (int f = block; f < FRAGMENTS; f += BLOCKS_N) acc[f].at[e] = scaled(acc[f].at[e], c, fragment_position(thread, f).row, own);
+    }
+  warp_barrier();
+}
+
+{{end -}}
 INLINE void epilogue(fragment* acc, const output* c, __local char* shared) {
   const uint thread = late_thread_id(), warp = thread / 32;
-  UNROLL for (int f = 0; f < FRAGMENTS; f++) scale(acc + f, c, fragment_position(thread, f));
+  __local num* const staged = (__local num*)shared + warp * 8 * STAGED_PITCH;
+  {{- if or .Epilogue.BiasPerCol .Scaled}}
+  scale_by_columns(acc, c, (__local column_terms*)staged, thread);
+  {{- else}}
+  UNROLL for (int f = 0; f < FRAGMENTS; f++) scale_fragment(acc + f, c, fragment_position(thread, f));
+  {{- end}}
   if (takes_fragments(c, warp_corner(thread).col + WARP_N)) store_aligned(acc, c, thread);
-  else store_staged(acc, c, (__local num*)shared + warp * 8 * STAGED_PITCH, warp, thread % 32);
+  else store_staged(acc, c, staged, warp, thread % 32);
 }
 {{- else}}
 INLINE void epilogue(fragment* acc, const output* c, __local char* shared) {
   const uint thread = late_thread_id();
   if (thread >= ACC_THREADS || fragment_position(thread, 0).row >= c->rows) return;
-  UNROLL for (int f = 0; f < FRAGMENTS; f++) scale(acc + f, c, fragment_position(thread, f));
+  UNROLL for (int f = 0; f < FRAGMENTS; f++) scale_fragment(acc + f, c, fragment_position(thread, f));
   const position across = {0, 1};
   if (takes_fragments(c, TILE_N)) store_aligned(acc, c, thread);
   else UNROLL for (int f = 0; f < FRAGMENTS; f++) store_elements(c, acc[f].at, FRAGMENT_SIZE, fragment_position(thread, f), across);

@@ -178,7 +178,7 @@ __kernel void reduce_split_k({{template "parameters" .}}, uint lanes) {
   for (uint other = 0; other < lanes; other++) sum.all += lane_sums[thread_id() % across + other * across];
   if (lane > 0) return;
   {{template "output" .}}
-  scale(&sum, &out, first);
+  scale_fragment(&sum, &out, first);
   const position along_row = {0, 1};
   store_elements(&out, sum.at, FRAGMENT_SIZE, first, along_row);
 }

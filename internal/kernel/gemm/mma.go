@@ -75,7 +75,7 @@ func mmaIsFast(t family.Target) bool { return t.Device.PTX > 0 && (!inF64(t) || 
 
 // MMA is the family of [mmaGemm].
 var MMA = family.Define(family.Spec[mmaGemm]{
-	Name: "gemm-mma", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-mma", Version: 3, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
 		case !mmaIsFast(t):
@@ -116,7 +116,8 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 
 func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 	t := c.on(device)
-	if repaysRealigning(c.Problem) {
+	// The copy has no guard, so it would also cost a split-f16 call that does not fall back.
+	if repaysRealigning(c.Problem) && c.guard.runs != ifNonfinite {
 		c, _ = c.realigned()
 	}
 	d := p.traits(t)
@@ -132,9 +133,11 @@ func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 }
 
 // repaysRealigning reports whether a product uses each element so often that copying
-// unaligned operands takes less time than reading them without ldmatrix.
+// unaligned operands takes less time than reading them from local memory with their rows shifted:
+// halves then cannot use ldmatrix, and wider types meet in the same banks. A complex product does
+// four times the arithmetic for each read, which hides that.
 func repaysRealigning(p kernels.Problem) bool {
-	return halfInputs(p.Precision) && min(p.Shape.M(), p.Shape.N(), p.Shape.K()) >= 1024
+	return !p.Precision.IsComplex() && min(p.Shape.M(), p.Shape.N(), p.Shape.K()) >= 1024
 }
 
 // The defaults, each from large products to a few rows or columns.

@@ -87,19 +87,25 @@ INLINE position fragment_position(uint thread, int f) {
 {{template "tiled operand" .CopyA}}
 {{template "tiled operand" .CopyB}}
 
-// multiply_stage adds one iteration. a and b point at this work-item's first elements.
-INLINE void multiply_stage(num accum[ITEM_M][ITEM_N], const __local num* a, const __local num* b) {
-  _Pragma("unroll {{.Unroll}}") for (int k = 0; k < TILE_K; k += SLICES) {
-    column of_a[ITEM_M / COLUMN_SIZE];
-    fragment of_b[FRAGMENTS_ACROSS];
-    UNROLL for (int i = 0; i < ITEM_M / COLUMN_SIZE; i++)
-      of_a[i].all = *(const __local column_vector*)(a + k * PITCH_A + i * ITEMS_DOWN * COLUMN_SIZE);
-    UNROLL for (int j = 0; j < FRAGMENTS_ACROSS; j++)
-      of_b[j].all = *(const __local fragment_vector*)(b + k * PITCH_B + j * ITEMS_ACROSS * FRAGMENT_SIZE);
-    UNROLL for (int i = 0; i < ITEM_M; i++)
-      UNROLL for (int j = 0; j < ITEM_N; j++)
-        accum[i][j] = madd(of_a[i / COLUMN_SIZE].at[i % COLUMN_SIZE], of_b[j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE], accum[i][j]);
-  }
+// A step is one k. Its operands are a work-item's part of a column of op(A) and of a row of op(B).
+typedef struct { column a[ITEM_M / COLUMN_SIZE]; fragment b[FRAGMENTS_ACROSS]; } step_operands;
+
+// In read_step, a and b point at this work-item's first elements in a stage.
+INLINE void read_step(step_operands* x, const __local num* a, const __local num* b, int k) {
+  UNROLL for (int i = 0; i < ITEM_M / COLUMN_SIZE; i++)
+    x->a[i].all = *(const __local column_vector*)(a + k * PITCH_A + i * ITEMS_DOWN * COLUMN_SIZE);
+  UNROLL for (int j = 0; j < FRAGMENTS_ACROSS; j++)
+    x->b[j].all = *(const __local fragment_vector*)(b + k * PITCH_B + j * ITEMS_ACROSS * FRAGMENT_SIZE);
+}
+
+// multiply_step takes every other row backwards (serpentine order), so that each multiply-add shares an
+// operand with the one before, which a GPU then need not read from its register file again.
+INLINE void multiply_step(num accum[ITEM_M][ITEM_N], const step_operands* x) {
+  UNROLL for (int i = 0; i < ITEM_M; i++)
+    UNROLL for (int n = 0; n < ITEM_N; n++) {
+      const int j = i % 2 ? ITEM_N - 1 - n : n;
+      accum[i][j] = madd(x->a[i / COLUMN_SIZE].at[i % COLUMN_SIZE], x->b[j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE], accum[i][j]);
+    }
 }
 {{- if gt .Slices 1}}
 
@@ -128,7 +134,32 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   share_b next_b;
   fetch_a(&next_a, a, k);
   fetch_b(&next_b, b, k);
+  const __local num *const own_a = stages + slice * PITCH_A + first.row, *const own_b = stages + B_OFFSET + slice * PITCH_B + first.col;
   uint stage_offset = 0;
+  {{- if .Prefetch}}
+  // Operands are read one step ahead, across the barrier too.
+  step_operands now, next;
+  stage_a(&next_a, stages);
+  stage_b(&next_b, stages + B_OFFSET);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  read_step(&next, own_a, own_b, 0);
+  do {
+    k -= TILE_K, a.data += offset_a(0, TILE_K, a.ld), b.data += offset_b(0, TILE_K, b.ld);
+    fetch_a(&next_a, a, k);
+    fetch_b(&next_b, b, k);
+    UNROLL for (int step = SLICES; step < TILE_K; step += SLICES) {
+      now = next;
+      read_step(&next, own_a + stage_offset, own_b + stage_offset, step);
+      multiply_step(accum, &now);
+    }
+    now = next, stage_offset = STAGE_SIZE - stage_offset;
+    stage_a(&next_a, stages + stage_offset);
+    stage_b(&next_b, stages + stage_offset + B_OFFSET);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    read_step(&next, own_a + stage_offset, own_b + stage_offset, 0);
+    multiply_step(accum, &now);
+  } while (k > 0);
+  {{- else}}
   do {
     stage_a(&next_a, stages + stage_offset);
     stage_b(&next_b, stages + stage_offset + B_OFFSET);
@@ -136,13 +167,18 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
     k -= TILE_K, a.data += offset_a(0, TILE_K, a.ld), b.data += offset_b(0, TILE_K, b.ld);
     fetch_a(&next_a, a, k);
     fetch_b(&next_b, b, k);
-    multiply_stage(accum, stages + stage_offset + slice * PITCH_A + first.row, stages + stage_offset + B_OFFSET + slice * PITCH_B + first.col);
+    _Pragma("unroll {{.Unroll}}") for (int step = 0; step < TILE_K; step += SLICES) {
+      step_operands now;
+      read_step(&now, own_a + stage_offset, own_b + stage_offset, step);
+      multiply_step(accum, &now);
+    }
     {{- if eq .Stages 2}}
     stage_offset = STAGE_SIZE - stage_offset;
     {{- else}}
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
   } while (k > 0);
+  {{- end}}
   UNROLL for (int i = 0; i < ITEM_M; i++)
     UNROLL for (int j = 0; j < ITEM_N; j++) acc[i * FRAGMENTS_ACROSS + j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE] = accum[i][j];
   {{- if gt .Slices 1}}

@@ -22,6 +22,8 @@ type tiledGemm struct {
 	Stages int `values:"1,2"`
 	// Unroll is the number of steps along K in the body of the inner loop.
 	Unroll int `values:"4,8,16,32"`
+	// Prefetch reads the next step's operands while the present ones are multiplied.
+	Prefetch int `values:"0,1" absent:"0"`
 	// Registers caps a work-item's registers, so that more work-groups run at once; 0 leaves
 	// that to the compiler. Only NVIDIA's takes the option.
 	Registers int `values:"0,128,168"`
@@ -56,7 +58,7 @@ func (p tiledGemm) traits(t family.Target) traits {
 
 // Tiled is the family of [tiledGemm].
 var Tiled = family.Define(family.Spec[tiledGemm]{
-	Name: "gemm-tiled", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-tiled", Version: 3, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
 		case !mmaIsFast(t):
@@ -80,6 +82,9 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 			return p.Registers == 0 || t.Device.PTX > 0 && p.Registers*p.threads() <= registersPerUnit
 		}},
 		{Name: "the loop is unrolled at most TileK times", Holds: func(_ family.Target, p tiledGemm) bool { return p.Unroll <= p.TileK }},
+		{Name: "prefetching has two stages and a wholly unrolled loop", Holds: func(_ family.Target, p tiledGemm) bool {
+			return p.Prefetch == 0 || p.Stages == 2 && p.Unroll >= p.TileK/p.Slices
+		}},
 	},
 	Wants: append([]family.Rule[tiledGemm]{
 		{Name: "the work-group has 32 to 512 items", Holds: func(t family.Target, p tiledGemm) bool {
@@ -108,7 +113,7 @@ func (p tiledGemm) launch(device kernels.Device, c call) plan.Plan {
 	d, width := p.traits(c.on(device)), vectorWidth(c.Precision)
 	s := tiledSource{
 		kernelSource: d.source(device, c, p.accThreads(), min(p.ItemN, width)),
-		ItemM:        p.ItemM, ItemN: p.ItemN, Slices: p.Slices, Stages: p.Stages, Unroll: p.Unroll,
+		ItemM:        p.ItemM, ItemN: p.ItemN, Slices: p.Slices, Stages: p.Stages, Unroll: p.Unroll, Prefetch: p.Prefetch == 1,
 		Column: family.Arith{Precision: c.Precision, Width: min(p.ItemM, width)}, LanesN: min(8, p.TileN/p.ItemN),
 	}
 	s.LanesM = min(warpSize/s.LanesN, p.TileM/p.ItemM)
@@ -123,8 +128,8 @@ func (p tiledGemm) launch(device kernels.Device, c call) plan.Plan {
 
 // tiledDefaults are the defaults for f32, from large products to a few rows or columns.
 var tiledDefaults = []tiledGemm{
-	{TileM: 64, TileN: 128, TileK: 16, ItemM: 8, ItemN: 8, Slices: 1, Stages: 2},
-	{TileM: 64, TileN: 64, TileK: 16, ItemM: 8, ItemN: 4, Slices: 1, Stages: 2},
+	{TileM: 64, TileN: 128, TileK: 16, ItemM: 8, ItemN: 8, Slices: 1, Stages: 2, Prefetch: 1},
+	{TileM: 64, TileN: 64, TileK: 16, ItemM: 8, ItemN: 4, Slices: 1, Stages: 2, Prefetch: 1},
 	{TileM: 32, TileN: 64, TileK: 32, ItemM: 8, ItemN: 4, Slices: 4, Stages: 2},
 	{TileM: 32, TileN: 32, TileK: 32, ItemM: 4, ItemN: 4, Slices: 4, Stages: 2},
 	{TileM: 16, TileN: 32, TileK: 128, ItemM: 8, ItemN: 4, Slices: 16, Stages: 1},
@@ -146,6 +151,10 @@ func (p tiledGemm) shrunkFor(t family.Target) tiledGemm {
 	const leastTileK = 4
 	widening := t.Precision.Scalar().Size() / 4
 	p.TileK = max(p.TileK/widening, leastTileK)
+	if widening > 1 {
+		// Wider sums leave no registers for a second step's operands.
+		p.Prefetch = 0
+	}
 	if t.Precision.IsComplex() && p.ItemM > 4 {
 		p.ItemM /= 2
 	}
@@ -183,6 +192,7 @@ type tiledSource struct {
 	kernelSource
 	CopyA, CopyB                         tiledCopy
 	ItemM, ItemN, Slices, Stages, Unroll int
+	Prefetch                             bool
 	// Column is the vector in which a work-item reads adjacent rows of op(A).
 	Column family.Arith
 	// Neighbouring work-items form a LanesM×LanesN block, so that a warp's reads are broadcasts.

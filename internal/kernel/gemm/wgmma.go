@@ -69,7 +69,7 @@ func wgmmaFit(t family.Target) family.Fit {
 
 // WGMMA is the family of [wgmmaGemm].
 var WGMMA = family.Define(family.Spec[wgmmaGemm]{
-	Name: "gemm-wgmma", Version: 2, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-wgmma", Version: 3, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: wgmmaFit, Retired: []string{"Pending"},
 	Needs: []family.Rule[wgmmaGemm]{
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
