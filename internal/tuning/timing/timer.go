@@ -23,6 +23,9 @@ type Timer struct {
 	// Runs, if above 1, is the number of runs that a sample enqueues back to back. The events
 	// around a lone launch add microseconds that a caller with many calls never pays.
 	Runs int
+	// Blocker, if set, holds a sample's runs back until all are enqueued. Each makes so many Launches.
+	Blocker  *Blocker
+	Launches int
 
 	// batch is the number of runs in a sample.
 	batch int
@@ -35,12 +38,7 @@ const maxBatch = 1 << 16
 // resolves them.
 func (t *Timer) Sample() (float64, error) {
 	for t.batch = max(t.batch, t.Runs, 1); t.batch <= maxBatch; t.batch *= 2 {
-		if t.Before != nil {
-			if err := t.Before(); err != nil {
-				return 0, err
-			}
-		}
-		took, err := t.time(t.batch)
+		took, err := t.timeBatch()
 		if err != nil || t.Clock.resolves(took) {
 			return took.Seconds() / float64(t.batch), err
 		}
@@ -48,33 +46,61 @@ func (t *Timer) Sample() (float64, error) {
 	return 0, ErrNoTime
 }
 
+// timeBatch tries again if the blocker let go too soon, since the time is then partly the host's.
+func (t *Timer) timeBatch() (took time.Duration, err error) {
+	const tries = 4
+	for try, held := 0, false; try < tries && !held && err == nil; try++ {
+		if t.Before != nil {
+			if err := t.Before(); err != nil {
+				return 0, err
+			}
+		}
+		took, held, err = t.time(t.batch, t.Blocker)
+	}
+	return took, err
+}
+
 // Once runs the plan exactly once. The time may be rough, or 0.
 func (t *Timer) Once() (float64, error) {
-	took, err := t.time(1)
+	took, _, err := t.time(1, nil)
 	return max(took, 0).Seconds(), err
 }
 
-func (t *Timer) time(runs int) (time.Duration, error) {
+// time also reports whether the blocker, which may be nil, did all that it could.
+func (t *Timer) time(runs int, blocker *Blocker) (took time.Duration, held bool, err error) {
 	var first, done cl.Event
 	defer first.Release()
 	defer done.Release()
+	enqueue := func() error {
+		for i := range runs {
+			var s engine.Sync
+			if i == 0 {
+				s.First = &first
+			}
+			if i == runs-1 {
+				s.Done = &done
+			}
+			if err := t.Enqueue(s); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	// To hold back more launches than this would take milliseconds.
+	const mostBlocked = 64
 	start := time.Now()
-	for i := range runs {
-		var s engine.Sync
-		if i == 0 {
-			s.First = &first
-		}
-		if i == runs-1 {
-			s.Done = &done
-		}
-		if err := t.Enqueue(s); err != nil {
-			return 0, err
-		}
+	if launches := runs * t.Launches; blocker.works() && launches <= mostBlocked {
+		held, err = blocker.during(launches, enqueue)
+	} else {
+		held, err = true, enqueue()
 	}
-	if err := done.Wait(); err != nil {
-		return 0, err
+	if err == nil {
+		err = done.Wait()
 	}
-	return t.Clock.Between(&first, &done, time.Since(start))
+	if err == nil {
+		took, err = t.Clock.Between(&first, &done, time.Since(start))
+	}
+	return took, held, err
 }
 
 // WarmUp runs the plan, at least once, until clocks and caches have settled.

@@ -12,8 +12,8 @@ import (
 	"github.com/blastune/blastune/internal/runtime/engine"
 )
 
-// shortLaunch gives a queue with profiling, and a kernel on it that takes microseconds.
-func shortLaunch(t *testing.T) (*cl.Queue, func(engine.Sync) error) {
+// shortLaunch gives an engine whose queue has profiling, and a kernel on it that takes microseconds.
+func shortLaunch(t *testing.T) (*engine.Engine, func(engine.Sync) error) {
 	device, _ := cltest.PoCL(t)
 	context := cltest.Own(cl.NewContext(device))(t)
 	e, err := engine.New(cltest.QueueOn(t, context, 0, cl.Profiling), engine.Options{})
@@ -21,7 +21,7 @@ func shortLaunch(t *testing.T) (*cl.Queue, func(engine.Sync) error) {
 	t.Cleanup(func() { cltest.Check(t, e.Close()) })
 	enqueue, err := reader(e, cltest.Own(context.NewBuffer(cl.ReadWrite, sectorSize))(t), 0, 0)
 	cltest.Check(t, err)
-	return e.Queue(), enqueue
+	return e, enqueue
 }
 
 func TestAFaultyTimerNeverGivesAWinningTime(t *testing.T) {
@@ -53,7 +53,7 @@ func TestAFaultyTimerNeverGivesAWinningTime(t *testing.T) {
 }
 
 func TestCalibrationCorrectsOtherUnitsAndStoppedTimers(t *testing.T) {
-	queue, enqueue := shortLaunch(t)
+	e, enqueue := shortLaunch(t)
 	const appleUnit = 125.0 / 3
 	for _, test := range []struct {
 		distort func(time.Duration) time.Duration
@@ -65,7 +65,7 @@ func TestCalibrationCorrectsOtherUnitsAndStoppedTimers(t *testing.T) {
 		{func(time.Duration) time.Duration { return 3 }, "host's clock", 0},
 	} {
 		clock := &Clock{Distort: test.distort}
-		cltest.Check(t, clock.Calibrate(queue))
+		cltest.Check(t, clock.Calibrate(e.Queue()))
 		if got := clock.Remark(); !strings.Contains(got, test.remark) || (got == "") != (test.remark == "") || math.Abs(clock.unit-test.unit) > test.unit/2 {
 			t.Errorf("got the unit %g and %q, want %g and %q", clock.unit, got, test.unit, test.remark)
 		}

@@ -22,7 +22,9 @@ func rounds(runs []*run, budget time.Duration) {
 		r.try(func() error {
 			t, err := r.timer(r.job.Best)
 			if err == nil {
-				r.backToBack(t, runs[0].job.Best)
+				err = r.backToBack(t, runs[0].job.Best)
+			}
+			if err == nil {
 				series[r] = &timing.Series{Sample: t.Sample}
 				all = append(all, series[r])
 			}

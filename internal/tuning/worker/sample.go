@@ -77,19 +77,44 @@ func (r *run) probe(patience time.Duration) error {
 	if err == nil && r.hopeless(first) && r.device.CPU && r.firstUse && r.result.Launches > 1 {
 		first, err = t.Once()
 	}
+	if err == nil && r.mayHaveStalled(first) {
+		first, err = t.Once()
+	}
 	if err != nil || r.dropped(first) {
 		return err
 	}
-	r.backToBack(t, first)
+	if err := r.backToBack(t, first); err != nil {
+		return err
+	}
 	return r.sample(t, first, patience)
 }
 
-// backToBack makes a timer enqueue short calls as an application does, several at once.
-func (r *run) backToBack(t *timing.Timer, seconds float64) {
-	const shortestSample, mostRuns = 150e-6, 16
-	if r.shallow && r.pooled && seconds > 0 {
-		t.Runs = int(min(shortestSample/seconds, mostRuns))
+// mayHaveStalled reports whether a GPU's first run may have been long only because the host was
+// held up in its enqueue. A short call would then be timed as a long one is, and seem slower.
+func (r *run) mayHaveStalled(seconds float64) bool {
+	const shortestStall, longestStall = 30e-6, 2e-3
+	return !r.device.CPU && seconds > max(shortestStall, 2*r.job.Best) && seconds < longestStall
+}
+
+// backToBack makes a timer enqueue short calls as an application does, several at once. On a GPU
+// it gives the device's time for them, whatever the host's load. The tuner adds what launches cost the host.
+func (r *run) backToBack(t *timing.Timer, seconds float64) (err error) {
+	// In a call of longestBlocked seconds, the host's part is lost in the noise.
+	const shortestSample, mostRuns, mostBlockedRuns, longestBlocked = 150e-6, 16, 8, 500e-6
+	if !r.shallow || !r.pooled || seconds <= 0 {
+		return nil
 	}
+	t.Runs = int(min(shortestSample/seconds, mostRuns))
+	if r.device.CPU || seconds > longestBlocked {
+		return nil
+	}
+	if r.blockers[r.engine] == nil {
+		if r.blockers[r.engine], err = timing.NewBlocker(r.engine, &r.clock); err != nil {
+			return failure{error: err}
+		}
+	}
+	t.Runs, t.Blocker, t.Launches = min(t.Runs, mostBlockedRuns), r.blockers[r.engine], r.result.Launches
+	return nil
 }
 
 // trial checks the job at its own shape, and times it at leisure.

@@ -27,6 +27,7 @@ type worker struct {
 	clock      timing.Clock
 	calibrated bool
 	flusher    *timing.Flusher
+	blockers   map[*engine.Engine]*timing.Blocker
 	// programs numbers the programs that jobs have used.
 	programs map[plan.Source]int
 	// screened holds the keys of the programs and variants that have passed the screening here.
@@ -134,6 +135,7 @@ func (w *worker) open(s settings) error {
 	}
 	w.settings, w.device = s, w.engines[0].Device()
 	w.programs, w.screened = map[plan.Source]int{}, map[string]bool{}
+	w.blockers = map[*engine.Engine]*timing.Blocker{}
 	room := w.device.GlobalMemory / 4
 	if w.device.CPU {
 		room = min(room, 1<<30, s.Memory/2)
