@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/level2/gemv"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/selector"
@@ -81,6 +82,8 @@ func (c *class) pick(f Found, device kernels.Device, p kernels.Problem) []Match 
 		return skip(0, model.err.Error())
 	case slices.Contains(p.Shape.Sizes(), 0):
 		return nil
+	case p.Op == kernels.Gemm && gemv.IsGemv(p):
+		return skip(0, "a product with one row or column is left to gemv")
 	}
 	ranked, distance := model.Predict(p)
 	if distance > reach {

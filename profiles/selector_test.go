@@ -180,3 +180,20 @@ func TestAPartialSelectorLeavesOtherShapesToTheDefault(t *testing.T) {
 		t.Errorf("a long vector gets %+v", long)
 	}
 }
+
+func TestASelectorLeavesOneRowOrColumnToGemv(t *testing.T) {
+	d, gemm := familytest.Hopper, func(m, n int) kernels.Problem {
+		return kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(m, n, 512)}
+	}
+	sample := gemm(2, 2)
+	s := profiles.Selector{
+		Problem: kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32}, Variants: registry.Defaults(d, sample)[:1],
+		Model: must(json.Marshal(selector.Fit(d, []kernels.Problem{sample}, []selector.Column{{Seconds: []float64{1}}}))),
+	}
+	set := &profiles.Set{Profiles: []profiles.Found{{Profile: withSelector(s)}}}
+	for p, served := range map[kernels.Problem]bool{gemm(2, 3): true, gemm(1, 3): false, gemm(3, 1): false} {
+		if got := set.Usable(d, p); (len(got) > 0) != served {
+			t.Errorf("%v gets %+v", p, got)
+		}
+	}
+}

@@ -26,9 +26,9 @@ type group struct {
 	distances [][]float64
 	// share is the group's part of the run's time.
 	share float64
-	// compiled, swept and baseline are the seconds that it has had for compiles, for
-	// sweeps, and within those for timing incumbents.
-	compiled, swept, baseline float64
+	// compiled and swept are the seconds that it has had for compiles and for sweeps. Of the
+	// sweeps, baseline went to incumbents and introducing to the first timings of other builds.
+	compiled, swept, baseline, introducing float64
 	// guessed is the time that those sweeps were expected to take.
 	guessed float64
 

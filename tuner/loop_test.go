@@ -161,14 +161,29 @@ func TestAListIsServedByFewProgramsThatWereCompiledOnce(t *testing.T) {
 	}
 }
 
+func TestManyCompilersDoNotStarveTheSweeps(t *testing.T) {
+	s, problems := simulate(t), randomGemms(1, 40, 1)
+	// Loading all the programs would take longer than the run.
+	s.compilers, s.loadSeconds = 12, 0.25
+	run := s.tune(Options{Budget: 15 * time.Second}, listOf(problems))
+	if got := s.serve(problems); got.ofBest < 0.9 || len(run.Trials) < 10*len(s.timings) {
+		t.Errorf("%d trials of %d programs reached %.2f of the best", len(run.Trials), len(s.timings), got.ofBest)
+	}
+}
+
 func TestASelectorServesNewShapesAndIsReplacedOnlyByABetterOne(t *testing.T) {
 	s, target := simulate(t), Target{Problems: []kernels.Problem{gemmOf(2048, 2048, 2048)}, AllShapes: true}
 	run := s.tune(Options{Budget: 30 * time.Second}, target)
 	fresh := slices.Concat(randomGemms(2, 100, 1), randomGemms(3, 50, 8))
 	first, claimed := s.serve(fresh), run.Selectors[0]
-	if first.ofBest < 0.91 || first.slower > len(fresh)/50 || first.programs > maxPrograms || claimed.Remark != "" || math.Abs(claimed.Gain/first.ofDefault-1) > 0.15 {
+	if first.ofBest < 0.91 || first.slower > len(fresh)/50 || first.programs > maxPrograms || claimed.Remark != "" {
 		t.Errorf("a selector that claims %.2f (%q) reached %.2f of the defaults and %.2f of the best; %d shapes are slower, and it needs %d programs",
 			claimed.Gain, claimed.Remark, first.ofDefault, first.ofBest, first.slower, first.programs)
+	}
+	// The claim is for shapes that are drawn as the training shapes are.
+	alike := s.serve(drawShapes(s.device, gemmOf(1, 1, 1), 150, 0.002, rand.New(rand.NewPCG(9, 9))))
+	if math.Abs(claimed.Gain/alike.ofDefault-1) > 0.15 {
+		t.Errorf("the selector claims %.2f, and gains %.2f", claimed.Gain, alike.ofDefault)
 	}
 	before := s.profiles().Profiles[0].Selectors[0]
 	again := s.tune(Options{Budget: 2 * time.Second}, target).Selectors[0]
@@ -346,7 +361,7 @@ func TestTheDefaultsAreNotSaidToStayWhileAnOlderSelectorServes(t *testing.T) {
 			if job.Variant.String() == registry.Defaults(s.device, job.Problem)[0].String() {
 				return 1
 			}
-			return 0.1 + 30*float64(s.random.IntN(2))
+			return 0.5 + 8*float64(s.random.IntN(2))
 		}
 		o.Budget = 12 * time.Second
 		if remark := s.tune(o, target).Selectors[0].Remark; !strings.HasPrefix(remark, "the earlier selector stays") {

@@ -80,6 +80,8 @@ type simulator struct {
 	slowdown func(worker.Job) float64
 	// checkSeconds is how long a worker takes to verify a variant at a problem's own shape.
 	checkSeconds func(kernels.Problem) float64
+	// loadSeconds is what the measuring worker takes to load and screen a program, at its first timing.
+	loadSeconds float64
 	// tooLarge is the one problem for which the host has too little memory.
 	tooLarge kernels.Problem
 
@@ -90,6 +92,8 @@ type simulator struct {
 	tasks []simulatedTask
 	// compiles counts those of each program. It outlasts a run, as the cache of binaries does.
 	compiles map[string]int
+	// timings counts those of each program.
+	timings map[string]int
 	// timedUncompiled counts the timings whose program no compiler had built.
 	timedUncompiled int
 }
@@ -100,7 +104,7 @@ type simulatedTask struct {
 }
 
 func newSimulator(d kernels.Device, compilers int) *simulator {
-	return &simulator{device: d, compilers: compilers, random: rand.New(rand.NewPCG(1, 1)), compiles: map[string]int{}}
+	return &simulator{device: d, compilers: compilers, random: rand.New(rand.NewPCG(1, 1)), compiles: map[string]int{}, timings: map[string]int{}}
 }
 
 func (s *simulator) open(_ context.Context, o worker.Options) (machine, error) {
@@ -194,6 +198,10 @@ func (s *simulator) sample(job worker.Job, runs int) float64 {
 		job.Variant = registry.Defaults(s.device, job.Problem)[0]
 	} else if s.compiles[programOf(job.Problem, job.Variant)] == 0 {
 		s.timedUncompiled++
+	}
+	program := programOf(job.Problem, job.Variant)
+	if s.timings[program]++; s.timings[program] == 1 {
+		s.now += duration(s.loadSeconds)
 	}
 	seconds := trueSeconds(job.Problem, job.Variant)
 	if s.slowdown != nil {

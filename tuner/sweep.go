@@ -156,9 +156,7 @@ func (r *run) nextBatch(least float64) []*trial {
 			r.reweigh()
 			g.choosePortfolio()
 		}
-		// In a long list of slow shapes, the defaults must not take all the time.
-		const baselineAllowance = 1.0
-		if len(g.due) == 0 || g.baseline > g.swept/2+baselineAllowance || g.needsChallenger() && g.due[0].shape.training {
+		if g.movesGoFirst() {
 			batch := r.movesBatch(g, least)
 			if len(batch) > 0 {
 				return batch
@@ -170,6 +168,25 @@ func (r *run) nextBatch(least float64) []*trial {
 		}
 	}
 	return nil
+}
+
+// movesGoFirst reports whether the trials that are due have had more than their part of the group's time.
+func (g *group) movesGoFirst() bool {
+	const (
+		// In a long list of slow shapes, the defaults must not take all the time.
+		forIncumbents, baselineAllowance = 0.5, 1.0
+		// A program's first timing includes loading and screening it, and costs as much as fifty
+		// others. Many compilers would keep the device busy with those alone, and leave each
+		// program timed at one shape.
+		forNewPrograms = 0.35
+	)
+	switch {
+	case len(g.due) == 0, g.baseline > forIncumbents*g.swept+baselineAllowance, g.needsChallenger() && g.due[0].shape.training:
+		return true
+	case g.due[0].incumbent() || g.firstChallengerIsDue():
+		return false
+	}
+	return g.introducing > forNewPrograms*(g.swept-g.baseline)
 }
 
 func (r *run) dueBatch(g *group) (batch []*trial) {

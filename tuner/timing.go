@@ -40,8 +40,11 @@ func (r *run) sweep(ctx context.Context, batch []*trial, meanwhile func(measured
 	for _, t := range owners[:len(timed)] {
 		g.guessed += r.trialCost(t.shape) / float64(r.Queues)
 	}
-	if batch[0].incumbent() {
+	switch {
+	case batch[0].incumbent():
 		g.baseline += took
+	case slices.ContainsFunc(batch, func(t *trial) bool { return t.build.slots == nil }):
+		g.introducing += took
 	}
 	err = errors.Join(err, r.takeResults(owners, timed))
 	if failure != nil && ctx.Err() == nil && len(timed) < len(owners) {

@@ -154,8 +154,9 @@ func drawShape(like kernels.Problem, n int, random *rand.Rand) kernels.Problem {
 			sizes[i] = (sizes[i] + unit/2) / unit * unit
 		}
 	}
-	if like.Op == kernels.Gemm && n%7 == 0 { // a few rows or columns, as in inference
-		sizes[random.IntN(2)] = 1 << random.IntN(3)
+	// Inference has a few rows or columns. A single one is left to gemv, and to its selector.
+	if like.Op == kernels.Gemm && n%7 == 0 {
+		sizes[random.IntN(2)] = 2 << random.IntN(2)
 	}
 	if like.Form.Has(kernels.Upper|kernels.Lower) && like.Op == kernels.Gemm {
 		sizes[1] = sizes[0]

@@ -44,8 +44,8 @@ type Tiling struct {
 	Wave int `json:"wave"`
 }
 
-// numTerms is the number of quantities in which a cost is linear.
-const numTerms = 10
+// A cost is linear in numTerms quantities, of which the family's estimate is one.
+const numTerms, estimateTerm = 10, 1
 
 func (t Tiling) terms(d dims) [numTerms]float64 {
 	m, n, k, batch := float64(d.m), float64(d.n), float64(d.k), float64(d.batch)

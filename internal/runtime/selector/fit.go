@@ -67,7 +67,11 @@ func fitChoice(units int, problems []kernels.Problem, column Column) Choice {
 			c.Example, timed = i, append(timed, observation{c.Estimate.dimsOf(problems[i]), seconds})
 		}
 	}
-	c.Cost = fitCost(units, timed)
+	if timed[0].estimate > 0 {
+		c.Cost = scaleEstimate(timed)
+	} else {
+		c.Cost = fitCost(units, timed)
+	}
 	for i, seconds := range column.Seconds {
 		if seconds > 0 {
 			c.Errors[i] = encodeRatio(seconds / c.Cost.seconds(c.Estimate.dimsOf(problems[i])))
@@ -84,6 +88,21 @@ func fitChoice(units int, problems []kernels.Problem, column Column) Choice {
 	return c
 }
 
+func shortest(timed []observation) float64 {
+	return slices.MinFunc(timed, func(a, b observation) int { return cmp.Compare(a.seconds, b.seconds) }).seconds
+}
+
+// scaleEstimate only turns a family's estimate into seconds. More terms would fit each variant's
+// noise in another way, and so spoil the estimate's ranking of the variants.
+func scaleEstimate(timed []observation) (c Cost) {
+	logScale := 0.0
+	for _, o := range timed {
+		logScale += math.Log(o.seconds/o.estimate) / float64(len(timed))
+	}
+	c.Weights[estimateTerm], c.Least = float32(math.Exp(logScale)), float32(shortest(timed))
+	return c
+}
+
 // The values among which a tiling is sought.
 var (
 	tileSizes = []int{1, 2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256}
@@ -95,7 +114,7 @@ var (
 func fitCost(units int, timed []observation) Cost {
 	// Times at the floor that launches set say nothing of the work, and would bend the line.
 	const nearFloor = 1.12
-	floor := slices.MinFunc(timed, func(a, b observation) int { return cmp.Compare(a.seconds, b.seconds) }).seconds
+	floor := shortest(timed)
 	if above := slices.DeleteFunc(slices.Clone(timed), func(o observation) bool { return o.seconds < nearFloor*floor }); len(above) > 2*numTerms {
 		timed = above
 	}
@@ -124,12 +143,6 @@ func fitCost(units int, timed []observation) Cost {
 		if wave := try(sixteenthsPerUnit, func(t *Tiling, v int) { t.Wave = max(v*units/16, 1) }); !m && !n && !wave {
 			break
 		}
-	}
-	// A tiling has so much freedom that it also fits noise, so it must do clearly better
-	// than the family's estimate alone.
-	const clearlyBetter = 0.6
-	if c, loss := fitWeights(Tiling{}, timed); timed[0].estimate > 0 && least > clearlyBetter*loss {
-		best = c
 	}
 	best.Least = float32(floor)
 	return best

@@ -71,16 +71,21 @@ type place struct {
 	sizes nearness.Point
 	// alignment is log₂ of the number of bytes to which the rows of all inputs are aligned.
 	alignment int
+	// unaligned has a bit for each matrix whose rows are not aligned to plan.MaxAlign.
+	unaligned uint
 }
 
 func placeOf(p kernels.Problem) place {
-	align := plan.MaxAlign
-	for _, o := range p.Operands() {
+	align, unaligned := plan.MaxAlign, uint(0)
+	for i, o := range p.Operands() {
+		if o.IsMatrix && plan.AlignOf(o.Cols*o.Size) < plan.MaxAlign {
+			unaligned |= 1 << i
+		}
 		if o.IsMatrix && o.Access == kernels.Read {
 			align = min(align, plan.AlignOf(o.Cols*o.Size))
 		}
 	}
-	return place{sizes: nearness.PointOf(p), alignment: bits.TrailingZeros(uint(align))}
+	return place{sizes: nearness.PointOf(p), alignment: bits.TrailingZeros(uint(align)), unaligned: unaligned}
 }
 
 // Decode reads a stored model for a class with so many variants. The text may come
@@ -126,11 +131,11 @@ type Prediction struct {
 // Distance is that to the nearest sample, as in nearness.Distance.
 func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float64) {
 	const (
-		// otherAlignment is added to the squared distance of a sample that is aligned otherwise.
+		// otherAlignment is added to the squared distance of a sample for each matrix that is aligned otherwise.
 		otherAlignment = 2.0
-		// trustInCost is the weight of an error of 0: that of two samples at the usual
-		// spacing. A single timing is too noisy to overrule the cost model.
-		trustInCost = 0.25
+		// trustInCost is the weight of an error of 0, and a quarter of that of a sample at the usual
+		// spacing. So the cost model counts alone only far from all samples.
+		trustInCost = 0.03
 		// A choice is taken as slower by this much times the squared distance to its nearest
 		// sample, and ranked last if no sample of it is aligned as p is.
 		doubtPerSquare, unseenAlignment = 0.015, 100.0
@@ -140,9 +145,8 @@ func (m *Model) Predict(p kernels.Problem) (ranked []Prediction, distance float6
 	distance = math.Inf(1)
 	for i, sample := range m.places {
 		squares[i] = at.sizes.SquaredDistance(sample.sizes)
-		if distance = min(distance, squares[i]); sample.alignment != at.alignment {
-			squares[i] += otherAlignment
-		}
+		distance = min(distance, squares[i])
+		squares[i] += otherAlignment * float64(bits.OnesCount(sample.unaligned^at.unaligned))
 		softened := 1 + squares[i]/float64(m.Spacing)
 		weights[i] = 1 / (softened * softened * softened)
 	}

@@ -1,9 +1,6 @@
 package selector
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // Partial reports whether the model leaves some shapes to the defaults. A default adapts its
 // parameters to the shape, so a few fixed variants can gain on average and still lose badly
@@ -16,36 +13,28 @@ func (m *Model) Partial() bool {
 // nearby. Weights says how near each sample is.
 func beatingDefault(ranked []Prediction, weights []float64) []Prediction {
 	const (
-		// The mean gain must exceed leastGain by so many standard deviations.
-		leastGain, deviations = 0.02, 0.25
+		leastGain = 0.01
 		// A choice that is expected to be so much slower than the first has not earned its gains here.
 		farBehind = 0.15
 	)
 	worstRank := ranked[0].rank + farBehind
-	return slices.DeleteFunc(ranked, func(p Prediction) bool {
-		if p.rank > worstRank {
-			return true
-		}
-		mean, deviation := p.gainNearby(weights)
-		return mean-deviations*deviation < leastGain
-	})
+	return slices.DeleteFunc(ranked, func(p Prediction) bool { return p.rank > worstRank || p.gainNearby(weights) < leastGain })
 }
 
-// gainNearby is the weighted mean and standard deviation of the logarithms of a choice's gains.
-func (c *Choice) gainNearby(weights []float64) (mean, deviation float64) {
+// gainNearby is the weighted mean of the logarithms of a choice's gains.
+func (c *Choice) gainNearby(weights []float64) float64 {
 	const (
-		// Larger gains count as this one, so that the deviation measures the risk of a loss.
+		// Larger gains count as this one, so that one shape does not outweigh losses at several.
 		largestGain = 0.25
 		// Far from all samples, the mean tends to no gain, which has this weight.
-		weightOfNoGain = 0.25
+		weightOfNoGain = 0.05
 	)
-	sum, squares, total := 0.0, 0.0, weightOfNoGain
+	sum, total := 0.0, weightOfNoGain
 	for i, stored := range c.Gains {
 		if stored != 0 {
 			gain := min(logRatio(stored), largestGain)
-			sum, squares, total = sum+weights[i]*gain, squares+weights[i]*gain*gain, total+weights[i]
+			sum, total = sum+weights[i]*gain, total+weights[i]
 		}
 	}
-	mean = sum / total
-	return mean, math.Sqrt(max(squares/total-mean*mean, 0))
+	return sum / total
 }
