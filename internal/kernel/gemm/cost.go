@@ -10,7 +10,7 @@ import (
 
 // The cost model estimates the time per call, in nanoseconds, of calls made back to back. It picks the
 // number of splits in split-K, and orders the defaults. Its constants are fitted to the
-// times of random shapes on an H100, where the ratio of two variants' times is typically off by 8%. They are
+// times of random shapes on an H100 or H200, where the ratio of two variants' times is typically off by 8%. They are
 // rates of one compute unit, so that they carry over
 // roughly to other GPUs, whose tuning corrects the rest.
 
@@ -40,7 +40,16 @@ var (
 		perProduct: 0.00002, perReadByte: 0.005, perCopiedByte: 0.0186, unaligned: 1.5, idleWarps: 0.2, perIteration: 4,
 		latency: 70, startup: 1170, perStoredByte: 0.003, unalignedStore: 14,
 	}
+	f32MMACost = mainloopCost{
+		perProduct: 0.0031, perReadByte: 0.0013, perCopiedByte: 0.0053, unaligned: 1.9, idleWarps: 0.98, perIteration: 54,
+		latency: 340, startup: 1240, perStoredByte: 0.034, unalignedStore: 0.7,
+	}
 	f64MMACost = mainloopCost{
+		perProduct: 0.0028, perReadByte: 0.0015, perCopiedByte: 0.0043, unaligned: 2, idleWarps: 1.4, perIteration: 19,
+		latency: 410, startup: 780, perStoredByte: 0.028, unalignedStore: 0.92,
+	}
+	// otherMMACost serves split-TF32 and complex numbers, whose multiply-adds run at about the rate of those in f64.
+	otherMMACost = mainloopCost{
 		perProduct: 0.0038, perReadByte: 0.0018, perCopiedByte: 0.0004, unaligned: 2.6, idleWarps: 0.6, perIteration: 32,
 		latency: 280, startup: 1270, perStoredByte: 0.012, unalignedStore: 1,
 	}

@@ -40,17 +40,25 @@ func (p mmaGemm) traits(t family.Target) traits {
 	d := traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: max(1, p.warps()) * warpSize, stages: p.Stages,
 		realigns: repaysRealigning(t.Problem),
-		mainloop: &f64MMACost, productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
-	}
-	// Split-TF32 runs at about the rate of the f64 products, and shares their constants.
-	if halfInputs(t.Precision) {
-		d.mainloop = &halfMMACost
+		mainloop: mmaCost(t), productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
 	}
 	a, b := d.operandsOf(t.Problem)
 	d.localBytes = max(p.Stages*(a.Rows*a.stagePitch()+b.Rows*b.stagePitch()), stagingFor(t.Precision, p.warps(), p.WarpN).Bytes)
 	operandRegisters := (p.WarpM*a.Precision.Size() + p.WarpN*b.Precision.Size()) * p.StepK / warpSize / 4
 	d.registers = p.accumulatorRegisters(t) + operandRegisters*(1+p.Prefetch) + otherRegisters
 	return d
+}
+
+func mmaCost(t family.Target) *mainloopCost {
+	switch {
+	case halfInputs(t.Precision):
+		return &halfMMACost
+	case splitsTF32(t), t.Precision.IsComplex():
+		return &otherMMACost
+	case t.Precision == kernels.F64:
+		return &f64MMACost
+	}
+	return &f32MMACost
 }
 
 // stagePitch is the distance in bytes between an operand's rows in a stage of mma_copy.cl. The padding
@@ -156,21 +164,30 @@ var (
 		{TileM: 128, TileN: 64, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
 	}
+	// These two lists came nearest to the best of 45 variants at 440 random shapes on an H200,
+	// among those that make at most 8 programs.
 	f32Defaults = []mmaGemm{
 		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
-		{TileM: 32, TileN: 64, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
+		{TileM: 32, TileN: 128, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 2},
+		{TileM: 64, TileN: 32, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 2},
+		{TileM: 32, TileN: 32, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 2},
+		{TileM: 16, TileN: 64, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
+		{TileM: 64, TileN: 16, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
 	}
 	f64Defaults = []mmaGemm{
 		{TileM: 128, TileN: 64, TileK: 16, WarpM: 64, WarpN: 32, StepK: 4, Stages: 3, Prefetch: 1},
-		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 3, Prefetch: 1},
-		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
+		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 4, Stages: 3},
+		{TileM: 128, TileN: 32, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
+		{TileM: 32, TileN: 64, TileK: 16, WarpM: 32, WarpN: 16, StepK: 8, Stages: 4},
+		{TileM: 32, TileN: 32, TileK: 32, WarpM: 16, WarpN: 16, StepK: 4, Stages: 3, Prefetch: 1},
+		{TileM: 32, TileN: 16, TileK: 64, WarpM: 16, WarpN: 8, StepK: 8, Stages: 3},
 	}
 	complexDefaults = []mmaGemm{
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
 		{TileM: 64, TileN: 32, TileK: 16, WarpM: 32, WarpN: 16, StepK: 4, Stages: 3, Prefetch: 1},
 	}
-	// smallDefaults follow each list but those of the 16-bit types.
+	// smallDefaults follow the lists for split-TF32 and for complex numbers.
 	smallDefaults = []mmaGemm{
 		{TileM: 32, TileN: 32, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3, Prefetch: 1},
 		{TileM: 16, TileN: 64, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
@@ -193,9 +210,9 @@ func mmaDefaults(t family.Target) []mmaGemm {
 	case t.Precision.IsComplex():
 		return slices.Concat(complexDefaults, smallDefaults)
 	case t.Precision == kernels.F64:
-		return slices.Concat(f64Defaults, smallDefaults)
+		return f64Defaults
 	}
-	return slices.Concat(f32Defaults, smallDefaults)
+	return f32Defaults
 }
 
 // mmaSource is the data of mma.cl.
