@@ -115,9 +115,15 @@ func BenchmarkSolvers(b *testing.B) {
 }
 
 // BenchmarkFirstRun times three factorisations from Open to Close, with no cache and compiles in the
-// background. Run it with -benchtime 1x, and with the driver's own cache empty too.
+// background. Run one size at a time, with -benchtime 1x and with the driver's own cache empty too.
 func BenchmarkFirstRun(b *testing.B) {
-	all := solvers(1200)
+	for _, n := range []int{1200, 4000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) { timeFirstRun(b, n) })
+	}
+}
+
+func timeFirstRun(b *testing.B, n int) {
+	all := solvers(n)
 	run := func() {
 		all["cholesky"]()
 		all["lu"]()

@@ -11,7 +11,7 @@
 // A processor's own prefetcher stops at each page, and follows few rows at once. Asking ahead
 // pays where a vector is a whole cache line; with narrower ones, it asks for each line twice.
 #ifdef __AVX512F__
-#define PREFETCH_AHEAD(p) __builtin_prefetch((__global const char*)(p) + 1024, 0, 3)
+#define PREFETCH_AHEAD(p) __builtin_prefetch((__global const char*)(p) + {{template "prefetch-bytes"}}, 0, 3)
 #else
 #define PREFETCH_AHEAD(p)
 #endif
@@ -21,6 +21,8 @@ INLINE void finish(result_vector out, __global num* slice_sums, bool sliced, int
   if (sliced) slice_sums[i] = sum;
   else epilogue(out, i, sum);
 }
+
+{{- define "prefetch-bytes"}}1024{{end}}
 
 {{- define "gemv-params" -}}
 int m, int n, int block, int blocks, int slice_length, int conj,

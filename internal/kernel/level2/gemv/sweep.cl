@@ -3,6 +3,7 @@
 {{template "gemv.cl" .}}
 #define ROWS {{.Rows}}
 #define MAX_BLOCK {{.MaxBlock}}
+#define PREFETCH_DISTANCE ({{template "prefetch-bytes"}} / (int)sizeof(elem_a))
 
 __kernel GROUP_SIZE(1) void gemv({{template "gemv-params" .}}) {
   {{template "gemv-slice" list . "n" "m"}}
@@ -17,10 +18,12 @@ __kernel GROUP_SIZE(1) void gemv({{template "gemv-params" .}}) {
     const num x{{$r}} = conj_if(load_num_x(x + (i + {{$r}}) * x_inc), conj);
 {{- end}}
     for (long k = 0; k < vectors; k++) {
+      // Past the block's last column, the prefetches go on at the first column of the next ROWS rows.
+      const long ahead = k * VW + (k * VW + PREFETCH_DISTANCE < cols ? 0 : ROWS * lda - cols);
       vec sum = sums.vectors[k];
 {{- range $r := .Rows}}
       sum = vmadd(load_vec_a(a{{$r}} + k * VW), SPLAT(x{{$r}}), sum);
-      PREFETCH_AHEAD(a{{$r}} + k * VW);
+      PREFETCH_AHEAD(a{{$r}} + ahead);
 {{- end}}
       sums.vectors[k] = sum;
     }

@@ -18,7 +18,7 @@ type sweepParams struct {
 
 // Sweep adds the stored rows, each scaled by its element of x, on a CPU.
 var Sweep = family.Define(family.Spec[sweepParams]{
-	Name: "gemv-sweep", Version: 3, Op: kernels.Gemv, Supports: features,
+	Name: "gemv-sweep", Version: 4, Op: kernels.Gemv, Supports: features,
 	Fit: func(t family.Target) family.Fit { return ifTransposed(t, family.ForCPUs(t)) },
 	Needs: []family.Rule[sweepParams]{
 		family.VectorRule(func(p sweepParams) int { return p.VectorWidth }),
@@ -35,8 +35,14 @@ var Sweep = family.Define(family.Spec[sweepParams]{
 		block := func(most int) int { return family.PowerOfTwo(t.Shape.N()*t.Precision.Scalar().Size()>>10, 2, most) }
 		// Rows a power of two apart share a set of the cache, so take few, and a whole line of each.
 		line := min(2*w, family.CacheLine/t.Precision.Scalar().Size())
+		// A block of halves has rows that are half as long, and long rows stream best. Twice the sums
+		// still fit the larger L1 cache of a processor with wide vectors.
+		usualKiB := 16
+		if matrixSize(t.Problem) == 2 && t.Device.VectorSize >= family.CacheLine {
+			usualKiB = 32
+		}
 		return []sweepParams{
-			{Rows: 6, VectorWidth: line, BlockKiB: block(16), GroupsPerUnit: 4},
+			{Rows: 6, VectorWidth: line, BlockKiB: block(usualKiB), GroupsPerUnit: 4},
 			{Rows: 8, VectorWidth: w, BlockKiB: block(16), GroupsPerUnit: 4},
 			{Rows: 4, VectorWidth: line, BlockKiB: block(16), GroupsPerUnit: 1},
 			{Rows: 6, VectorWidth: w, BlockKiB: block(32), GroupsPerUnit: 2},
