@@ -171,6 +171,17 @@ func TestManyCompilersDoNotStarveTheSweeps(t *testing.T) {
 	}
 }
 
+func TestIncumbentsCompileFirstOnceTheyWouldTakeAllTheTime(t *testing.T) {
+	r, g := &run{machine: newSimulator(simulatedGPU, 4), searchLeft: 10 * time.Second}, &group{share: 0.5}
+	r.compileCost.add(1)
+	// Four compilers give this group 20 compiles of a second.
+	for wanted, want := range map[int]bool{19: false, 21: true} {
+		if g.wanted = make([]*build, wanted); r.hasCompileBacklog(g) != want {
+			t.Errorf("%d waiting builds are a backlog: %t, want %t", wanted, !want, want)
+		}
+	}
+}
+
 func TestASelectorServesNewShapesAndIsReplacedOnlyByABetterOne(t *testing.T) {
 	s, target := simulate(t), Target{Problems: []kernels.Problem{gemmOf(2048, 2048, 2048)}, AllShapes: true}
 	run := s.tune(Options{Budget: 30 * time.Second}, target)

@@ -19,6 +19,8 @@ const (
 	largeBlockN, largeBlockK = 128, 512
 	// blockBytes is the size of a block of B: a part of a usual L2 cache.
 	blockBytes = 256 << 10
+	// lastCacheBytes is about what one product can keep in a usual L3 cache.
+	lastCacheBytes = 16 << 20
 )
 
 // starts lists the variants of the better orientation first.
@@ -143,7 +145,9 @@ func (p gemmParams) withBlocks(t family.Target) gemmParams {
 		// Each k is another stored row, and the prefetcher and the caches follow few of those.
 		// A longer block loads and stores C less often, which counts once C is wide.
 		p.BlockK = max(32, p.Transposed*shortestTransposedK)
-		if p.PackB != inPlace && n > fewUses/4 {
+		// A B that may stay in the last cache needs no such care, and several rows make C's traffic count.
+		cachedB := p.PackB == inPlace && m > fewUses/8 && n*k <= lastCacheBytes/t.Precision.Scalar().Size()
+		if cachedB || p.PackB != inPlace && n > fewUses/4 {
 			p.BlockK = 128
 		}
 	case hasFewRows(t):
