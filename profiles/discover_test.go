@@ -125,6 +125,7 @@ func TestMissingAndForeignSources(t *testing.T) {
 
 // A family that changes must have its shipped entries tuned again, or removed.
 func TestShippedProfilesAreCurrent(t *testing.T) {
+	const leastSpeed = 0.99
 	scratchHome(t)
 	s := must(profiles.All())
 	if files := must(filepath.Glob("shipped/*.json")); len(s.Profiles) != len(files) || s.Warnings != nil {
@@ -134,6 +135,19 @@ func TestShippedProfilesAreCurrent(t *testing.T) {
 		for _, e := range f.Entries {
 			if family, ok := registry.Lookup(e.Variant.Family); !ok || family.Version != e.Variant.Version || e.Validate() != nil {
 				t.Errorf("%s: %v has version %d of %v", f.Path, e.Problem, e.Variant.Version, e.Variant)
+			}
+			if e.DefaultSeconds < leastSpeed*e.Seconds {
+				t.Errorf("%s: %v is slower than the default", f.Path, e.Problem)
+			}
+		}
+		for _, s := range f.Selectors {
+			if s.Gain < leastSpeed {
+				t.Errorf("%s: the selector for %v is slower than the defaults", f.Path, s.Problem)
+			}
+			for _, v := range s.Variants {
+				if family, ok := registry.Lookup(v.Family); !ok || family.Version != v.Version {
+					t.Errorf("%s: the selector for %v has version %d of %v", f.Path, s.Problem, v.Version, v)
+				}
 			}
 		}
 	}

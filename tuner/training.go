@@ -154,14 +154,18 @@ func drawShape(like kernels.Problem, n int, random *rand.Rand) kernels.Problem {
 			sizes[i] = (sizes[i] + unit/2) / unit * unit
 		}
 	}
-	// Inference has a few rows or columns. A single one is left to gemv, and to its selector.
+	batched := like.Op == kernels.Gemm && (like.Batch > 0 && n%2 == 1 || n%10 == 3)
+	// Inference has a few rows or columns. Outside a batch, a single one is left to gemv's selector.
 	if like.Op == kernels.Gemm && n%7 == 0 {
-		sizes[random.IntN(2)] = 2 << random.IntN(2)
+		fewest := 2
+		if batched {
+			fewest = 1
+		}
+		sizes[random.IntN(2)] = fewest << random.IntN(2)
 	}
 	if like.Form.Has(kernels.Upper|kernels.Lower) && like.Op == kernels.Gemm {
 		sizes[1] = sizes[0]
 	}
-	batched := like.Op == kernels.Gemm && (like.Batch > 0 && n%2 == 1 || n%10 == 3)
 	like.Batch = 0
 	if batched {
 		like.Batch = int(math.Exp2(1 + 7*random.Float64()))

@@ -146,7 +146,8 @@ func (h threadedHost) Dgemv(tA gonum.Transpose, m, n int, alpha float64, a []flo
 	pitch := n + lineElements
 	sums := make([]float64, maxBlocks*pitch)
 	h.byBlocks(m, func(block, i, count int) {
-		h.Implementation.Dgemv(tA, count, n, 1, a[i*lda:], lda, x[i*incX:], incX, 0, sums[block*pitch:], 1)
+		// Where gonum has no assembly, a beta of 0 clears the whole slice, so it must end with this block's sums.
+		h.Implementation.Dgemv(tA, count, n, 1, a[i*lda:], lda, x[i*incX:], incX, 0, sums[block*pitch:][:n], 1)
 	})
 	h.Implementation.Dgemv(tA, maxBlocks, n, alpha, sums, pitch, blockOnes, 1, beta, y, incY)
 }

@@ -39,7 +39,7 @@ type Spec[P comparable] struct {
 	Starts func(Target) []P
 	Plan   func(d kernels.Device, r plan.Request, p P) (plan.Plan, error)
 	// Estimate, if set, is a rough time in any unit, for a problem with no size of 0. A
-	// selector that is fitted to timings takes it as a first guess.
+	// selector takes it in place of a cost model of its own, and corrects it by nearby timings.
 	Estimate func(Target, P) float64
 }
 

@@ -128,7 +128,8 @@ func (p tiledGemm) launch(device kernels.Device, c call) plan.Plan {
 
 // tiledDefaults are the defaults for f32, from large products to a few rows or columns.
 var tiledDefaults = []tiledGemm{
-	{TileM: 64, TileN: 128, TileK: 16, ItemM: 8, ItemN: 8, Slices: 1, Stages: 2, Prefetch: 1},
+	// With Prefetch this one is faster on NVIDIA's GPUs, but spills registers on Intel's.
+	{TileM: 64, TileN: 128, TileK: 16, ItemM: 8, ItemN: 8, Slices: 1, Stages: 2},
 	{TileM: 64, TileN: 64, TileK: 16, ItemM: 8, ItemN: 4, Slices: 1, Stages: 2, Prefetch: 1},
 	{TileM: 32, TileN: 64, TileK: 32, ItemM: 8, ItemN: 4, Slices: 4, Stages: 2},
 	{TileM: 32, TileN: 32, TileK: 32, ItemM: 4, ItemN: 4, Slices: 4, Stages: 2},

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/selector"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
@@ -26,7 +28,7 @@ func Problems(set *profiles.Set, device kernels.Device) (problems []kernels.Prob
 			}
 		}
 		for _, s := range found.Selectors {
-			for _, p := range examples(s) {
+			for _, p := range examples(s, device) {
 				add(p)
 			}
 		}
@@ -34,7 +36,8 @@ func Problems(set *profiles.Set, device kernels.Device) (problems []kernels.Prob
 	return problems
 }
 
-func examples(s profiles.Selector) (problems []kernels.Problem) {
+// examples asks the selector as the runtime does, but without the entries that would come first.
+func examples(s profiles.Selector, device kernels.Device) (problems []kernels.Problem) {
 	model, err := selector.Decode(s.Model, s.Problem, len(s.Variants))
 	if err != nil {
 		return nil // it serves no call either
@@ -43,16 +46,19 @@ func examples(s profiles.Selector) (problems []kernels.Problem) {
 		problems = append(problems, sample.In(s.Problem))
 	}
 	slices.SortStableFunc(problems, func(a, b kernels.Problem) int { return cmp.Compare(a.Bytes(), b.Bytes()) })
-	type choice struct{ variant, example int }
-	picked := map[choice]bool{}
+	alone := &profiles.Set{Profiles: []profiles.Found{{Profile: &profiles.Profile{Device: device.Identity, Selectors: []profiles.Selector{s}}}}}
+	// programs holds, by variant, those of the problems that are kept.
+	programs := map[string][]plan.Source{}
 	return slices.DeleteFunc(problems, func(p kernels.Problem) bool {
-		ranked, _ := model.Predict(p)
-		if len(ranked) == 0 {
+		picks := alone.Variants(device, p)
+		if len(picks) == 0 {
 			return true
 		}
-		best := choice{ranked[0].Variant, ranked[0].Example}
-		repeated := picked[best]
-		picked[best] = true
-		return repeated
+		steps, _ := registry.Plan(device, plan.Dense(p), picks[0]) // without a plan it has no programs
+		name := picks[0].String()
+		known, repeated := programs[name]
+		added := slices.DeleteFunc(steps.Sources(), func(source plan.Source) bool { return slices.Contains(known, source) })
+		programs[name] = append(known, added...)
+		return repeated && len(added) == 0
 	})
 }

@@ -2,10 +2,13 @@ package tuned
 
 import (
 	"encoding/json"
+	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/blastune/blastune/internal/kernel/familytest"
+	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/selector"
 	"github.com/blastune/blastune/kernels"
@@ -42,5 +45,39 @@ func TestEveryUsableEntryAndPickIsListed(t *testing.T) {
 	got := Problems(&profiles.Set{Profiles: []profiles.Found{{Profile: profile}, {Profile: profile}}}, device)
 	if want := []kernels.Problem{axpy(7), axpy(1 << 10), axpy(1 << 16)}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestTheListedProblemsCompileWhatAGemmSelectorPicks(t *testing.T) {
+	device := familytest.Hopper
+	device.Identity = kernels.Identity{Platform: "NVIDIA CUDA", Name: "NVIDIA H200", ComputeUnits: 132}
+	set, err := profiles.Only(device.Identity, profiles.Path("../../../profiles/shipped/nvidia-h200.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	programsOf := func(p kernels.Problem) []plan.Source {
+		steps, err := registry.Plan(device, plan.Dense(p), append(set.Variants(device, p), registry.Defaults(device, p)...)[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		return steps.Sources()
+	}
+	var compiled []plan.Source
+	for _, p := range Problems(set, device) {
+		compiled = append(compiled, programsOf(p)...)
+	}
+	random, selected := rand.New(rand.NewPCG(1, 1)), 0
+	size := func() int { return int(math.Exp2(3 + 7*random.Float64())) }
+	for range 200 {
+		p := kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(size(), size(), size())}
+		if m := set.Preferred(device, p); len(m) > 0 && m[0].Selected {
+			selected++
+		}
+		if slices.ContainsFunc(programsOf(p), func(s plan.Source) bool { return !slices.Contains(compiled, s) }) {
+			t.Errorf("%v would still compile", p)
+		}
+	}
+	if selected == 0 {
+		t.Error("the selector served no shape")
 	}
 }

@@ -109,9 +109,13 @@ func (r *run) backToBack(t *timing.Timer, seconds float64) (err error) {
 		return nil
 	}
 	if r.blockers[r.engine] == nil {
+		// Its compile must not count against the variant's time limit.
+		timingStage := r.stage
+		r.begin(settingUp, setUpLimit)
 		if r.blockers[r.engine], err = timing.NewBlocker(r.engine, &r.clock); err != nil {
 			return failure{error: err}
 		}
+		r.begin(timingStage.Doing, timingStage.Limit)
 	}
 	t.Runs, t.Blocker, t.Launches = min(t.Runs, mostBlockedRuns), r.blockers[r.engine], r.result.Launches
 	return nil

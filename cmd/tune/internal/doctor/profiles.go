@@ -61,7 +61,8 @@ func judgeProfile(found profiles.Found, device kernels.Device, retune string) Fi
 	switch {
 	case found.Unreadable() > 0:
 		return warning("profiles", fmt.Sprintf("%s, unreadable: %d", detail, found.Unreadable()), "upgrade Blastune, or: "+retune)
-	case stale+skipped > 0:
+	// Tuning does not change a shipped profile, so the warning would never clear.
+	case stale+skipped > 0 && found.Origin != profiles.FromShipped:
 		return warning("profiles", detail, retune)
 	}
 	return ok("profiles", "%s", detail)
