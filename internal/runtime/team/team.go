@@ -74,7 +74,8 @@ func (t *Team) Run(parts int, do func(part int)) {
 		}
 	}
 	l.work(0)
-	for since := time.Now(); !poll(since, func() bool { return l.left.Load() == 0 }); {
+	for since, done := time.Now(), false; !done; {
+		done = poll(since, func() bool { return l.left.Load() == 0 })
 	}
 }
 

@@ -2,6 +2,7 @@ package timing
 
 import (
 	"errors"
+	"runtime"
 	"testing"
 	"time"
 
@@ -15,6 +16,7 @@ func TestABlockGrowsUntilItOutlastsASlowHost(t *testing.T) {
 	b.steps = leastSteps
 	slowly := func() error {
 		for start := time.Now(); time.Since(start) < 50*time.Microsecond; {
+			runtime.Gosched() // a sleep might last a millisecond
 		}
 		return launch(engine.Sync{})
 	}

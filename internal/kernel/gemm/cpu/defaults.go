@@ -142,14 +142,7 @@ func (p gemmParams) withBlocks(t family.Target) gemmParams {
 	streamsRows := p.PackB == inPlace || p.PackA == inPlace && t.Form.Has(kernels.TransA) && m > 2*fewUses
 	switch {
 	case streamsRows:
-		// Each k is another stored row, and the prefetcher and the caches follow few of those.
-		// A longer block loads and stores C less often, which counts once C is wide.
-		p.BlockK = max(32, p.Transposed*shortestTransposedK)
-		// A B that may stay in the last cache needs no such care, and several rows make C's traffic count.
-		cachedB := p.PackB == inPlace && m > fewUses/8 && n*k <= lastCacheBytes/t.Precision.Scalar().Size()
-		if cachedB || p.PackB != inPlace && n > fewUses/4 {
-			p.BlockK = 128
-		}
+		p.BlockK = p.streamedBlockK(t)
 	case hasFewRows(t):
 		// Packing B is most of the work, and a short, wide block has long stored rows.
 		p.BlockK = 64
@@ -178,4 +171,21 @@ func (p gemmParams) withBlocks(t family.Target) gemmParams {
 		p.BlockN /= 2
 	}
 	return p
+}
+
+// streamedBlockK is the block of K for an operand that is read in place across its rows. Each k is
+// another stored row, and the prefetcher and the caches follow few of those. A longer block loads
+// and stores C less often.
+func (p gemmParams) streamedBlockK(t family.Target) int {
+	const short, long = 32, 128
+	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
+	switch {
+	// The streamed operand is A, and C is wide enough for its traffic to count.
+	case p.PackB != inPlace && n > fewUses/4:
+		return long
+	// It is a B that may stay in the last cache, and C has enough rows.
+	case p.PackB == inPlace && m > fewUses/8 && n*k <= lastCacheBytes/t.Precision.Scalar().Size():
+		return long
+	}
+	return max(short, p.Transposed*shortestTransposedK)
 }
