@@ -191,6 +191,9 @@ func TestASelectorServesNewShapesAndIsReplacedOnlyByABetterOne(t *testing.T) {
 		t.Errorf("a selector that claims %.2f (%q) reached %.2f of the defaults and %.2f of the best; %d shapes are slower, and it needs %d programs",
 			claimed.Gain, claimed.Remark, first.ofDefault, first.ofBest, first.slower, first.programs)
 	}
+	if claimed.Gain/first.ofDefault > 1.15 {
+		t.Errorf("the selector claims %.2f, and gains only %.2f on other shapes", claimed.Gain, first.ofDefault)
+	}
 	// The claim is for shapes that are drawn as the training shapes are.
 	alike := s.serve(drawShapes(s.device, gemmOf(1, 1, 1), 150, 0.002, rand.New(rand.NewPCG(9, 9))))
 	if math.Abs(claimed.Gain/alike.ofDefault-1) > 0.15 {
