@@ -186,7 +186,7 @@ func (g *group) movesGoFirst() bool {
 	case g.due[0].incumbent() || g.firstChallengerIsDue():
 		return false
 	}
-	return g.introducing > forNewPrograms*(g.swept-g.baseline)
+	return g.firstTimings > forNewPrograms*(g.swept-g.baseline)
 }
 
 func (r *run) dueBatch(g *group) (batch []*trial) {

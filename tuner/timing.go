@@ -44,7 +44,7 @@ func (r *run) sweep(ctx context.Context, batch []*trial, meanwhile func(measured
 	case batch[0].incumbent():
 		g.baseline += took
 	case slices.ContainsFunc(batch, func(t *trial) bool { return t.build.slots == nil }):
-		g.introducing += took
+		g.firstTimings += took
 	}
 	err = errors.Join(err, r.takeResults(owners, timed))
 	if failure != nil && ctx.Err() == nil && len(timed) < len(owners) {

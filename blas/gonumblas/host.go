@@ -29,8 +29,8 @@ const (
 	leastRows = 512
 	// leastStride is a page of memory, in elements.
 	leastStride = 512
-	// maxBlocks leaves each thread a few blocks, so that a late one holds up little.
-	maxBlocks = 24
+	// numBlocks leaves each thread a few blocks, so that a late one holds up little.
+	numBlocks = 24
 )
 
 // isLongColumn reports whether x holds n elements that are worth sharing.
@@ -45,15 +45,15 @@ func holds(rows, cols int, a []float64, stride int) bool {
 
 // byBlocks calls do for each block of so many rows.
 func (h threadedHost) byBlocks(rows int, do func(block, first, count int)) {
-	h.team.Run(maxBlocks, func(block int) {
-		first := rows * block / maxBlocks
-		do(block, first, rows*(block+1)/maxBlocks-first)
+	h.team.Run(numBlocks, func(block int) {
+		first := rows * block / numBlocks
+		do(block, first, rows*(block+1)/numBlocks-first)
 	})
 }
 
-// ofBlocks gives a number for each block.
-func (h threadedHost) ofBlocks(rows int, of func(first, count int) float64) []float64 {
-	values := make([]float64, maxBlocks)
+// partialResults is the first stage of a reduction: it gives one value for each block.
+func (h threadedHost) partialResults(rows int, of func(first, count int) float64) []float64 {
+	values := make([]float64, numBlocks)
 	h.byBlocks(rows, func(block, first, count int) { values[block] = of(first, count) })
 	return values
 }
@@ -69,21 +69,21 @@ func (h threadedHost) Ddot(n int, x []float64, incX int, y []float64, incY int) 
 	if !isLongColumn(n, x, incX) || !holds(n, 1, y, incY) {
 		return h.Implementation.Ddot(n, x, incX, y, incY)
 	}
-	return sum(h.ofBlocks(n, func(i, count int) float64 { return h.Implementation.Ddot(count, x[i*incX:], incX, y[i*incY:], incY) }))
+	return sum(h.partialResults(n, func(i, count int) float64 { return h.Implementation.Ddot(count, x[i*incX:], incX, y[i*incY:], incY) }))
 }
 
 func (h threadedHost) Dasum(n int, x []float64, incX int) float64 {
 	if !isLongColumn(n, x, incX) {
 		return h.Implementation.Dasum(n, x, incX)
 	}
-	return sum(h.ofBlocks(n, func(i, count int) float64 { return h.Implementation.Dasum(count, x[i*incX:], incX) }))
+	return sum(h.partialResults(n, func(i, count int) float64 { return h.Implementation.Dasum(count, x[i*incX:], incX) }))
 }
 
 func (h threadedHost) Dnrm2(n int, x []float64, incX int) float64 {
 	if !isLongColumn(n, x, incX) {
 		return h.Implementation.Dnrm2(n, x, incX)
 	}
-	norms := h.ofBlocks(n, func(i, count int) float64 { return h.Implementation.Dnrm2(count, x[i*incX:], incX) })
+	norms := h.partialResults(n, func(i, count int) float64 { return h.Implementation.Dnrm2(count, x[i*incX:], incX) })
 	return h.Implementation.Dnrm2(len(norms), norms, 1)
 }
 
@@ -91,9 +91,10 @@ func (h threadedHost) Idamax(n int, x []float64, incX int) int {
 	if !isLongColumn(n, x, incX) {
 		return h.Implementation.Idamax(n, x, incX)
 	}
-	var largest [maxBlocks]int
+	var largest [numBlocks]int
 	h.byBlocks(n, func(block, i, count int) {
-		// Gonum passes over a NaN unless it comes first, and only the first block's start is that.
+		// Gonum's Idamax ignores a NaN unless it is the first element, so a block must not start
+		// with one. A NaN in x[0] still wins below, as it does in gonum.
 		for count > 1 && math.IsNaN(x[i*incX]) {
 			i, count = i+1, count-1
 		}
@@ -134,7 +135,7 @@ func (h threadedHost) Dger(m, n int, alpha float64, x []float64, incX int, y []f
 	})
 }
 
-// Dgemv shares the product with the transpose of a panel, by which a Householder reflection starts.
+// Dgemv uses threads for Aᵀ·x with a tall, narrow A, as in applying a Householder reflector (dlarf).
 func (h threadedHost) Dgemv(tA gonum.Transpose, m, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
 	const widestPanel = 128
 	if tA != gonum.Trans || n > widestPanel || alpha == 0 || !isLongColumn(m, a, lda) || !holds(m, n, a, lda) || !holds(m, 1, x, incX) || !holds(n, 1, y, incY) {
@@ -144,17 +145,17 @@ func (h threadedHost) Dgemv(tA gonum.Transpose, m, n int, alpha float64, a []flo
 	// The blocks' sums lie on cache lines of their own.
 	const lineElements = 8
 	pitch := n + lineElements
-	sums := make([]float64, maxBlocks*pitch)
+	sums := make([]float64, numBlocks*pitch)
 	h.byBlocks(m, func(block, i, count int) {
 		// Where gonum has no assembly, a beta of 0 clears the whole slice, so it must end with this block's sums.
 		h.Implementation.Dgemv(tA, count, n, 1, a[i*lda:], lda, x[i*incX:], incX, 0, sums[block*pitch:][:n], 1)
 	})
-	h.Implementation.Dgemv(tA, maxBlocks, n, alpha, sums, pitch, blockOnes, 1, beta, y, incY)
+	h.Implementation.Dgemv(tA, numBlocks, n, alpha, sums, pitch, blockOnes, 1, beta, y, incY)
 }
 
-var blockOnes = slices.Repeat([]float64{1}, maxBlocks)
+var blockOnes = slices.Repeat([]float64{1}, numBlocks)
 
-// Dtrmm shares the product of a tall matrix and a triangle, by which a block of reflections is applied.
+// Dtrmm uses threads for a tall B times a triangle, as in applying a block reflector (dlarfb).
 func (h threadedHost) Dtrmm(s gonum.Side, ul gonum.Uplo, tA gonum.Transpose, d gonum.Diag, m, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
 	if s != gonum.Right || m < leastRows || !holds(n, n, a, lda) || !holds(m, n, b, ldb) {
 		h.Implementation.Dtrmm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)

@@ -52,7 +52,7 @@ func outcomeOf(call func(gonum.Float64, int, []float64, []float64), h gonum.Floa
 
 func TestTheThreadedHostAgreesWithGonum(t *testing.T) {
 	// secondBlock is the element of column 1 with which the second block starts.
-	const secondBlock = tallRows/maxBlocks*tallStride + 1
+	const secondBlock = tallRows/numBlocks*tallStride + 1
 	near := func(a, b float64) bool { return a == b || math.Abs(a-b) < 1e-11 || math.IsNaN(a) && math.IsNaN(b) }
 	for kind, special := range map[string]map[int]float64{
 		"plain":                       nil,

@@ -13,7 +13,7 @@ INLINE {{$type}} {{index . 2}}({{$type}} v) {
   return v < (real)0 ? ({{$type}})(0) : v;  // unlike fmax, this keeps a NaN
 {{- else}}
 {{- $ptx := and $e.Native (eq $type "num")}}
-{{- /* ex2 takes an exponent of 2. */}}
+{{- /* PTX's ex2 computes 2^x, so exp(x) is ex2(x·log₂e). The factor is folded into the constants. */}}
 {{- $toBase := ""}}{{if $ptx}}{{$toBase = " * M_LOG2E_F"}}{{end}}
 {{- if eq $e.Activation "gelu"}}
   // GELU: v/2·(1 + tanh(u)) is v / (1 + exp(−2u)), for u = √(2/π)·(v + 0.044715·v³).

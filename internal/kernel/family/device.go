@@ -10,6 +10,9 @@ import (
 // CacheLine is the size of a CPU's cache line, in bytes.
 const CacheLine = 64
 
+// HasWideVectors reports whether a CPU's vector is a whole cache line, as with AVX-512.
+func HasWideVectors(d kernels.Device) bool { return d.VectorSize >= CacheLine }
+
 // VectorsFor picks the arithmetic for operands whose addresses and strides are
 // multiples of align bytes. A CPU loads vectors from any address; other devices
 // get the widest vector, up to width, that is aligned.

@@ -218,14 +218,11 @@ func (p *Pool) chunks(r cl.Rect) iter.Seq2[int, chunk] {
 	if r.BufferPitch == r.RowBytes && r.HostPitch == r.RowBytes {
 		r.RowBytes, r.Rows = r.Rows*r.RowBytes, 1
 	}
-	// The host's copy of one chunk overlaps with nothing, so even a short transfer has several.
-	// Under leastSize, a chunk's command would cost more than that saves.
-	const wantedChunks, leastSize = 8, 1 << 20
-	size := min(max(r.Rows*r.RowBytes/wantedChunks+1, leastSize), p.settings.SlotSize)
-	const page = 4 << 10
-	if size > page {
-		size = min((size+page-1)&^(page-1), p.settings.SlotSize)
-	}
+	// The host copies one chunk while the bus carries another, so a transfer is cut into several.
+	// Under leastSize, a chunk's command would cost more than that overlap saves.
+	const wantedChunks, leastSize, page = 8, 1 << 20, 4 << 10
+	wantedSize := max(r.Rows*r.RowBytes/wantedChunks+1, leastSize)
+	size := min((wantedSize+page-1)/page*page, p.settings.SlotSize)
 	height, width := max(size/r.RowBytes, 1), min(size, r.RowBytes)
 	return func(yield func(int, chunk) bool) {
 		i := 0

@@ -67,16 +67,17 @@ func NewBlocker(e *engine.Engine, c *Clock) (_ *Blocker, err error) {
 // Release frees the blocker's buffer.
 func (b *Blocker) Release() error { return b.buffer.Release() }
 
-// works is false for a nil Blocker too. The host's clock would count the block.
-func (b *Blocker) works() bool { return b != nil && !b.clock.stopped && b.misses < mostMisses }
+// usable is false for a nil Blocker, after too many misses, and where times come from the
+// host's clock, which would include the blocking kernel.
+func (b *Blocker) usable() bool { return b != nil && !b.clock.stopped && b.misses < mostMisses }
 
 // during calls enqueue, which makes so many launches, behind a block. It reports whether
 // the block outlasted it.
 func (b *Blocker) during(launches int, enqueue func() error) (held bool, err error) {
 	var block cl.Event
 	defer block.Release()
-	// The block's own enqueue counts as one more launch.
 	call := engine.Call{Operands: [plan.MaxOperands]engine.Operand{{Buffer: b.buffer}}}
+	// The block's own enqueue counts as one more launch.
 	call.Scalars[0] = complex(min(b.steps*float64(launches+1), mostSteps), 0)
 	start := time.Now()
 	if err := errors.Join(b.engine.Run(b.prepared, &call, engine.Sync{Done: &block}), enqueue()); err != nil {

@@ -52,7 +52,7 @@ func TestASampleIsRepeatedAfterAMissUntilTheBlockerGivesUp(t *testing.T) {
 	for range mostMisses {
 		enqueuesOfABatch()
 	}
-	if n := enqueuesOfABatch(); n != 1 || timer.Blocker.works() {
+	if n := enqueuesOfABatch(); n != 1 || timer.Blocker.usable() {
 		t.Errorf("after only misses, a sample is still taken %d times", n)
 	}
 }

@@ -66,7 +66,8 @@ func (t *Timer) Once() (float64, error) {
 	return max(took, 0).Seconds(), err
 }
 
-// time also reports whether the blocker, which may be nil, did all that it could.
+// time measures so many runs. held is false only if a blocking kernel was used and ended
+// before the last of them was enqueued.
 func (t *Timer) time(runs int, blocker *Blocker) (took time.Duration, held bool, err error) {
 	var first, done cl.Event
 	defer first.Release()
@@ -89,7 +90,7 @@ func (t *Timer) time(runs int, blocker *Blocker) (took time.Duration, held bool,
 	// To hold back more launches than this would take milliseconds.
 	const mostBlocked = 64
 	start := time.Now()
-	if launches := runs * t.Launches; blocker.works() && launches <= mostBlocked {
+	if launches := runs * t.Launches; blocker.usable() && launches <= mostBlocked {
 		held, err = blocker.during(launches, enqueue)
 	} else {
 		held, err = true, enqueue()

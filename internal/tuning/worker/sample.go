@@ -73,11 +73,7 @@ func (r *run) probe(patience time.Duration) error {
 		return err
 	}
 	first, err := t.Once()
-	// A CPU driver may have compiled between two launches of the plan.
-	if err == nil && r.hopeless(first) && r.device.CPU && r.firstUse && r.result.Launches > 1 {
-		first, err = t.Once()
-	}
-	if err == nil && r.mayHaveStalled(first) {
+	if err == nil && (r.mayHaveCompiled(first) || r.mayHaveStalled(first)) {
 		first, err = t.Once()
 	}
 	if err != nil || r.dropped(first) {
@@ -87,6 +83,12 @@ func (r *run) probe(patience time.Duration) error {
 		return err
 	}
 	return r.sample(t, first, patience)
+}
+
+// mayHaveCompiled reports whether a CPU's first run may have been long only because the driver
+// compiled between two launches of the plan.
+func (r *run) mayHaveCompiled(seconds float64) bool {
+	return r.hopeless(seconds) && r.device.CPU && r.firstUse && r.result.Launches > 1
 }
 
 // mayHaveStalled reports whether a GPU's first run may have been long only because the host was

@@ -19,8 +19,8 @@ const (
 	largeBlockN, largeBlockK = 128, 512
 	// blockBytes is the size of a block of B: a part of a usual L2 cache.
 	blockBytes = 256 << 10
-	// lastCacheBytes is about what one product can keep in a usual L3 cache.
-	lastCacheBytes = 16 << 20
+	// l3Bytes is about what one product can keep in a usual L3 cache.
+	l3Bytes = 16 << 20
 )
 
 // starts lists the variants of the better orientation first.
@@ -44,7 +44,7 @@ func runsTTAsNN(t family.Target) bool {
 	if !t.Form.Has(kernels.TransA) || !t.Form.Has(kernels.TransB) || isHalf(t.Precision.Input(1)) || min(m, n) > 2*fewUses || n <= fewUses/2 {
 		return false
 	}
-	if hasWideVectors(t.Device) {
+	if family.HasWideVectors(t.Device) {
 		// Wide vectors transpose quickly, so it takes a larger K to repay that store.
 		// With many rows, packing B is too small a part of the time to gain anything.
 		return k >= 8*shortestTransposedK && m < 2*largeEdge
@@ -66,7 +66,7 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	}
 	if hasFewRows(t) {
 		switch {
-		case hasWideVectors(t.Device):
+		case family.HasWideVectors(t.Device):
 			base.PackB, base.Prefetch = inPlace, 3
 		case m <= fewUses/8:
 			// Narrower vectors take longer over the arithmetic, so that packing pays sooner,
@@ -88,7 +88,7 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 		whole.PackA, whole.PackB, whole.Prefetch = packedGlobal, packedGlobal, 2
 		long := whole
 		long.BlockN, long.BlockK, long.GroupsPerUnit = family.Shrink(largeBlockN, n, 32), family.Shrink(largeBlockK, k, 16), 4
-		if !hasWideVectors(t.Device) {
+		if !family.HasWideVectors(t.Device) {
 			// Such a processor's L2 cache is often no more than 512 KiB.
 			long.BlockN = min(long.BlockN, blockBytes/t.Precision.Scalar().Size()/largeBlockK)
 		}
@@ -99,9 +99,6 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	}
 	return list
 }
-
-// hasWideVectors reports whether a vector is a whole cache line, as with AVX-512.
-func hasWideVectors(d kernels.Device) bool { return d.VectorSize >= family.CacheLine }
 
 // hasFewRows reports whether the product's time goes into reading the rows of an N-major B.
 func hasFewRows(t family.Target) bool {
@@ -183,8 +180,8 @@ func (p gemmParams) streamedBlockK(t family.Target) int {
 	// The streamed operand is A, and C is wide enough for its traffic to count.
 	case p.PackB != inPlace && n > fewUses/4:
 		return long
-	// It is a B that may stay in the last cache, and C has enough rows.
-	case p.PackB == inPlace && m > fewUses/8 && n*k <= lastCacheBytes/t.Precision.Scalar().Size():
+	// The streamed operand is a B that may stay in the L3 cache, and C has enough rows.
+	case p.PackB == inPlace && m > fewUses/8 && n*k <= l3Bytes/t.Precision.Scalar().Size():
 		return long
 	}
 	return max(short, p.Transposed*shortestTransposedK)

@@ -57,11 +57,11 @@ var Rows = family.Define(family.Spec[rowsParams]{
 		small := family.SmallestGroup(t)
 		// The fewer threads share a row, the less time goes into adding their sums. So the default
 		// takes one warp, and more only to fill the device or to keep a thread's part of the row short.
-		const warp, threadsToFillUnit, mostVectors = 32, 768, 16
-		filling := 2 * threadsToFillUnit * t.Device.ComputeUnits / max(t.Shape.M(), 1)
-		perRow := max(threads(4, family.PowerOfTwo(filling, warp, 256)), threads(mostVectors, 256))
+		const warp, rows, threadsToFillUnit, mostVectors = 32, 2, 768, 16
+		perRowToFillDevice := rows * threadsToFillUnit * t.Device.ComputeUnits / max(t.Shape.M(), 1)
+		perRow := max(threads(4, family.PowerOfTwo(perRowToFillDevice, warp, 256)), threads(mostVectors, 256))
 		return []rowsParams{
-			{WorkGroup: max(perRow, 128), ThreadsPerRow: perRow, Rows: 2, VectorWidth: w, Unroll: 4, GroupsPerUnit: 4},
+			{WorkGroup: max(perRow, 128), ThreadsPerRow: perRow, Rows: rows, VectorWidth: w, Unroll: 4, GroupsPerUnit: 4},
 			{WorkGroup: 256, ThreadsPerRow: threads(4, 256), Rows: 2, VectorWidth: w, Unroll: 4, GroupsPerUnit: 4},
 			{WorkGroup: 128, ThreadsPerRow: threads(4, 128), Rows: 1, VectorWidth: w, Unroll: 4, GroupsPerUnit: 8},
 			{WorkGroup: 256, ThreadsPerRow: threads(2, 256), Rows: 4, VectorWidth: w, Unroll: 2, GroupsPerUnit: 4},

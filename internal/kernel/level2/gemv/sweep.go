@@ -38,7 +38,7 @@ var Sweep = family.Define(family.Spec[sweepParams]{
 		// A block of halves has rows that are half as long, and long rows stream best. Twice the sums
 		// still fit the larger L1 cache of a processor with wide vectors.
 		usualKiB := 16
-		if matrixSize(t.Problem) == 2 && t.Device.VectorSize >= family.CacheLine {
+		if matrixSize(t.Problem) == 2 && family.HasWideVectors(t.Device) {
 			usualKiB = 32
 		}
 		return []sweepParams{
