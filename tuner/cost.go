@@ -56,9 +56,11 @@ func (g *group) sweepSlowdown() float64 {
 }
 
 // roundCost is the least time that one finalist takes in the rounds at a shape.
-func (r *run) roundCost(s *shape) float64 {
+func (r *run) roundCost(s *shape) float64 { return r.finalistCost(r.seconds(s)) }
+
+// finalistCost is the time in the rounds of a variant that takes so long to run once.
+func (r *run) finalistCost(seconds float64) float64 {
 	const overhead, runs, runsIfLong, long = 5e-4, 12, 6, 0.02
-	seconds := r.seconds(s)
 	if seconds > long {
 		return runsIfLong * seconds * float64(r.Queues)
 	}

@@ -22,7 +22,7 @@ const (
 func (r *run) pairWithDefaults(ctx context.Context, table *timeTable, inTime func() bool) error {
 	defer r.account(inRounds)()
 	for row, s := range table.shapes {
-		if !s.training || !s.defaultTrial.timed() || s.baseline > 0 || !inTime() {
+		if !s.needsBaseline() || !inTime() {
 			continue
 		}
 		switch pick := table.heldOutPick(row); pick {
@@ -42,7 +42,7 @@ func (r *run) pairWithDefaults(ctx context.Context, table *timeTable, inTime fun
 	return nil
 }
 
-// pairingCost is the expected time of [run.pairWithDefaults].
+// pairingCost is the expected time of [run.pairWithDefaults], if all that it times is near the best.
 func (r *run) pairingCost(g *group) (seconds float64) {
 	for _, s := range g.shapes {
 		if s.training && s.baseline == 0 {
@@ -51,6 +51,18 @@ func (r *run) pairingCost(g *group) (seconds float64) {
 	}
 	return seconds
 }
+
+// pairingCostOf is the expected time of [run.pairWithDefaults] by the table's own picks.
+func (r *run) pairingCostOf(table *timeTable) (seconds float64) {
+	for row, s := range table.shapes {
+		if pick := table.heldOutPick(row); s.needsBaseline() && pick != nil && pick != s.defaultTrial {
+			seconds += r.finalistCost(s.defaultTrial.seconds) + r.finalistCost(pick.seconds)
+		}
+	}
+	return seconds
+}
+
+func (s *shape) needsBaseline() bool { return s.training && s.defaultTrial.timed() && s.baseline == 0 }
 
 // heldOutScore says how a selector does at training shapes that it was not fitted to.
 type heldOutScore struct {

@@ -370,12 +370,12 @@ func TestTheDefaultsAreNotSaidToStayWhileAnOlderSelectorServes(t *testing.T) {
 	for _, o := range []Options{{ColdCache: true}, {Fresh: true}} {
 		s, target := simulate(t), Target{Problems: []kernels.Problem{gemmOf(512, 512, 512)}, AllShapes: true}
 		s.tune(Options{Budget: 12 * time.Second}, target)
-		// Times that are long, and random at each shape, leave a model nothing to learn, and the default the fastest.
+		// Times that are random at each shape leave a model nothing to learn, and the default the fastest.
 		s.slowdown = func(job worker.Job) float64 {
 			if job.Variant.String() == registry.Defaults(s.device, job.Problem)[0].String() {
 				return 1
 			}
-			return 4 + 4*float64(s.random.IntN(2))
+			return 0.1 + 30*float64(s.random.IntN(2))
 		}
 		o.Budget = 12 * time.Second
 		if remark := s.tune(o, target).Selectors[0].Remark; !strings.HasPrefix(remark, "the earlier selector stays") {

@@ -95,8 +95,7 @@ func (r *run) fitSelector(ctx context.Context, g *group, allowance time.Duration
 		}
 	}
 	inTime := func() bool { return r.left()+r.partOfGrace(graceForTimings) > 0 }
-	fillUntil := r.machine.Now().Add(allowance - duration(r.pairingCost(g)))
-	if err := r.drain(ctx, g, func() bool { return inTime() && r.machine.Now().Before(fillUntil) }); err != nil {
+	if err := r.drainBeforePairing(ctx, g, variants, allowance, inTime); err != nil {
 		return err
 	}
 	g.dropPending()
@@ -108,6 +107,23 @@ func (r *run) fitSelector(ctx context.Context, g *group, allowance time.Duration
 		return r.fitSelector(ctx, g, 0) // a variant has failed in those rounds
 	}
 	return r.fit(g, table)
+}
+
+// drainBeforePairing takes the timings that fill asked for, and leaves enough of the allowance
+// to pair the picks with the defaults. Without that they would all be in vain. If time is short,
+// it finds out halfway what the picks are, since slow ones take many times as long to pair.
+func (r *run) drainBeforePairing(ctx context.Context, g *group, variants []kernels.Variant, allowance time.Duration, inTime func() bool) error {
+	start, forFilling := r.machine.Now(), allowance-duration(r.pairingCost(g))
+	drainUntil := func(limit time.Duration) error {
+		return r.drain(ctx, g, func() bool { return inTime() && r.machine.Now().Sub(start) < limit })
+	}
+	if err := drainUntil(forFilling / 2); err != nil {
+		return err
+	}
+	if len(g.due) > 0 && r.machine.Now().Sub(start) < forFilling {
+		forFilling = min(forFilling, allowance-duration(r.pairingCostOf(r.tableOf(g, variants))))
+	}
+	return drainUntil(forFilling)
 }
 
 // portfolioVariants lists the variants that are the best of the portfolio's builds at any shape.
