@@ -68,10 +68,10 @@ func (s *shape) needsBaseline() bool { return s.training && s.defaultTrial.timed
 type heldOutScore struct {
 	// gain is the geometric mean of its speed over the incumbents'.
 	gain float64
-	// loss is the sum of its penalized logarithms of time, less the incumbents' own.
-	loss float64
 	// compared counts the shapes, and muchSlower those where it loses over a tenth of the speed.
 	compared, muchSlower int
+	// shortfall is the sum of the logarithms of its slowdowns at the latter.
+	shortfall float64
 }
 
 func (t *timeTable) score() (score heldOutScore) {
@@ -87,19 +87,29 @@ func (t *timeTable) score() (score heldOutScore) {
 			seconds = t.columns[column].Seconds[row]
 		}
 		logSum += math.Log(s.baseline / seconds)
-		score.loss += penalized(seconds, s.baseline) - math.Log(s.baseline)
 		score.compared++
 		if s.baseline < muchSlower*seconds {
 			score.muchSlower++
+			score.shortfall += math.Log(seconds / s.baseline)
 		}
 	}
 	score.gain = math.Exp(logSum / float64(max(score.compared, 1)))
 	return score
 }
 
+// toleratedShare of the shapes may be much slower by an unlucky timing.
+const toleratedShare = 0.03
+
 // servesAllShapes reports whether the selector can take the incumbents' place everywhere.
 func (score heldOutScore) servesAllShapes() bool {
-	// So many shapes may be much slower by an unlucky timing.
-	const toleratedShare = 0.03
 	return score.gain >= leastGainOfWhole && float64(score.muchSlower) <= toleratedShare*float64(score.compared)
+}
+
+// servesSomeShapes reports whether a partial selector keeps clear of the shapes where it loses.
+// One that was fitted to noise picks at few shapes, and so loses at few, but by more than an
+// unlucky timing explains.
+func (score heldOutScore) servesSomeShapes() bool {
+	const unluckySlowdown = 2
+	tolerated := toleratedShare * float64(score.compared)
+	return float64(score.muchSlower) <= tolerated && score.shortfall <= tolerated*math.Log(unluckySlowdown)
 }

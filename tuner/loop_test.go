@@ -3,6 +3,7 @@ package tuner
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/selector"
 	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
@@ -262,8 +264,8 @@ func TestAVariantThatIsWrongAnywhereIsStoredNowhere(t *testing.T) {
 	for _, e := range p.Entries {
 		stored = append(stored, e.Variant)
 	}
-	for _, selector := range p.Selectors {
-		stored = append(stored, selector.Variants...)
+	for _, fitted := range p.Selectors {
+		stored = append(stored, fitted.Variants...)
 	}
 	if len(p.Entries) != len(problems) || slices.ContainsFunc(stored, func(v kernels.Variant) bool {
 		return wrong(worker.CheckAwkward, worker.Job{Variant: v}) || wrong(worker.CheckOwnShape, worker.Job{Variant: v})
@@ -371,16 +373,85 @@ func TestTheDefaultsAreNotSaidToStayWhileAnOlderSelectorServes(t *testing.T) {
 		s, target := simulate(t), Target{Problems: []kernels.Problem{gemmOf(512, 512, 512)}, AllShapes: true}
 		s.tune(Options{Budget: 12 * time.Second}, target)
 		// Times that are random at each shape leave a model nothing to learn, and the default the fastest.
-		s.slowdown = func(job worker.Job) float64 {
-			if job.Variant.String() == registry.Defaults(s.device, job.Problem)[0].String() {
-				return 1
-			}
-			return 0.1 + 30*float64(s.random.IntN(2))
-		}
+		s.slowChallengers(func(worker.Job) float64 { return 0.1 + 30*float64(s.random.IntN(2)) })
 		o.Budget = 12 * time.Second
 		if remark := s.tune(o, target).Selectors[0].Remark; !strings.HasPrefix(remark, "the earlier selector stays") {
 			t.Errorf("with %+v the remark is %q", o, remark)
 		}
+	}
+}
+
+// slowChallengers slows every variant but the default by a factor that depends on the job.
+func (s *simulation) slowChallengers(factor func(worker.Job) float64) {
+	s.slowdown = func(job worker.Job) float64 {
+		if job.Variant.String() == registry.Defaults(s.device, job.Problem)[0].String() {
+			return 1
+		}
+		return factor(job)
+	}
+}
+
+// coin is 0 or 1. It is fixed for a variant at a shape, and says nothing of any other.
+func coin(job worker.Job) float64 {
+	return float64(sha256.Sum256(fmt.Append(nil, job.Problem, job.Variant))[0] % 2)
+}
+
+func TestNoSelectorIsStoredThatIsMuchSlowerAtManyShapes(t *testing.T) {
+	s := simulate(t)
+	// A selector gains on average, but cannot tell where it will lose.
+	s.slowChallengers(func(job worker.Job) float64 { return 0.5 + 4*coin(job) })
+	run := s.tune(Options{Budget: 30 * time.Second}, Target{Problems: []kernels.Problem{gemmOf(512, 512, 512)}, AllShapes: true})
+	if o := run.Selectors[0]; !strings.HasPrefix(o.Remark, "the defaults stay, as a selector was much slower") || len(s.profiles().Profiles[0].Selectors) > 0 {
+		t.Errorf("the selector claims %.2f, with the remark %q", o.Gain, o.Remark)
+	}
+}
+
+// timesOf makes a partial table of one variant, with the given speeds over the defaults' at its
+// first shapes, and the speed rest at the others.
+func timesOf(shapes int, rest float64, speeds ...float64) *timeTable {
+	t := &timeTable{columns: make([]selector.Column, 1), heldOut: make([]int, shapes), isPartial: true}
+	for _, speed := range slices.Concat(speeds, slices.Repeat([]float64{rest}, shapes-len(speeds))) {
+		t.shapes, t.columns[0].Seconds = append(t.shapes, &shape{baseline: speed}), append(t.columns[0].Seconds, 1)
+	}
+	return t
+}
+
+func TestASelectorMayLoseOnlyWhatUnluckyTimingsExplain(t *testing.T) {
+	for name, c := range map[string]struct {
+		table     *timeTable
+		all, some bool
+	}{
+		"a tie":                     {timesOf(200, 1), true, true},
+		"a tie with a few losses":   {timesOf(200, 1.02, 0.6, 0.6, 0.7, 0.8, 0.8), true, true},
+		"a gain with many losses":   {timesOf(100, 1.5, 0.8, 0.8, 0.8, 0.8), false, false},
+		"a gain with a few blowups": {timesOf(200, 1.1, 0.05, 0.05), true, false},
+	} {
+		if score := c.table.score(); score.servesAllShapes() != c.all || score.servesSomeShapes() != c.some {
+			t.Errorf("%s (%+v) serves all shapes: %t, and some: %t", name, score, score.servesAllShapes(), score.servesSomeShapes())
+		}
+	}
+}
+
+func TestAPartialSelectorGrowsCautiousUntilItRarelyLoses(t *testing.T) {
+	s := simulate(t)
+	// With few rows, every other variant is fast or slow at random.
+	s.slowChallengers(func(job worker.Job) float64 {
+		if job.Problem.Shape.M() < 512 {
+			return 0.7 + 0.8*coin(job)
+		}
+		return 1
+	})
+	o := s.tune(Options{Budget: 30 * time.Second}, Target{Problems: []kernels.Problem{gemmOf(512, 512, 512)}, AllShapes: true}).Selectors[0]
+	set, fresh, slower := s.profiles(), drawShapes(s.device, gemmOf(1, 1, 1), 400, 0.002, rand.New(rand.NewPCG(9, 9))), 0
+	for _, p := range fresh {
+		standard := registry.Defaults(s.device, p)[0]
+		job := worker.Job{Problem: p, Variant: append(set.Variants(s.device, p), standard)[0]}
+		if trueSeconds(p, standard) < 0.9*trueSeconds(p, job.Variant)*s.slowdown(job) {
+			slower++
+		}
+	}
+	if o.Remark != "" || slower > len(fresh)/25 {
+		t.Errorf("the selector (%q) is much slower at %d of %d new shapes", o.Remark, slower, len(fresh))
 	}
 }
 

@@ -206,9 +206,8 @@ func (r *run) fit(g *group, table *timeTable) error {
 	state.fitted, state.examples = nil, table.examples
 	score := table.score()
 	if state.previous == nil && !score.servesAllShapes() {
-		if partial := table.partial(); partial.score().loss < score.loss {
-			table, score = partial, partial.score()
-		}
+		table = table.cautiousPartial()
+		score = table.score()
 	}
 	gain, leastGain := score.gain, leastGainOfWhole
 	if state.previous != nil {
@@ -231,10 +230,10 @@ func (r *run) fit(g *group, table *timeTable) error {
 	case state.previous != nil && !state.retracted && score.gain < leastOverPrevious:
 		state.fitted = state.previous
 		return r.settleSelector(g, results.AsBefore)
-	case gain < leastGain && r.hasSelector(g.class.Problem):
-		return r.settleSelector(g, fmt.Sprintf("the earlier selector stays, as a new one reached only %.2f× the defaults' speed", gain))
 	case gain < leastGain:
-		return r.settleSelector(g, fmt.Sprintf("the defaults stay, as a selector reached only %.2f× their speed", gain))
+		return r.refuseSelector(g, fmt.Sprintf("reached only %.2f× the defaults' speed", gain))
+	case table.isPartial && !score.servesSomeShapes():
+		return r.refuseSelector(g, fmt.Sprintf("was much slower at %d of %d shapes", score.muchSlower, score.compared))
 	}
 	fitted := selector.Fit(table.device, table.problems, table.columns)
 	state.picks = picksOf(fitted, table.shapes, table.variants)
@@ -249,6 +248,14 @@ func (r *run) fit(g *group, table *timeTable) error {
 		}
 	}
 	return err
+}
+
+// refuseSelector settles a group whose new selector has a fault, which ends the remark's sentence.
+func (r *run) refuseSelector(g *group, fault string) error {
+	if r.hasSelector(g.class.Problem) {
+		return r.settleSelector(g, "the earlier selector stays, as a new one "+fault)
+	}
+	return r.settleSelector(g, "the defaults stay, as a selector "+fault)
 }
 
 // canEvaluateSelector reports whether enough of a group's incumbents have been timed to compare a

@@ -48,9 +48,21 @@ func (r *run) tableOf(g *group, variants []kernels.Variant) *timeTable {
 	return t
 }
 
+// cautiousPartial gives the boldest partial table whose held-out picks are rarely much slower than
+// the defaults, or else the most cautious one.
+func (t *timeTable) cautiousPartial() (p *timeTable) {
+	for _, lossWeight := range []float64{1, 2, 4, 16} {
+		p = t.partial(lossWeight)
+		if p.score().servesSomeShapes() {
+			break
+		}
+	}
+	return p
+}
+
 // partial gives the same table with the defaults' times, for a model that picks a variant
 // only where it beats them.
-func (t *timeTable) partial() *timeTable {
+func (t *timeTable) partial(lossWeight float64) *timeTable {
 	defaults := make([]float64, len(t.shapes))
 	for i, s := range t.shapes {
 		defaults[i] = s.baseline
@@ -58,7 +70,7 @@ func (t *timeTable) partial() *timeTable {
 	p := *t
 	p.columns, p.isPartial = slices.Clone(t.columns), true
 	for i := range p.columns {
-		p.columns[i].Defaults = defaults
+		p.columns[i].Defaults, p.columns[i].LossWeight = defaults, lossWeight
 	}
 	p.heldOut = selector.HeldOut(p.device, p.problems, p.columns)
 	return &p

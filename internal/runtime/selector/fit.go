@@ -18,6 +18,9 @@ type Column struct {
 	// Defaults holds the default's time at each problem, or 0. If the columns have it, the
 	// model is a partial one.
 	Defaults []float64
+	// LossWeight, if above 1, makes a loss to the default count so many times as much as a gain.
+	// A partial model then keeps farther from the shapes where the choice lost.
+	LossWeight float64
 }
 
 // Fit makes a model of times that were taken at problems of one class. Columns
@@ -81,7 +84,11 @@ func fitChoice(units int, problems []kernels.Problem, column Column) Choice {
 		c.Gains = make([]byte, len(problems))
 		for i, seconds := range column.Seconds {
 			if seconds > 0 && column.Defaults[i] > 0 {
-				c.Gains[i] = encodeRatio(column.Defaults[i] / seconds)
+				gain := column.Defaults[i] / seconds
+				if gain < 1 {
+					gain = math.Pow(gain, max(column.LossWeight, 1))
+				}
+				c.Gains[i] = encodeRatio(gain)
 			}
 		}
 	}
@@ -173,7 +180,8 @@ func HeldOut(d kernels.Device, problems []kernels.Problem, columns []Column) []i
 	for fold := range folds {
 		training := make([]Column, len(columns))
 		for n, c := range columns {
-			training[n] = Column{Estimate: c.Estimate, Variant: n, Seconds: slices.Clone(c.Seconds), Defaults: c.Defaults}
+			training[n] = c
+			training[n].Variant, training[n].Seconds = n, slices.Clone(c.Seconds)
 			for i := fold; i < len(problems); i += folds {
 				training[n].Seconds[i] = 0
 			}
