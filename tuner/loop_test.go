@@ -455,6 +455,44 @@ func TestAPartialSelectorGrowsCautiousUntilItRarelyLoses(t *testing.T) {
 	}
 }
 
+func TestNamedShapesLeaveThePortfolioUnlessASelectorServesAllShapes(t *testing.T) {
+	named := randomGemms(3, 4, 4)
+	training := func(job worker.Job) bool { return !slices.Contains(named, job.Problem) }
+	for outcome, arrange := range map[string]func(*simulation){
+		"whole": func(*simulation) {},
+		"partial": func(s *simulation) {
+			s.slowChallengers(func(job worker.Job) float64 {
+				if training(job) && job.Problem.Shape.M() < 64 {
+					return 4
+				}
+				return 1
+			})
+		},
+		results.NotSearched: func(s *simulation) {
+			s.fails = func(job worker.Job, _ bool) worker.Status {
+				if training(job) && job.Problem.Shape.M()%3 == 0 {
+					return worker.LaunchFailed
+				}
+				return ""
+			}
+		},
+	} {
+		s := simulate(t)
+		arrange(s)
+		r, err := newRun(Options{Home: s.home, Budget: 30 * time.Second, Strategy: "genetic"}.complete(), Target{Problems: named, AllShapes: true}, s.device, s.open)
+		cltest.Check(t, err)
+		cltest.Check(t, r.tune(t.Context()))
+		got := r.journal.Run().Selectors[0].Remark
+		for _, stored := range s.profiles().Profiles[0].Selectors {
+			got = map[bool]string{false: "whole", true: "partial"}[isPartial(&stored)]
+		}
+		left := slices.ContainsFunc(r.named, func(at *shape) bool { return !at.verdict.winner.build.chosen })
+		if got != outcome || left != (outcome != "whole") {
+			t.Errorf("the selector is %q, want %q; a winner is outside the portfolio: %t", got, outcome, left)
+		}
+	}
+}
+
 func TestCallsMustBeCounts(t *testing.T) {
 	for _, calls := range []float64{-1e9, math.NaN(), math.Inf(1)} {
 		target := listOf(randomGemms(1, 3, 4))
