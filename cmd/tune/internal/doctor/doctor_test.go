@@ -9,6 +9,7 @@ import (
 
 	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
+	"github.com/blastune/blastune/internal/kernel/familytest"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/engine"
 	"github.com/blastune/blastune/kernels"
@@ -89,6 +90,20 @@ func TestEntries(t *testing.T) {
 	entry.Variant.Family = "gone"
 	store()
 	expect(t, checkEntries(0, device), Warning, "unusable: 1", "gone")
+}
+
+func TestOnlyWhatTuningCanRenewIsWarnedOf(t *testing.T) {
+	device := familytest.PlainGPU
+	problem := kernels.Problem{Op: kernels.Axpy, Precision: kernels.F32, Shape: kernels.N(4096)}
+	profile := &profiles.Profile{Device: device.Identity, Entries: []profiles.Entry{
+		{Key: profiles.Key{Problem: problem}, Variant: registry.Defaults(device, problem)[0]},
+		{Key: profiles.Key{Problem: problem}, Variant: kernels.Variant{Family: "gone"}},
+	}}
+	device.Driver += ".1"
+	for origin, status := range map[profiles.Origin]Status{profiles.FromShipped: OK, profiles.FromUser: Warning, profiles.FromEnvironment: Warning} {
+		finding := judgeProfile(profiles.Found{Profile: profile, Origin: origin}, device, "tune run")
+		expect(t, []Finding{finding}, status, string(origin), "stale: 1", "unusable: 1")
+	}
 }
 
 func TestDamagedState(t *testing.T) {
