@@ -46,7 +46,9 @@ func examples(s profiles.Selector, device kernels.Device) (problems []kernels.Pr
 		problems = append(problems, sample.In(s.Problem))
 	}
 	slices.SortStableFunc(problems, func(a, b kernels.Problem) int { return cmp.Compare(a.Bytes(), b.Bytes()) })
-	alone := &profiles.Set{Profiles: []profiles.Found{{Profile: &profiles.Profile{Device: device.Identity, Selectors: []profiles.Selector{s}}}}}
+	// A gathered set keeps its index, where a literal one would decode the model for every sample.
+	alone, _ := profiles.Only(device.Identity) // without sources nothing can fail
+	alone.Profiles = []profiles.Found{{Profile: &profiles.Profile{Device: device.Identity, Selectors: []profiles.Selector{s}}}}
 	// programs holds, by variant, those of the problems that are kept.
 	programs := map[string][]plan.Source{}
 	return slices.DeleteFunc(problems, func(p kernels.Problem) bool {
