@@ -64,31 +64,42 @@ func (c *call) input(name string, v view) { c.add(name, &v, false) }
 
 // inputAs adds an input whose transposition and conjugation become part of the
 // problem's form. Trans is kernels.TransA or kernels.TransB.
-func (c *call) inputAs(name string, v view, trans kernels.Form) {
-	if v.trans {
+func (c *call) inputAs(name string, v view, trans kernels.Form) { c.addAs(name, &v, v.trans, trans) }
+
+// addAs is inputAs for a routine that decides itself whether the input counts as transposed.
+func (c *call) addAs(name string, v *view, transposed bool, trans kernels.Form) {
+	if transposed {
 		c.Form |= trans
 	}
 	if v.conj {
 		c.Form |= trans * (kernels.ConjA / kernels.TransA)
 	}
-	v.trans, v.conj = false, false
-	c.add(name, &v, false)
+	c.admit(name, v, false)
+	c.append(name, v, false)
 }
 
 // output adds an operand that is written, and perhaps read, as it is stored.
 func (c *call) output(name string, v view) { c.add(name, &v, true) }
 
+var errReadOtherwise = fmt.Errorf("%w: the routine cannot take a conjugated or transposed view here", ErrArgument)
+
 func (c *call) add(name string, v *view, writes bool) {
-	if c.admit(name, v, writes); c.err != nil {
+	if c.admit(name, v, writes); v.conj || v.trans {
+		c.fail(name, errReadOtherwise)
+	}
+	c.append(name, v, writes)
+}
+
+// append makes an admitted view the next operand, as it is stored. It sets the fields
+// in place, since building the structs and copying them is slow enough to show in a small call.
+func (c *call) append(name string, v *view, writes bool) {
+	if c.err != nil {
 		return
 	}
-	if v.conj || v.trans {
-		c.fail(name, fmt.Errorf("%w: the routine cannot take a conjugated or transposed view here", ErrArgument))
-	}
-	c.operands[c.nOperands] = operand{*v, name, writes}
-	c.Operands[c.nOperands] = engine.Operand{
-		Buffer: v.store.buffer, Size: v.size, Offset: v.offset, Stride: v.stride, BatchStride: v.batchStride,
-	}
+	checked, bound := &c.operands[c.nOperands], &c.Operands[c.nOperands]
+	checked.view, checked.name, checked.writes = *v, name, writes
+	checked.trans, checked.conj = false, false
+	bound.Buffer, bound.Size, bound.Offset, bound.Stride, bound.BatchStride = v.store.buffer, v.size, v.offset, v.stride, v.batchStride
 	c.nOperands++
 }
 

@@ -28,7 +28,7 @@ func gemmMixed[A, B MixedInput](h *Handle, alpha float32, a, b view, beta float3
 	} else {
 		c.mix(precisionOf[A](), precisionOf[B]())
 	}
-	return c.gemm(widen(alpha), a, b, widen(beta), out, options)
+	return c.gemm(widen(alpha), &a, &b, widen(beta), &out, options)
 }
 
 // GemvMixed is [Gemv] with the types of [GemmMixed].

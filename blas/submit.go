@@ -46,9 +46,13 @@ func (h *Handle) submit(c *call, options []Option) error {
 	if err != nil {
 		return err
 	}
+	return h.enqueue(c, prepared, &o, options)
+}
+
+func (h *Handle) enqueue(c *call, prepared *engine.Prepared, o *callOptions, options []Option) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if err := h.noteCall(c, prepared, &o); err != nil {
+	if err := h.noteCall(c, prepared, o); err != nil {
 		return err
 	}
 	h.trace.Count(&c.Problem)

@@ -33,10 +33,25 @@ func vector[T blas.Element](c *call, name string, place, n int) blas.Vector[T] {
 }
 
 // matrix gives op(A), which is rows×cols. So do batch, band, halfBand and packed.
-func matrix[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) blas.Matrix[T] {
+func matrix[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) (m blas.Matrix[T]) {
 	o, layout := &c.args.operands[place], c.layout()
 	rows, cols = op.sizes(rows, cols)
-	return apply(op, viewOf(c, name, place, func(rest blas.Vector[T]) blas.Matrix[T] { return rest.Matrix(layout, rows, cols, int(o.ld)) }))
+	shape := func(rest blas.Vector[T]) blas.Matrix[T] { return rest.Matrix(layout, rows, cols, int(o.ld)) }
+	// This is viewOf and apply, written out so that shape is inlined: each call in between would
+	// copy the view, and together those copies were a tenth of what Blastune adds to a small gemm.
+	var sliced blas.Vector[T]
+	if rest := fromOffset(c, name, place, &sliced); rest != nil {
+		if m = shape(*rest); m.Err() != nil {
+			refuseView(c, name, place, m.Err(), rest.Buffer(), shape)
+		}
+	}
+	if op != noTrans {
+		m = m.T()
+	}
+	if op == conjTrans {
+		m = m.Conj()
+	}
+	return m
 }
 
 func batch[T blas.Element](c *call, name string, place int, op transpose, rows, cols int) blas.Batch[T] {
@@ -93,32 +108,47 @@ type view interface{ Err() error }
 
 // viewOf has shape make a view of the elements of an operand's buffer, from its offset on.
 func viewOf[T blas.Element, V view](c *call, name string, place int, shape func(rest blas.Vector[T]) V) (v V) {
+	var sliced blas.Vector[T]
+	if rest := fromOffset(c, name, place, &sliced); rest != nil {
+		if v = shape(*rest); v.Err() != nil {
+			refuseView(c, name, place, v.Err(), rest.Buffer(), shape)
+		}
+	}
+	return v
+}
+
+// fromOffset gives the elements of an operand's buffer from its offset on, or nil if the call has failed.
+// Unless those are all of them, it puts them in sliced.
+func fromOffset[T blas.Element](c *call, name string, place int, sliced *blas.Vector[T]) *blas.Vector[T] {
 	if c.err != nil {
-		return v
+		return nil
 	}
 	all, err := elementsOf[T](c, place)
 	if err != nil {
 		c.fail(argumentError{name, err})
-		return v
+		return nil
 	}
-	o := &c.args.operands[place]
-	if o.offset == 0 {
-		v = shape(*all)
-	} else {
-		v = shape(all.Slice(int(min(o.offset, C.size_t(all.Len()))), all.Len()))
+	offset := c.args.operands[place].offset
+	if offset == 0 {
+		return all
 	}
-	switch err := v.Err(); {
-	case err == nil:
+	length := all.Len()
+	*sliced = all.Slice(int(min(offset, C.size_t(length))), length)
+	return sliced
+}
+
+// refuseView fails the call with a view's error, under the name of the parameter that is to blame.
+func refuseView[T blas.Element, V view](c *call, name string, place int, err error, buffer *cl.Buffer, shape func(rest blas.Vector[T]) V) {
+	switch o := &c.args.operands[place]; {
 	case errors.Is(err, blas.ErrOutOfRange) && o.mem == nil:
 		c.fail(invalid(name, "it is NULL, which only an operand without elements may be"))
 	case errors.Is(err, blas.ErrOutOfRange):
-		c.fail(argumentError{name, tooSmall(c, all.Buffer(), uint64(o.offset), shape)})
+		c.fail(argumentError{name, tooSmall(c, buffer, uint64(o.offset), shape)})
 	case min(c.m, c.n, c.k, int(c.args.kl), int(c.args.ku), int(c.args.count), int(o.stride)) >= 0:
 		c.fail(argumentError{name + "_ld", err}) // nothing else is left for a view to refuse
 	default:
 		c.fail(argumentError{name, err})
 	}
-	return v
 }
 
 // tooSmall says how many bytes an operand needs. It finds the least size for which the

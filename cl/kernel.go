@@ -139,7 +139,7 @@ func (k *Kernel) errArg(index int, err error) error {
 // holds k, its lock and the argument's buffer.
 func (k *Kernel) set(index int, arg *Arg) error {
 	slot := &k.args[index]
-	if arg.kind == argUnset || slot.equals(arg) && !k.lent.Load() && (arg.buffer == nil || !arg.buffer.unstable) {
+	if arg.kind == argUnset || k.isSet(index, arg) {
 		return nil
 	}
 	if arg.size <= 0 {
@@ -152,6 +152,11 @@ func (k *Kernel) set(index int, arg *Arg) error {
 		return k.errArg(index, err)
 	}
 	return nil
+}
+
+// isSet reports whether the driver is sure to have an argument already.
+func (k *Kernel) isSet(index int, arg *Arg) bool {
+	return k.args[index].equals(arg) && !k.lent.Load() && (arg.buffer == nil || !arg.buffer.unstable)
 }
 
 // KernelInfo holds a kernel's limits and needs on one device.

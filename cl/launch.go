@@ -57,6 +57,11 @@ func (q *Queue) Launch(k *Kernel, r Range, args []Arg, wait []*Event, done *Even
 	if err != nil {
 		return err
 	}
+	return k.bindAndLaunch(q, &r, empty, args, wait, done)
+}
+
+// bindAndLaunch is apart from Launch because Go makes deferred calls cheap only in a function with few of them.
+func (k *Kernel) bindAndLaunch(q *Queue, r *Range, empty bool, args []Arg, wait []*Event, done *Event) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	defer k.frame.dropBuffers()
@@ -66,7 +71,7 @@ func (q *Queue) Launch(k *Kernel, r Range, args []Arg, wait []*Event, done *Even
 	if empty {
 		return q.Marker(wait, done)
 	}
-	return k.frame.launch(q, k, &r, wait, done)
+	return k.frame.launch(q, k, r, wait, done)
 }
 
 // launch enqueues k with its present arguments. The caller holds q and k.
@@ -97,7 +102,7 @@ func (k *Kernel) bind(args []Arg) error {
 			}
 			k.frame.buffers = append(k.frame.buffers, b)
 		}
-		if given {
+		if given && !k.isSet(i, arg) {
 			if err := k.set(i, arg); err != nil {
 				return err
 			}

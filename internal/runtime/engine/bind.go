@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"math/cmplx"
 	"slices"
 
@@ -14,7 +15,17 @@ import (
 type binding struct {
 	values  []cl.Arg
 	scalars []placed[plan.Scalar]
-	refs    []placed[plan.Ref]
+	refs    []placedRef
+	// boundScalars are the call's scalars that values holds, once bound is set.
+	boundScalars [plan.MaxScalars]complex128
+	bound        bool
+}
+
+// placedRef is a buffer argument, with the buffer and the offset in bytes that values holds for it.
+type placedRef struct {
+	placed[plan.Ref]
+	buffer *cl.Buffer
+	bytes  int
 }
 
 // placed is an argument with its index among the kernel's parameters.
@@ -38,7 +49,7 @@ func bindingOf(args []plan.Arg) (b binding) {
 			b.scalars = append(b.scalars, placed[plan.Scalar]{len(b.values), arg})
 			b.values = append(b.values, cl.Arg{})
 		case plan.Ref:
-			b.refs = append(b.refs, placed[plan.Ref]{len(b.values), arg})
+			b.refs = append(b.refs, placedRef{placed: placed[plan.Ref]{len(b.values), arg}})
 			b.values = append(b.values, cl.Arg{}, cl.Arg{})
 		}
 	}
@@ -64,14 +75,20 @@ func overflows(arg plan.Arg) bool {
 	return false
 }
 
-// bind gives the kernel arguments for a call. They hold until the next bind.
+// bind gives the kernel arguments for a call. They hold until the next bind. It makes only those
+// anew that differ from the last call's.
 func (b *binding) bind(c *Call, own ownBuffers) []cl.Arg {
-	for _, s := range b.scalars {
-		b.values[s.at] = scalarArg(s.arg, c)
+	// Comparing bytes tells 0 from -0, and finds a NaN equal to itself.
+	if !b.bound || !bytes.Equal(cl.Bytes(b.boundScalars[:]), cl.Bytes(c.Scalars[:])) {
+		for _, s := range b.scalars {
+			b.values[s.at] = scalarArg(s.arg, c)
+		}
+		b.boundScalars = c.Scalars
 	}
-	for _, r := range b.refs {
+	for i := range b.refs {
+		r := &b.refs[i]
 		var buffer *cl.Buffer
-		bytes := r.arg.Bytes
+		offset := r.arg.Bytes
 		switch r.arg.Slot {
 		case plan.NullSlot:
 		case plan.ScratchSlot:
@@ -80,10 +97,14 @@ func (b *binding) bind(c *Call, own ownBuffers) []cl.Arg {
 			buffer = own.counter
 		default:
 			o := &c.Operands[r.arg.Slot]
-			buffer, bytes = o.Buffer, bytes+o.Offset*o.Size
+			buffer, offset = o.Buffer, offset+o.Offset*o.Size
 		}
-		b.values[r.at], b.values[r.at+1] = cl.BufferArg(buffer), cl.ScalarArg(int64(bytes/r.arg.Size))
+		if !b.bound || buffer != r.buffer || offset != r.bytes {
+			r.buffer, r.bytes = buffer, offset
+			b.values[r.at], b.values[r.at+1] = cl.BufferArg(buffer), cl.ScalarArg(int64(offset/r.arg.Size))
+		}
 	}
+	b.bound = true
 	return b.values
 }
 
