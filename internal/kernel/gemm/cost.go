@@ -21,6 +21,8 @@ type mainloopCost struct {
 	perProduct, perReadByte, perCopiedByte float64
 	// unaligned multiplies the two costs per byte, for an operand whose rows are not aligned.
 	unaligned float64
+	// perShortRow is for each row that TMA has to fill up with zeros, in an operand that is narrower than a box.
+	perShortRow float64
 	// A work-group that runs alone takes 1 + idleWarps/warps times as long, and perIteration more.
 	idleWarps, perIteration float64
 	// latency is the time until a copy arrives, which the other stages hide.
@@ -33,12 +35,12 @@ type mainloopCost struct {
 
 var (
 	wgmmaCost = mainloopCost{
-		perProduct: 0.00026, perReadByte: 0.0011, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.03, perIteration: 3,
-		latency: 310, startup: 520, perStoredByte: 0.049, unalignedStore: 2,
+		perProduct: 0.00031, perReadByte: 0.00094, perCopiedByte: 0.0004, unaligned: 1, perShortRow: 3.1, idleWarps: 0.06, perIteration: 2.5,
+		latency: 1000, startup: 3150, perStoredByte: 0.046, unalignedStore: 1.44,
 	}
 	halfMMACost = mainloopCost{
-		perProduct: 0.00002, perReadByte: 0.005, perCopiedByte: 0.0186, unaligned: 1.5, idleWarps: 0.2, perIteration: 4,
-		latency: 70, startup: 1170, perStoredByte: 0.003, unalignedStore: 14,
+		perProduct: 0.00014, perReadByte: 0.0063, perCopiedByte: 0.0155, unaligned: 1.56, idleWarps: 0.16, perIteration: 150,
+		latency: 70, startup: 1640, perStoredByte: 0.0015, unalignedStore: 6.5,
 	}
 	f32MMACost = mainloopCost{
 		perProduct: 0.0031, perReadByte: 0.0013, perCopiedByte: 0.0053, unaligned: 1.9, idleWarps: 0.98, perIteration: 54,
@@ -47,6 +49,14 @@ var (
 	f64MMACost = mainloopCost{
 		perProduct: 0.0028, perReadByte: 0.0015, perCopiedByte: 0.0043, unaligned: 2, idleWarps: 1.4, perIteration: 19,
 		latency: 410, startup: 780, perStoredByte: 0.028, unalignedStore: 0.92,
+	}
+	f32TMACost = mainloopCost{
+		perProduct: 0.0044, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
+		latency: 300, startup: 2860, perStoredByte: 0.045, unalignedStore: 2.2,
+	}
+	f64TMACost = mainloopCost{
+		perProduct: 0.0032, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
+		latency: 3600, startup: 2790, perStoredByte: 0.031, unalignedStore: 1.6,
 	}
 	// otherMMACost serves split-TF32 and complex numbers, whose multiply-adds run at about the rate of those in f64.
 	otherMMACost = mainloopCost{
@@ -59,7 +69,7 @@ var (
 	}
 	common = commonCost{
 		enqueue: 8200, gap: 1950, perMemoryByte: 0.052, perResidentByte: 0.028, perCachedByte: 0.015,
-		perNode: 1230, perNodeByte: 0.009, perPartialByte: 0.033, perRealignedByte: 0.048, exposed: 0.2,
+		perNode: 1230, perNodeByte: 0.009, perPartialByte: 0.033, perRealignedByte: 0.052, exposed: 0.2,
 	}
 )
 
@@ -125,6 +135,9 @@ func (d traits) estimator(t family.Target) estimator {
 			}
 		}
 		e.work += float64(o.Extent*d.K*size) * perByte
+		if !o.KMajor && extent*size < swizzledRowBytes {
+			e.work += float64(d.K) * loop.perShortRow
+		}
 		e.cachedBytes += float64(min(o.Extent, extent) * min(d.K, k) * size)
 		bytes += whole
 	}

@@ -8,9 +8,23 @@ import (
 	"github.com/blastune/blastune/internal/kernel/family"
 )
 
-// defaultScheduling fills the device, and lets the cost model decide on split-K.
+// defaultScheduling fills the device, and lets the cost model decide how tiles are split.
 func (d traits) defaultScheduling(t family.Target) scheduling {
-	return scheduling{Schedule: splitK, GroupsPerUnit: min(d.resident(t.Device), 4), RasterGroup: usualRasterGroup}
+	d.scheduling = scheduling{Schedule: splitK, GroupsPerUnit: min(d.resident(t.Device), 4), RasterGroup: usualRasterGroup}
+	// Three or four work-groups for each compute unit make a square about twice as high.
+	if high := 2 * usualRasterGroup; d.GroupsPerUnit >= 3 && t.Shape.M() >= 2*high*d.M {
+		d.RasterGroup = high
+	}
+	if !d.triesStreamK {
+		return d.scheduling
+	}
+	streamed := d
+	streamed.Schedule = streamK
+	_, withSplitK := d.schedule(t)
+	if _, withStreamK := streamed.schedule(t); withStreamK < withSplitK {
+		return streamed.scheduling
+	}
+	return d.scheduling
 }
 
 // defaultCost is the cost of a variant with its default scheduling.

@@ -9,11 +9,13 @@
 // Where the scheduler gives a tile to several work-groups, split_k.cl adds up their partial sums
 // between the mainloop and the epilogue. The mainloops are:
 //
-//	tiled.cl   plain OpenCL C: global memory → registers → local memory → multiply-adds
-//	mma.cl     NVIDIA:         cp.async (mma_copy.cl) → local memory → registers → mma.sync
-//	wgmma.cl   Hopper:         TMA (tma.cl) → local memory → wgmma
+//	tiled.cl     plain OpenCL C: global memory → registers → local memory → multiply-adds
+//	mma.cl       NVIDIA:         cp.async (mma_copy.cl) → local memory → registers → mma.sync
+//	mma_tma.cl   Hopper:         TMA (tma.cl) → local memory → registers → mma.sync in f64
+//	wgmma.cl     Hopper:         TMA (tma.cl) → local memory → wgmma
 //
-// split_f16.go builds f32 gemm from three half products on the last of them.
+// split_f16.go builds f32 gemm from three half products on the last of them. Where a mainloop needs
+// aligned rows, or gains by them, a launch of realign.cl copies the operands first.
 //
 // # The contract
 //
@@ -27,7 +29,7 @@
 //	mainloop(acc, shared, a, b, k)   sets acc to the sums over the first k of the operands
 //
 // A persistent mainloop takes its copy pipeline and a number of iterations instead, since
-// a producer warp follows the schedule and loads for it. Only the consumer warps call it,
+// producer warps follow the schedule and load for it. Only the consumer warps call it,
 // with at least one iteration, so it must not use barrier().
 //
 // The first ACC_THREADS work-items hold FRAGMENTS fragments each, and together every element
@@ -43,5 +45,6 @@
 // # Choosing without a profile
 //
 // Each family lists a few default variants. The cost model in cost.go orders them for a problem,
-// counting launches, and picks the number of splits for split-K.
+// counting launches, and picks the number of splits for split-K. Together the defaults make at most 8
+// programs for one precision and form.
 package gemm

@@ -30,6 +30,9 @@ type traits struct {
 	persistent bool
 	// realigns is set if unaligned operands are copied first.
 	realigns bool
+	// triesStreamK is set if the default schedule may be stream-K. Its work-groups read different
+	// parts of K, and so share less in the L2 cache, which only a slow mainloop can afford.
+	triesStreamK bool
 
 	mainloop *mainloopCost
 	// productCost is the cost of a multiply-add, relative to the mainloop's usual one.
@@ -52,6 +55,8 @@ type call struct {
 	bias     plan.Ref
 	beta     plan.Scalar
 	guard    guard
+
+	realignment realignment
 }
 
 func callOf(r plan.Request) call {
@@ -110,6 +115,7 @@ func (c call) scratchLeft() int { return c.Scratch - c.steps.Scratch }
 // launch adds the launches of a program that is built on kernel.cl.
 func (c call) launch(device kernels.Device, d traits, program plan.Source, source kernelSource) plan.Plan {
 	t := c.on(device)
+	c.realignment.launch(&c.steps, program)
 	var tensorMaps plan.Ref
 	if d.persistent {
 		tensorMaps = c.steps.Reserve(d.wave(t)*2*tensorMapBytes, 1)

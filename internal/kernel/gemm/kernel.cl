@@ -115,9 +115,16 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   if (thread_id() / 32 == 2) describe_b(maps + TENSOR_MAP_BYTES, &ring, b, n, k, ldb, b_stride ? batch * TERMS : 1, b_stride);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (thread_id() >= ACC_THREADS) {
-    if (thread_id() == ACC_THREADS) produce(&ring, &s, w, maps, m, n, a_stride != 0, b_stride != 0);
+    {{- with .Registers.Producer}}
+    // The producer's warpgroup gives up the registers that the consumers then take.
+    asm volatile("//sm_90a setmaxnreg.dec.sync.aligned.u32 {{.}};");
+    {{- end}}
+    if (is_producer()) produce(&ring, &s, w, maps, m, n, a_stride != 0, b_stride != 0);
     return;
   }
+  {{- with .Registers.Consumer}}
+  asm volatile("//sm_90a setmaxnreg.inc.sync.aligned.u32 {{.}};");
+  {{- end}}
   {{- end}}
   {{if .Loops}}do {{end}}{
     const tile_place at = place_tile(&s, w.tile);
@@ -153,6 +160,9 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
     {{- end}}
   }{{if .Loops}} while (w.iterations > 0);{{end}}
 }
+{{- if .MayRealign}}
+{{template "realign.cl" .}}
+{{- end}}
 {{- if not .ReducesInLaunch}}
 
 // reduce_split_k is the second launch, which adds up the partial sums of the split tiles in a fixed

@@ -24,10 +24,13 @@ INLINE num read_{{.Name}}(const reader_{{.Name}}* r, const __local char* stage, 
 }
 {{- end}}
 
-{{- define "scalar operands"}}
-
+{{- define "mma operands"}}
 // A lane's elements of the tensor cores' operands, for STEP_K along K.
 typedef struct { num a[BLOCKS_M][STEP_K / 2], b[BLOCKS_N][STEP_K / 4]; } mma_operands;
+{{- end}}
+
+{{- define "scalar operands"}}
+{{template "mma operands"}}
 {{- template "scalar operand" .CopyA}}
 {{- template "scalar operand" .CopyB}}
 
@@ -47,8 +50,6 @@ INLINE void read_operands(mma_operands* x, const reader* r, const __local char* 
 {{- end}}
 
 {{- define "f64 products"}}
-{{- template "scalar operands" .}}
-
 // Products and sums are in f64, whatever the operands are.
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double accumulator;
@@ -198,7 +199,8 @@ enum { STEP_K = {{.StepK}}, COMPONENTS = {{if .Arith.Complex}}2{{else}}1{{end}} 
 {{template "staged offset" .CopyB}}
 {{- if .HalfInputs}}{{template "half products" .}}
 {{- else if .SplitTF32}}{{template "split products" .}}
-{{- else}}{{template "f64 products" .}}{{end}}
+{{- else}}{{template "scalar operands" .}}
+{{template "f64 products" .}}{{end}}
 
 INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b b, int k_left) {
   pipeline copies;

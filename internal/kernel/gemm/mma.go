@@ -1,8 +1,6 @@
 package gemm
 
 import (
-	"slices"
-
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
@@ -83,7 +81,7 @@ func mmaIsFast(t family.Target) bool { return t.Device.PTX > 0 && (!inF64(t) || 
 
 // MMA is the family of [mmaGemm].
 var MMA = family.Define(family.Spec[mmaGemm]{
-	Name: "gemm-mma", Version: 3, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-mma", Version: 4, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
 		case !mmaIsFast(t):
@@ -125,17 +123,18 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 	t := c.on(device)
 	// The copy has no guard, so it would also cost a split-f16 call that does not fall back.
-	if repaysRealigning(c.Problem) && c.guard.runs != ifNonfinite {
+	if repaysRealigning(c.Problem) && c.guard.runs == "" {
 		c, _ = c.realigned()
 	}
 	d := p.traits(t)
 	s := mmaSource{
 		tensorCoreSource: d.tensorCoreSource(device, c, p.WarpM, p.WarpN, p.Stages),
-		StepK:            p.StepK, Prefetch: p.Prefetch == 1, HalfInputs: halfInputs(c.Precision), SplitTF32: splitsTF32(t),
+		mmaStep:          mmaStep{StepK: p.StepK, Prefetch: p.Prefetch == 1}, HalfInputs: halfInputs(c.Precision), SplitTF32: splitsTF32(t),
 	}
 	// A program of its own for aligned operands is worth a compile only where the tile is
-	// so large that the arithmetic bounds it. A chunk of 16 bytes holds a whole c128.
-	alwaysAligned := d.M*d.N >= 128*64 && c.aligned(0) && c.aligned(1) || c.Precision.Size() == plan.MaxAlign
+	// so large that the arithmetic bounds it, and no family with TMA takes those products.
+	// A chunk of 16 bytes holds a whole c128.
+	alwaysAligned := d.M*d.N >= 128*64 && !hasWGMMA(t) && !hasMMATMA(t) && c.aligned(0) && c.aligned(1) || c.Precision.Size() == plan.MaxAlign
 	s.CopyA, s.CopyB = asyncCopyOf(s.A, d.threads, alwaysAligned), asyncCopyOf(s.B, d.threads, alwaysAligned)
 	return c.launch(device, d, family.Source(templates, "mma.cl", s), s.kernelSource)
 }
@@ -148,86 +147,25 @@ func repaysRealigning(p kernels.Problem) bool {
 	return !p.Precision.IsComplex() && min(p.Shape.M(), p.Shape.N(), p.Shape.K()) >= 1024
 }
 
-// The defaults, each from large products to a few rows or columns.
-var (
-	// largeHalfDefaults serve where there is no wgmma.
-	largeHalfDefaults = []mmaGemm{{TileM: 128, TileN: 128, TileK: 32, WarpM: 64, WarpN: 64, StepK: 16, Stages: 4, Prefetch: 1}}
-	// shallowHalfDefaults serve beside wgmma, for large unaligned products with a small K.
-	shallowHalfDefaults = []mmaGemm{{TileM: 128, TileN: 128, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 4}}
-	halfDefaults        = []mmaGemm{
-		{TileM: 64, TileN: 64, TileK: 64, WarpM: 32, WarpN: 16, StepK: 16, Stages: 3},
-		{TileM: 32, TileN: 128, TileK: 64, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
-		{TileM: 16, TileN: 128, TileK: 64, WarpM: 16, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
-		{TileM: 64, TileN: 16, TileK: 64, WarpM: 16, WarpN: 16, StepK: 16, Stages: 4, Prefetch: 1},
-	}
-	splitTF32Defaults = []mmaGemm{
-		{TileM: 128, TileN: 64, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 3, Prefetch: 1},
-		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
-	}
-	// These two lists came nearest to the best of 45 variants at 440 random shapes on an H200,
-	// among those that make at most 8 programs.
-	f32Defaults = []mmaGemm{
-		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3, Prefetch: 1},
-		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
-		{TileM: 32, TileN: 128, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 2},
-		{TileM: 64, TileN: 32, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 2},
-		{TileM: 32, TileN: 32, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 2},
-		{TileM: 16, TileN: 64, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
-		{TileM: 64, TileN: 16, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
-	}
-	f64Defaults = []mmaGemm{
-		{TileM: 128, TileN: 64, TileK: 16, WarpM: 64, WarpN: 32, StepK: 4, Stages: 3, Prefetch: 1},
-		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 4, Stages: 3},
-		{TileM: 128, TileN: 32, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
-		{TileM: 32, TileN: 64, TileK: 16, WarpM: 32, WarpN: 16, StepK: 8, Stages: 4},
-		{TileM: 32, TileN: 32, TileK: 32, WarpM: 16, WarpN: 16, StepK: 4, Stages: 3, Prefetch: 1},
-		{TileM: 32, TileN: 16, TileK: 64, WarpM: 16, WarpN: 8, StepK: 8, Stages: 3},
-	}
-	complexDefaults = []mmaGemm{
-		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
-		{TileM: 64, TileN: 32, TileK: 16, WarpM: 32, WarpN: 16, StepK: 4, Stages: 3, Prefetch: 1},
-	}
-	// smallDefaults follow the lists for split-TF32 and for complex numbers.
-	smallDefaults = []mmaGemm{
-		{TileM: 32, TileN: 32, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3, Prefetch: 1},
-		{TileM: 16, TileN: 64, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
-		{TileM: 64, TileN: 16, TileK: 32, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4, Prefetch: 1},
-	}
-)
-
-func mmaStarts(t family.Target) []mmaGemm {
-	return byCost(t, mmaDefaults(t), func(p *mmaGemm) *scheduling { return &p.scheduling })
-}
-
-func mmaDefaults(t family.Target) []mmaGemm {
-	switch {
-	case hasWGMMA(t):
-		return slices.Concat(shallowHalfDefaults, halfDefaults)
-	case halfInputs(t.Precision):
-		return slices.Concat(largeHalfDefaults, halfDefaults)
-	case splitsTF32(t):
-		return slices.Concat(splitTF32Defaults, smallDefaults)
-	case t.Precision.IsComplex():
-		return slices.Concat(complexDefaults, smallDefaults)
-	case t.Precision == kernels.F64:
-		return f64Defaults
-	}
-	return f32Defaults
-}
-
 // mmaSource is the data of mma.cl.
 type mmaSource struct {
 	tensorCoreSource
-	CopyA, CopyB                    asyncCopy
-	StepK                           int
-	Prefetch, HalfInputs, SplitTF32 bool
+	mmaStep
+	CopyA, CopyB          asyncCopy
+	HalfInputs, SplitTF32 bool
+}
+
+// mmaStep says how a warp takes the operands of mma.sync from local memory.
+type mmaStep struct {
+	StepK    int
+	Prefetch bool
 }
 
 // RegistersOfA and RegistersOfB count a lane's operands of an f64 mma. FirstOfB is the index
 // of B's in the asm statement, after the four sums and A's.
-func (s mmaSource) RegistersOfA() int { return s.StepK / 2 }
-func (s mmaSource) RegistersOfB() int { return s.StepK / 4 }
-func (s mmaSource) FirstOfB() int     { return 4 + s.RegistersOfA() }
+func (s mmaStep) RegistersOfA() int { return s.StepK / 2 }
+func (s mmaStep) RegistersOfB() int { return s.StepK / 4 }
+func (s mmaStep) FirstOfB() int     { return 4 + s.RegistersOfA() }
 
 // asyncCopy says how a work-group copies one iteration of an operand by cp.async: each pass
 // covers Down rows of Across chunks. Pitch is in bytes.

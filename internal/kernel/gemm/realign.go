@@ -7,13 +7,28 @@ import (
 	"github.com/blastune/blastune/internal/kernel/plan"
 )
 
-type realignSource struct{ Names [2]string }
+// realignment is the launch of realign.cl that precedes a product. That kernel is part of the
+// product's own program, which spares an application a compile. It is zero if nothing is copied.
+type realignment struct {
+	chunks int
+	args   []plan.Arg
+}
 
-// realigned first copies those of A and B whose rows are not aligned to scratch memory, in one
+func (r realignment) launch(steps *plan.Plan, program plan.Source) {
+	const group = 256
+	if r.chunks > 0 {
+		steps.Launch(program, "realign", family.CeilDiv(r.chunks, group), group, r.args...)
+	}
+}
+
+// Inputs describes A and B.
+func (s kernelSource) Inputs() [2]operandSource { return [2]operandSource{s.A, s.B} }
+
+// realigned has those of A and B whose rows are not aligned copied to scratch memory first, in one
 // launch. If the copies do not fit, it returns the call as it is, and false.
 func (c call) realigned() (call, bool) {
 	// A copy's rows start on cache lines.
-	const group, lineBytes = 256, 128
+	const lineBytes = 128
 	if c.aligned(0) && c.aligned(1) {
 		return c, true
 	}
@@ -43,7 +58,6 @@ func (c call) realigned() (call, bool) {
 	if copied.scratchLeft() < 0 || allChunks > math.MaxInt32 {
 		return c, false
 	}
-	program := family.Source(templates, "realign.cl", realignSource{[2]string{"a", "b"}})
-	copied.steps.Launch(program, "realign", family.CeilDiv(allChunks, group), group, args...)
+	copied.realignment = realignment{chunks: allChunks, args: args}
 	return copied, true
 }

@@ -20,25 +20,32 @@ typedef struct { uint tile, first_iteration, iterations; } work;
 
 INLINE uint split_group(const schedule* s) { return (uint)get_group_id(0) - s->first_split_group; }
 
-// split_work is this group's work from a point on the line of split tiles. Past its share, it has no iterations.
-INLINE work split_work(const schedule* s, uint from) {
-  const uint end = min((split_group(s) + 1) * s->iterations_per_group, s->split_tiles * s->tile_stride);
-  const uint first = from % s->tile_stride;
-  const work w = {s->data_parallel_tiles + from / s->tile_stride, first, from < end ? min(end - from, s->iterations - first) : 0};
+// split_work is this group's work up to a point on the line of split tiles. Before its share, it has no iterations.
+//
+// A group takes its pieces from the last to the first, so that it starts with the beginning of one tile and
+// ends with the end of another. Most groups are then at the same k, and share their operands in the L2 cache.
+INLINE work split_work(const schedule* s, uint end) {
+  const uint begin = split_group(s) * s->iterations_per_group, tile = (end - 1) / s->tile_stride, tile_begin = tile * s->tile_stride;
+  const uint first = max(begin, tile_begin) - tile_begin;
+  const work w = {s->data_parallel_tiles + tile, first, begin < end ? min(end - tile_begin, s->iterations) - first : 0};
   return w;
+}
+
+INLINE work first_split_work(const schedule* s) {
+  return split_work(s, min((split_group(s) + 1) * s->iterations_per_group, s->split_tiles * s->tile_stride));
 }
 
 INLINE work first_work(const schedule* s) {
   const work unsplit = {get_group_id(0), 0, s->iterations};
-  return unsplit.tile < s->data_parallel_groups ? unsplit : split_work(s, split_group(s) * s->iterations_per_group);
+  return unsplit.tile < s->data_parallel_groups ? unsplit : first_split_work(s);
 }
 
 // next_work is this group's work after w. When there is none, it has no iterations.
 INLINE work next_work(const schedule* s, work w) {
-  if (w.tile >= s->data_parallel_tiles) return split_work(s, (w.tile - s->data_parallel_tiles + 1) * s->tile_stride);
+  if (w.tile >= s->data_parallel_tiles) return split_work(s, (w.tile - s->data_parallel_tiles) * s->tile_stride);
   w.tile += s->data_parallel_groups;
   if (w.tile < s->data_parallel_tiles) return w;
-  if (get_group_id(0) >= s->first_split_group) return split_work(s, split_group(s) * s->iterations_per_group);
+  if (get_group_id(0) >= s->first_split_group) return first_split_work(s);
   w.iterations = 0;
   return w;
 }

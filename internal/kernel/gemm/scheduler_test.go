@@ -20,10 +20,12 @@ func workOf(s schedule, iterations, group int) (pieces []work) {
 	if group < s.firstSplitGroup {
 		return pieces
 	}
-	from := (group - s.firstSplitGroup) * s.iterationsPerGroup
-	for end := min(from+s.iterationsPerGroup, s.splitTiles*s.tileStride); from < end; from = family.RoundUp(from+1, s.tileStride) {
-		first := from % s.tileStride
-		pieces = append(pieces, work{s.dataParallelTiles + from/s.tileStride, first, min(end-from, iterations-first)})
+	begin := (group - s.firstSplitGroup) * s.iterationsPerGroup
+	for end := min(begin+s.iterationsPerGroup, s.splitTiles*s.tileStride); begin < end; {
+		tile := (end - 1) / s.tileStride
+		tileBegin := tile * s.tileStride
+		first := max(begin, tileBegin) - tileBegin
+		pieces, end = append(pieces, work{s.dataParallelTiles + tile, first, min(end-tileBegin, iterations) - first}), tileBegin
 	}
 	return pieces
 }

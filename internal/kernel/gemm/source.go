@@ -64,12 +64,15 @@ type kernelSource struct {
 	Staging               staging
 	// Loops is set if a work-group may have more than one piece of work.
 	Loops, Persistent bool
+	// MayRealign is set if the program includes realign.cl.
+	MayRealign bool
 	// RunsIf is set in the two alternatives of a split-f16 call.
 	RunsIf condition
 	// PTX is set in programs for NVIDIA's compiler alone.
 	PTX bool
 	// Capped leaves the work-group size undeclared, as it would override a cap on registers.
-	Capped bool
+	Capped    bool
+	Registers registerShares
 }
 
 // source describes a kernel in which `accThreads` work-items share the tile, in fragments of the given size.

@@ -58,7 +58,7 @@ func (p tiledGemm) traits(t family.Target) traits {
 
 // Tiled is the family of [tiledGemm].
 var Tiled = family.Define(family.Spec[tiledGemm]{
-	Name: "gemm-tiled", Version: 3, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-tiled", Version: 4, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
 		case !mmaIsFast(t):

@@ -11,27 +11,33 @@ INLINE void describe_{{.Name}}(__global char* map, const pipeline* ring, const _
 
 INLINE void load_{{.Name}}(uint to, const __global char* map, int first, int k0, int matrix, uint full) {
   {{- if .KMajor}}
-  load_box(to, map, k0, first, matrix, full);
+  if (producer_id() == {{if eq .Name "a"}}0{{else}}PRODUCERS - 1{{end}}) load_box(to, map, k0, first, matrix, full);
   {{- else}}
-  UNROLL for (int i = 0; i < {{.Extent}}; i += BOX_COLS) load_box(to + i * ROW_BYTES, map, first + i, k0, matrix, full);
+  UNROLL for (int box = 0; box < {{.Extent}} / BOX_COLS; box += PRODUCERS) {
+    const int col = (box + producer_id()) * BOX_COLS;
+    load_box(to + col * ROW_BYTES, map, first + col, k0, matrix, full);
+  }
   {{- end}}
 }
 {{- end}}
 
-// The copy pipeline is a ring of STAGES stages. One thread of the producer warp fills them by TMA, and
+// The copy pipeline is a ring of STAGES stages. The first threads of PRODUCERS warps fill them by TMA, and
 // the consumer warps empty them. Each stage has two mbarriers: `full` counts the bytes that TMA has
 // written, and `empty` the warps that have read them.
 //
-// TMA copies boxes of 64 columns as they are stored, and makes what lies outside the matrix 0. A box's
-// rows take 128 bytes, whose 16-byte chunks are swizzled as wgmma expects:
+// TMA copies boxes of BOX_COLS columns as they are stored, and makes what lies outside the matrix 0. A box's
+// rows take 128 bytes, whose 16-byte chunks are swizzled, which spreads a column over the banks:
 //
 //   address bits   9 8 7   6 5 4   3 2 1 0
 //                  row % 8  chunk   byte          chunk ^= row % 8
 //
 // A stage holds A and then B, for each of an element's TERMS. Split-f16 has two, high and low. To TMA they are matrices of a batch.
-enum { ROW_BYTES = TILE_K * 2, MBARRIER_BYTES = 8 };
+enum { ROW_BYTES = TILE_K * {{.A.Precision.Size}}, MBARRIER_BYTES = 8 };
 enum { STAGES = {{.Stages}}, TERMS = {{.Terms}}, BYTES_A = TILE_M * ROW_BYTES, TERM_BYTES = (TILE_M + TILE_N) * ROW_BYTES, STAGE_BYTES = TERMS * TERM_BYTES };
-enum { BOX_COLS = 64, SWIZZLE_ALIGNMENT = 1024, TENSOR_MAP_BYTES = 128 };
+enum { BOX_COLS = {{.TileK}}, SWIZZLE_ALIGNMENT = 1024, TENSOR_MAP_BYTES = 128, PRODUCERS = {{.Producers}} };
+
+INLINE bool is_producer(void) { return PRODUCERS == 1 ? thread_id() == ACC_THREADS : thread_id() % 32 == 0 && thread_id() < ACC_THREADS + 32 * PRODUCERS; }
+INLINE uint producer_id(void) { return PRODUCERS == 1 ? 0 : (thread_id() - ACC_THREADS) / 32; }
 
 // A pipeline is one thread's place in the ring. `phase` flips with each lap. The rest are addresses in local memory.
 typedef struct { uint stages, maps, full, empty, stage, phase; } pipeline;
@@ -90,11 +96,11 @@ INLINE void write_tensor_map(__global char* map, uint draft, const __global void
       "//sm_90a tensormap.replace.tile.element_stride.shared::cta.b1024.b32 [%0], 0, %9;\n"
       "//sm_90a tensormap.replace.tile.element_stride.shared::cta.b1024.b32 [%0], 1, %9;\n"
       "//sm_90a tensormap.replace.tile.element_stride.shared::cta.b1024.b32 [%0], 2, %9;\n"
-      "//sm_90a tensormap.replace.tile.elemtype.shared::cta.b1024.b32 [%0], 6;\n"     // 16-bit floats
+      "//sm_90a tensormap.replace.tile.elemtype.shared::cta.b1024.b32 [%0], {{.ElementType}};\n"
       "//sm_90a tensormap.replace.tile.swizzle_mode.shared::cta.b1024.b32 [%0], 3;\n" // 128 bytes
       "//sm_90a tensormap.replace.tile.interleave_layout.shared::cta.b1024.b32 [%0], 0;\n"
       "//sm_90a tensormap.replace.tile.fill_mode.shared::cta.b1024.b32 [%0], 0;"
-      :: "r"(draft), "l"(data), "r"(cols), "r"(rows), "r"(batch), "l"(2 * ld), "l"(2 * stride),
+      :: "r"(draft), "l"(data), "r"(cols), "r"(rows), "r"(batch), "l"({{.A.Precision.Size}} * ld), "l"({{.A.Precision.Size}} * stride),
          "r"((int)BOX_COLS), "r"(box_rows), "r"(1) : "memory");
   warp_barrier();
   asm volatile("//sm_90a tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.gpu.sync.aligned [%0], [%1], 128;"
@@ -124,7 +130,9 @@ INLINE void produce(pipeline* ring, const schedule* s, work w, const __global ch
       const uint full = ring->full + MBARRIER_BYTES * ring->stage, stage = ring->stages + ring->stage * STAGE_BYTES;
       // On the first lap this asks for the phase before the first, which counts as complete.
       await_phase(ring->empty + MBARRIER_BYTES * ring->stage, ring->phase ^ 1);
-      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "r"(TERMS * (loaded_bytes_a(m) + loaded_bytes_b(n))) : "memory");
+      // The other producers' bytes may arrive before this announces them, but the phase cannot end without it.
+      if (producer_id() == 0)
+        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "r"(TERMS * (loaded_bytes_a(m) + loaded_bytes_b(n))) : "memory");
       UNROLL for (int term = 0; term < TERMS; term++) {
         const int matrix = at.matrix * TERMS + term;
         load_a(stage + term * TERM_BYTES, maps, at.row, i * TILE_K, batched_a ? matrix : 0, full);

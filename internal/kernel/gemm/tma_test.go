@@ -14,3 +14,26 @@ func TestAPatchThatDoesNotApplyIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatchDeclaresTheRegistersOfTheProductAlone(t *testing.T) {
+	const others = ".entry realign(\n.param .u32 a\n)\n{}\n"
+	program := sm90aProgram{registers: 168}
+	got, err := program.Patch([]byte(".target sm_90\n" + others + ".entry gemm(\n.param .u32 m\n)\n{\n//sm_90a setmaxnreg;}"))
+	if want := ".target sm_90a\n" + others + ".entry gemm(\n.param .u32 m\n)\n.maxnreg 168\n{\nsetmaxnreg;}"; string(got) != want || err != nil {
+		t.Errorf("got %q (error: %v), want %q", got, err, want)
+	}
+	if _, err := program.Patch([]byte(".target sm_90\n" + others + "//sm_90a setmaxnreg;")); err == nil {
+		t.Error("a binary without the kernel was patched")
+	}
+}
+
+// Consumers that ask for more registers than the producers give up would hang the GPU.
+func TestTheSharesOfRegistersFitThoseOfTheLaunch(t *testing.T) {
+	for _, p := range []mmaTMAGemm{{TileM: 128, TileN: 128}, {TileM: 128, TileN: 64}, {TileM: 64, TileN: 128}} {
+		r, consumers := p.registers(), p.consumers()
+		atLaunch := r.AtLaunch * (consumers + warpgroupWarps)
+		if shared := r.Producer*warpgroupWarps + r.Consumer*consumers; shared > atLaunch || atLaunch*warpSize > registersPerUnit {
+			t.Errorf("%+v shares %d registers of a lane's %d", p, shared, atLaunch)
+		}
+	}
+}

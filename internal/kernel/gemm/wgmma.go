@@ -1,10 +1,6 @@
 package gemm
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
@@ -21,24 +17,18 @@ type wgmmaGemm struct {
 	Stages int `values:"3,4,5,6,7,8"`
 }
 
-const (
-	// wgmmaWarpM is the number of rows that a consumer warp sums.
-	wgmmaWarpM = 16
-	// tensorMapBytes is the size of a matrix's description for TMA.
-	tensorMapBytes = 128
-)
+// wgmmaWarpM is the number of rows that a consumer warp sums.
+const wgmmaWarpM = 16
 
 func (p wgmmaGemm) traits(t family.Target) traits { return p.traitsOf(t, 1) }
 
 // traitsOf takes the number of terms of an element: 1, or 2 in split-f16, which has three products.
 func (p wgmmaGemm) traitsOf(t family.Target, terms int) traits {
-	const swizzleAlignment, mbarrierBytes, halfBytes = 1024, 8, 2
 	consumers := p.TileM / wgmmaWarpM
-	stageBytes := terms*(p.TileM+p.TileN)*p.TileK*halfBytes + 2*mbarrierBytes
 	return traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: (consumers + 1) * warpSize, stages: p.Stages,
 		persistent: true, realigns: true,
-		localBytes: stagingFor(t.Precision, consumers, p.TileN).Bytes + swizzleAlignment + p.Stages*stageBytes + 2*tensorMapBytes,
+		localBytes: stagingFor(t.Precision, consumers, p.TileN).Bytes + ringBytes(p.Stages, terms*(p.TileM+p.TileN)),
 		registers:  terms*p.TileN/2 + otherRegisters,
 		mainloop:   &wgmmaCost, productCost: float64(2*terms - 1), rereads: [2]int{1, p.TileM / 64},
 	}
@@ -69,7 +59,7 @@ func wgmmaFit(t family.Target) family.Fit {
 
 // WGMMA is the family of [wgmmaGemm].
 var WGMMA = family.Define(family.Spec[wgmmaGemm]{
-	Name: "gemm-wgmma", Version: 3, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-wgmma", Version: 4, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: wgmmaFit, Retired: []string{"Pending"},
 	Needs: []family.Rule[wgmmaGemm]{
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
@@ -81,9 +71,9 @@ var WGMMA = family.Define(family.Spec[wgmmaGemm]{
 	},
 	Estimate: estimate[wgmmaGemm],
 	Plan: func(device kernels.Device, r plan.Request, p wgmmaGemm) (plan.Plan, error) {
-		c, ok := callOf(r).realigned()
-		if !ok {
-			return plan.Plan{}, fmt.Errorf("%w: TMA needs aligned rows, and copies of the operands do not fit the scratch memory", plan.ErrUnsuited)
+		c, err := callOf(r).alignedForTMA()
+		if err != nil {
+			return plan.Plan{}, err
 		}
 		return p.launch(device, c, 1), nil
 	},
@@ -92,15 +82,12 @@ var WGMMA = family.Define(family.Spec[wgmmaGemm]{
 // launch takes a call whose operands are aligned, and have the given number of terms.
 func (p wgmmaGemm) launch(device kernels.Device, c call, terms int) plan.Plan {
 	d := p.traitsOf(c.on(device), terms)
-	s := wgmmaSource{d.tensorCoreSource(device, c, wgmmaWarpM, p.TileN, p.Stages), terms}
-	return c.launch(device, d, sm90aProgram{family.Source(templates, "wgmma.cl", s)}, s.kernelSource)
+	s := wgmmaSource{tmaSource{d.tensorCoreSource(device, c, wgmmaWarpM, p.TileN, p.Stages), terms}}
+	return c.launch(device, d, sm90aProgram{Source: family.Source(templates, "wgmma.cl", s)}, s.kernelSource)
 }
 
 // wgmmaSource is the data of wgmma.cl.
-type wgmmaSource struct {
-	tensorCoreSource
-	Terms int
-}
+type wgmmaSource struct{ tmaSource }
 
 // Sums counts a lane's accumulators, which are a wgmma's first operands.
 func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
@@ -108,17 +95,3 @@ func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
 // SecondDescriptor and AddOperand are the indices of the operands after the sums and A's descriptor.
 func (s wgmmaSource) SecondDescriptor() int { return s.Sums() + 1 }
 func (s wgmmaSource) AddOperand() int       { return s.Sums() + 2 }
-
-// sm90aProgram holds some instructions as comments, because the OpenCL compiler
-// targets sm_90 and they need sm_90a. The program's binary is PTX text.
-type sm90aProgram struct{ plan.Source }
-
-// Patch changes the target and uncomments the instructions.
-func (sm90aProgram) Patch(ptx []byte) ([]byte, error) {
-	target, mark := []byte(".target sm_90"), []byte("//sm_90a ")
-	if !bytes.Contains(ptx, target) || !bytes.Contains(ptx, mark) {
-		return nil, errors.New("the driver's binary is not PTX for sm_90 with its comments, so wgmma cannot be patched in")
-	}
-	ptx = bytes.Replace(ptx, target, []byte(".target sm_90a"), 1)
-	return bytes.ReplaceAll(ptx, mark, nil), nil
-}

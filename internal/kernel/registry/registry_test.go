@@ -92,8 +92,9 @@ func TestPlanRefusesWhatIsNotInTheSpace(t *testing.T) {
 // BLASTUNE_TEST_UPDATE=1.
 func TestTensorCoreSource(t *testing.T) {
 	for name, p := range map[string]kernels.Problem{
-		"mma-c64":   {Precision: kernels.C64, Form: kernels.TransA | kernels.ConjA},
-		"wgmma-f16": {Precision: kernels.F16, Form: kernels.TransB},
+		"mma-c64":     {Precision: kernels.C64, Form: kernels.TransA | kernels.ConjA},
+		"wgmma-f16":   {Precision: kernels.F16, Form: kernels.TransB},
+		"mma-tma-f64": {Precision: kernels.F64},
 	} {
 		p.Op, p.Shape = kernels.Gemm, kernels.MNK(2048, 2048, 2048)
 		steps, err := Plan(familytest.Hopper, plan.Dense(p), Defaults(familytest.Hopper, p)[0])

@@ -92,6 +92,7 @@ func sourceHash(t *testing.T, f *family.Family) string {
 func hashedProblems(f *family.Family) (problems []kernels.Problem) {
 	forms := []kernels.Form{
 		0, kernels.TransA, kernels.TransB, kernels.TransA | kernels.ConjA, kernels.Upper, kernels.Lower | kernels.TransA,
+		kernels.BiasPerCol | kernels.GELU, kernels.BiasPerRow,
 	}
 	for _, precision := range []kernels.Precision{kernels.F16, kernels.F32, kernels.F64, kernels.C64} {
 		for _, form := range forms {
