@@ -1,7 +1,6 @@
 package cpu
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/family"
@@ -30,7 +29,7 @@ func starts(t family.Target) []gemmParams {
 	// Only as A can a K-major operand stream in place, and only as B does one with few
 	// columns fill the vectors. Transposing costs a store of C element by element.
 	streamsB := t.Form.Has(kernels.TransB) && !isHalf(t.Precision.Input(1)) && m <= fewUses && 2*m <= n && 4*m <= k
-	streamsA := t.Form.Has(kernels.TransA) && 2*n <= family.WidestVector(t) && 2*n <= m && k >= 4*shortestTransposedK
+	streamsA := t.Form.Has(kernels.TransA) && 2*n <= family.WidestVector(t) && m >= fewUses && k >= 4*shortestTransposedK
 	if streamsA || streamsB || runsTTAsNN(t) {
 		return slices.Concat(transposed[:1], direct, transposed[1:])
 	}
@@ -58,9 +57,6 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	t := base.computed(original)
 	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
 	base.VectorWidth = family.WidestVector(t)
-	for base.VectorWidth > 1 && base.VectorWidth >= 2*n {
-		base.VectorWidth /= 2
-	}
 	if t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses || isHalf(t.Precision.Input(0)) {
 		base.PackA = packedLocal
 	}
@@ -79,7 +75,7 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	if t.Form.Has(kernels.Upper | kernels.Lower) {
 		base.GroupsPerUnit = 8 // equal shares of the square are unequal shares of the triangle
 	}
-	for _, p := range registerTiles(t, base)[:2] {
+	for _, p := range registerTiles(t, base) {
 		p = p.withBlocks(t)
 		if p.PackA == packedLocal && n > 2*p.BlockN {
 			p.PackA = packedGlobal
@@ -103,32 +99,31 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 // hasFewRows reports whether the product's time goes into reading the rows of an N-major B.
 func hasFewRows(t family.Target) bool {
 	m, n := t.Shape.M(), t.Shape.N()
-	return !t.Form.Has(kernels.TransB) && m <= fewUses/2 && n > m && !isHalf(t.Precision)
+	return !t.Form.Has(kernels.TransB) && m <= fewUses/2 && n >= fewUses && !isHalf(t.Precision)
 }
 
-// registerTiles lists the tiles that fit the registers, by the time that they take for the
-// product once it is padded to whole tiles.
+// registerTiles lists tiles that fit the registers, the most promising first. A few serve all shapes, and so
+// spare an application compiles: the last panel of a packed B is only as wide as it must be.
 func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
-	tiles := [][2]int{{6, 2}, {4, 3}, {8, 1}}
+	type tile struct{ rows, vectors int }
+	usual, other := tile{rows: 6, vectors: 2}, tile{rows: 4, vectors: 3}
 	if family.VectorRegisters(t.Device) == 32 {
-		tiles = [][2]int{{6, 4}, {8, 3}, {5, 5}, {8, 2}, {8, 1}}
+		usual, other = tile{rows: 6, vectors: 4}, tile{rows: 8, vectors: 3}
+	}
+	m, vectors := t.Shape.M(), family.CeilDiv(t.Shape.N(), base.VectorWidth)
+	// An M-major A has several ways of being read, so it leaves programs for only one narrow tile.
+	allNarrowTiles := base.Transposed == 0 && !t.Form.Has(kernels.TransA)
+	tiles := []tile{usual, other}
+	switch {
+	case vectors <= 1, vectors < usual.vectors && allNarrowTiles:
+		tiles = []tile{{rows: 8, vectors: max(vectors, 1)}, usual}
+	case base.PackB == inPlace && (base.Transposed == 1 || family.RoundUp(m, other.rows) < family.RoundUp(m, usual.rows)):
+		tiles = []tile{other, usual}
 	}
 	for _, tile := range tiles {
-		base.Rows, base.Vectors = tile[0]/family.RealsPer(t.Precision), tile[1]
+		base.Rows, base.Vectors = tile.rows/family.RealsPer(t.Precision), tile.vectors
 		list = append(list, base)
 	}
-	cost := func(p gemmParams) float64 {
-		padded := float64(family.RoundUp(t.Shape.M(), p.Rows)) * float64(family.RoundUp(t.Shape.N(), p.cols()))
-		// A load costs about a third of a multiply-add, beside which it issues.
-		loadsPerMultiplyAdd := float64(p.Rows+p.Vectors) / float64(p.Rows*p.Vectors)
-		cost := padded * (1 + loadsPerMultiplyAdd/3)
-		if p.Vectors > 4 {
-			// It leaves the compiler no spare register, and so must save more padding than this.
-			cost *= 1.08
-		}
-		return cost
-	}
-	slices.SortStableFunc(list, func(a, b gemmParams) int { return cmp.Compare(cost(a), cost(b)) })
 	return list
 }
 

@@ -7,7 +7,7 @@
 //	plan.go                  the launches
 //	gemm.cl                  the loops over blocks, and each work-group's share of them
 //	pack.cl                  the layouts of the panels
-//	microkernel.cl           the mainloop of one tile
+//	microkernel.cl           the mainloop of one tile, and of a narrower one at the edge
 //	epilogue.cl              storing a tile
 package cpu
 

@@ -48,9 +48,29 @@ INLINE void store_lanes(vec all, __global elem* p, long inc, int from, int to) {
   }
 }
 
+{{if .StoresColumns -}}
+// store_columns is the epilogue for a tile with all its rows. Each of its columns lies along a stored row of C.
+INLINE void store_columns(output out, const vec* sums, int row, int col, int overlap) {
+  const num* from = (const num*)sums + overlap;
+  __global elem* to = address_in(out, row, col + overlap);
+  NO_UNROLL for (int left = min(NR, out.n - col) - overlap; left > 0; left--, from++, to += out.ldc) {
+    num column[MR];
+    UNROLL for (int i = 0; i < MR; i++) column[i] = out.alpha * from[i * NR];
+    if (!IS_ZERO(out.beta)) UNROLL for (int i = 0; i < MR; i++) column[i] += out.beta * load_num(to + i);
+    UNROLL for (int i = 0; i < MR; i++) STORE(column[i], to + i);
+  }
+}
+
+{{end -}}
 // store_tile is the epilogue for any tile. It leaves out the first `overlap` columns, and
 // what lies outside the matrix or its triangle.
 INLINE void store_tile(output out, const vec* sums, int row, int col, int overlap) {
+{{- if .StoresColumns}}
+  if (row + MR <= out.m) {
+    store_columns(out, sums, row, col, overlap);
+    return;
+  }
+{{- end}}
   const long inc = {{if .Transposed}}out.ldc{{else}}1{{end}};
   const int rows = min(MR, out.m - row), cols = min(NR, out.n - col);
   NO_UNROLL for (int j = 0; j < cols; j += VW) {

@@ -1,16 +1,48 @@
-{{- $vectors := .Vectors}}{{$complex := .Arith.Complex}}
+{{- $vectors := .Vectors}}{{$complex := .Arith.Complex}}{{$nextType := "elem_a"}}{{if .A.Global}}{{$nextType = "num"}}{{end}}
+{{- $acrossA := and (ge .Prefetch 2) .A.InPlace (not .A.KMajor)}}
+{{- if .HasNarrowTiles}}
+// narrow_mainloop sums only the first `vectors` of each row of a tile, for the last panel of B, whose rest is
+// padding. It is inlined once for each number, and so is kept short.
+INLINE void narrow_mainloop(vec* sums, const int vectors, const {{.A.Space}} {{.A.PanelType}}* a, const long* rows, long a_step,
+                            const {{.B.Space}} num* b, int kc, const __global {{$nextType}}* next_a, int next_step) {
+  vec c[MR][NR / VW];
+  UNROLL for (int i = 0; i < MR; i++) UNROLL for (int j = 0; j < vectors; j++) c[i][j] = 0;
+  _Pragma("unroll 2") for (int k = 0; k < kc; k++, a += a_step, b += NR) {
+{{- if $acrossA}}
+    PREFETCH(a + 2 * CACHE_LINE, 2);
+{{- else if ge .Prefetch 2}}
+    PREFETCH(next_a + (uint)k / {{.Unroll}} * next_step, 2);
+{{- end}}
+    UNROLL for (int i = 0; i < MR; i++) {
+      const num x = {{if .A.InPlace}}load_num_a{{else}}*{{end}}(a + rows[i]);
+      UNROLL for (int j = 0; j < vectors; j++) c[i][j] += x * load_packed_b(b + j * VW);
+    }
+  }
+  UNROLL for (int i = 0; i < MR; i++) UNROLL for (int j = 0; j < vectors; j++) sums[i * (NR / VW) + j] = c[i][j];
+}
+{{end}}
 // microkernel adds the product of two panels, kc long, to the tile of C at (row, col). A panel
 // of B in place may start `overlap` columns before that. Meanwhile it prefetches next_a[0],
 // next_a[next_step] and so on.
 INLINE void microkernel(const {{.A.Space}} {{.A.PanelType}}* a, long lda, const {{.B.Space}} {{.B.PanelType}}* b, long ldb, int kc,
                         output out, int row, int col, int overlap,
-                        const __global {{if .A.Global}}num{{else}}elem_a{{end}}* next_a, int next_step) {
+                        const __global {{$nextType}}* next_a, int next_step) {
   const long a_step = {{if .A.KMajor}}1{{else if .A.InPlace}}lda{{else}}MR{{end}}, b_step = {{if .B.InPlace}}ldb{{else}}NR{{end}};
 {{- if .A.InPlace}}
   // Rows past the last repeat it, and their sums are dropped.
 {{- end}}
 {{- range $i := .A.Width}}
   const long row{{$i}} = {{if $.A.InPlace}}index_a(min({{$i}}, out.m - row - 1), 0, lda){{else if $.A.KMajor}}{{$i}}L * kc{{else}}{{$i}}{{end}};
+{{- end}}
+  vec sums[MR * NR / VW];
+{{- if .HasNarrowTiles}}
+  if (out.n - col <= NR - VW) {
+    const long rows[MR] = { {{- range $i := .A.Width}}{{if $i}}, {{end}}row{{$i}}{{end -}} };
+    UNROLL for (int vectors = 1; vectors < NR / VW; vectors++)
+      if (vectors == CEIL_DIV(out.n - col, VW)) narrow_mainloop(sums, vectors, a, rows, a_step, b, kc, next_a, next_step);
+    store_tile(out, sums, row, col, 0);
+    return;
+  }
 {{- end}}
 {{- if $complex}}
   // A complex product is kept as two sums, c for A's real part and d for its imaginary
@@ -27,7 +59,6 @@ INLINE void microkernel(const {{.A.Space}} {{.A.PanelType}}* a, long lda, const 
   }
 {{- end}}
   NO_UNROLL for (int left = kc / {{.Unroll}}; left > 0; left--, a += {{.Unroll}} * a_step, b += {{.Unroll}} * b_step) {
-{{- $acrossA := and (ge .Prefetch 2) .A.InPlace (not .A.KMajor)}}
 {{- if and (ge .Prefetch 2) (not $acrossA)}}
     PREFETCH(next_a, 2);
     next_a += next_step;
@@ -52,31 +83,34 @@ INLINE void microkernel(const {{.A.Space}} {{.A.PanelType}}* a, long lda, const 
 
 {{- if not (or .Transposed .Epilogue.Fused)}}
 
-  // A whole tile goes straight from the registers.
-  if (row + MR <= out.m && col + NR <= out.n && ALL_TOUCHED(row, col, MR, NR)) {
+  // A tile with all its columns goes straight from the registers.
+  const int rows_inside = out.m - row;
+  if (col + NR <= out.n && ALL_TOUCHED(row, col, MR, NR)) {
     if (IS_ZERO(out.beta)) {
-{{- range $i := .A.Width}}{{range $j := $vectors}}
+{{- range $i := .A.Width}}{{template "return-below-last-row" $i}}{{range $j := $vectors}}
       store_vec(vmul(SPLAT(out.alpha), c{{$i}}_{{$j}}), c + {{$i}} * out.ldc + {{$j}} * VW);
 {{- end}}{{end}}
     } else if (IS_ONE(out.beta)) { // as in every block of K but the first
-{{- range $i := .A.Width}}{{range $j := $vectors}}
+{{- range $i := .A.Width}}{{template "return-below-last-row" $i}}{{range $j := $vectors}}
       add_to(out, c{{$i}}_{{$j}}, c + {{$i}} * out.ldc + {{$j}} * VW);
 {{- end}}{{end}}
     } else {
-{{- range $i := .A.Width}}{{range $j := $vectors}}
+{{- range $i := .A.Width}}{{template "return-below-last-row" $i}}{{range $j := $vectors}}
       scale_and_add_to(out, c{{$i}}_{{$j}}, c + {{$i}} * out.ldc + {{$j}} * VW);
 {{- end}}{{end}}
     }
     return;
   }
 {{- end}}
-  const vec sums[MR * NR / VW] = {
 {{- range $i := .A.Width}}
-   {{range $j := $vectors}} c{{$i}}_{{$j}},{{end}}
+ {{range $j := $vectors}} sums[{{$i}} * NR / VW + {{$j}}] = c{{$i}}_{{$j}};{{end}}
 {{- end}}
-  };
   store_tile(out, sums, row, col - overlap, overlap);
 }
+
+{{- define "return-below-last-row"}}{{if .}}
+      if (rows_inside == {{.}}) return;
+{{- end}}{{end}}
 
 {{- /* One step along K: the outer product of a column of A's panel and a row of B's. */}}
 {{- define "outer-product"}}{{$s := index . 0}}{{$u := index . 1 -}}

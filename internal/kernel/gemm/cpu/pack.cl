@@ -35,8 +35,14 @@ INLINE void pack_{{$x}}({{.Space}} num* to, const __global elem_{{$x}}* from, lo
 {{- else}}
   // A panel is [kc][width].
   const int in_whole_panels = count / width * width;
+{{- if and (eq $x "b") (not $a.Complex)}}
+  // The last panel is read only up to the vector that holds its last column.
+  if (count % VW)
+    NO_UNROLL for (long k = 0; k < kc; k++) store_packed_b((vec)(0), to + (long)in_whole_panels * kc + k * width + count % width / VW * VW);
+{{- else}}
   if (in_whole_panels < count)
     for (long e = 0; e < (long)width * kc; e++) to[(long)in_whole_panels * kc + e] = (num)(0);
+{{- end}}
 {{- if .KMajor}}
 {{- $n := .TransposeBlock}}
 {{- if gt $n 1}}

@@ -64,6 +64,15 @@ type source struct {
 	LocalRows, LocalSize      int
 }
 
+// HasNarrowTiles reports whether the last panel of B gets a shorter mainloop, which leaves out its padding.
+// A panel in place has none, as it overlaps the one before.
+func (s source) HasNarrowTiles() bool { return s.Vectors > 1 && !s.B.InPlace() && !s.Arith.Complex() }
+
+// StoresColumns reports whether the epilogue has a fast path for a transposed C.
+func (s source) StoresColumns() bool {
+	return s.Transposed && !s.Arith.Complex() && !s.Epilogue.Fused() && !s.Triangle.Upper && !s.Triangle.Lower
+}
+
 func isHalf(p kernels.Precision) bool { return dtype.Of(p).Half() }
 
 // minGroupFlops is about the work that it costs to wake a core.

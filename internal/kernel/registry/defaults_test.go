@@ -1,0 +1,60 @@
+package registry_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/familytest"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/tuning/selection"
+	"github.com/blastune/blastune/kernels"
+)
+
+// A tuned class has at most 8 programs. The defaults keep to that too, since they stay wherever tuning gains nothing.
+func TestTheDefaultsOfAClassAreAFewProgramsThatSuitTheDevice(t *testing.T) {
+	const mostPrograms, shapes = 8, 400
+	for _, d := range familytest.Devices {
+		t.Run(d.Name, func(t *testing.T) {
+			t.Parallel()
+			random := rand.New(rand.NewPCG(3, 3))
+			for _, p := range selection.Standard(d) {
+				if p.Op == kernels.Gemv {
+					continue // its kernels are faster for having the threads of a row as a constant, which follows the shape
+				}
+				programs := map[plan.Source]bool{}
+				for n := range shapes {
+					p.Shape = randomShape(random, p.Shape.Rank(), n%2 == 0)
+					v := registry.Defaults(d, p)[0]
+					if f, _ := registry.Lookup(v.Family); f.Fit(d, p) == family.Fallback {
+						t.Fatalf("%s falls back on %s", p, v)
+					}
+					steps, err := registry.Plan(d, plan.Dense(p), v)
+					if err != nil {
+						t.Fatalf("%s: %v", p, err)
+					}
+					for _, source := range steps.Sources() {
+						programs[source] = true
+					}
+				}
+				if len(programs) > mostPrograms {
+					t.Errorf("%s %s %s has %d programs, want at most %d", p.Op, p.Precision, p.Form, len(programs), mostPrograms)
+				}
+			}
+		})
+	}
+}
+
+// randomShape draws log-uniform sizes from 2. Round ones are multiples of 8.
+func randomShape(random *rand.Rand, rank int, round bool) kernels.Shape {
+	sizes := make([]int, rank)
+	for i := range sizes {
+		sizes[i] = int(math.Exp2(1 + [...]float64{1: 24, 2: 13, 3: 11}[rank]*random.Float64()))
+		if round {
+			sizes[i] = family.RoundUp(sizes[i], 8)
+		}
+	}
+	return kernels.ShapeOf(sizes...)
+}
