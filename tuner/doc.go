@@ -15,7 +15,8 @@
 //     and take them (timing.go). It ends when nothing promises a gain, or when the rest of
 //     the budget is needed to conclude (budget.go, cost.go).
 //  3. Conclude. Choose each group's portfolio (portfolio.go) and fit its selector
-//     (selector.go, table.go), which is judged at shapes left out of the fit (heldout.go).
+//     (selector.go, table.go), which is judged at shapes left out of the fit (heldout.go,
+//     catchup.go).
 //     Time the finalists again beside the incumbents (confirm.go). Verify the winners
 //     (verify.go), and commit each that passes to the profile (commit.go). If one fails
 //     (failure.go), the next best gets its turn; a wrong one is also retracted from the

@@ -159,10 +159,15 @@ func (r *run) conclude(ctx context.Context) error {
 	for _, g := range r.groups {
 		g.choosePortfolio()
 	}
+	groups := r.evaluableFirst()
 	for progress := true; progress && r.inTime(); {
 		trials := len(r.journal.Run().Trials)
-		for i, g := range r.groups {
-			if err := errors.Join(r.drain(ctx, g, r.inTime), r.fitSelector(ctx, g, r.selectorAllowance(r.groups[i:]))); err != nil {
+		for i, g := range groups {
+			err := errors.Join(r.drain(ctx, g, r.inTime), r.catchUp(ctx, g))
+			if err == nil {
+				err = r.fitSelector(ctx, g, r.selectorAllowance(groups[i:]))
+			}
+			if err != nil {
 				return err
 			}
 		}
