@@ -43,6 +43,7 @@ func TestDefaultsCountTheirLaunches(t *testing.T) {
 		{familytest.Hopper, "f32 4097x4097x4097", MMA, []string{"realign", "gemm"}, false},
 		{familytest.Hopper, "f64 4096x4096x4096", MMATMA, one, true},
 		{familytest.Hopper, "f64 4095x4095x4095", MMATMA, []string{"realign", "gemm"}, true},
+		{familytest.Hopper, "f64 4096x4096x4096 NT+upper", MMA, one, false},
 		{familytest.Hopper, "f16 101x103x107", MMA, one, false},
 		{familytest.Hopper, "f16 8x4096x4096 NT", WGMMA, one, true},
 		{familytest.Hopper, "f16 4096x4096x4096", WGMMA, one, false},

@@ -56,9 +56,11 @@ func mmaTMADefaults(t family.Target) []mmaTMAGemm {
 	return []mmaTMAGemm{{TileM: 128, TileN: 128, WarpM: 64, StepK: 16, Stages: 5}, {TileM: 128, TileN: 64, WarpM: 64, StepK: 8, Stages: 4}}
 }
 
-// hasMMATMA reports whether the device has TMA, and would multiply the problem's elements in f64.
+// hasMMATMA reports whether the device has TMA, and would multiply the problem's elements in f64. Triangles are
+// left out: persistent work-groups take their tiles in turn, and so get unequal shares of one.
 func hasMMATMA(t family.Target) bool {
-	return t.Device.PTX == 90 && t.Device.FastFP64 && (t.Precision == kernels.F32 || t.Precision == kernels.F64) && !splitsTF32(t)
+	inRealF64 := (t.Precision == kernels.F32 || t.Precision == kernels.F64) && !splitsTF32(t)
+	return t.Device.PTX == 90 && t.Device.FastFP64 && inRealF64 && !t.Form.Has(kernels.Upper|kernels.Lower)
 }
 
 func mmaTMAFit(t family.Target) family.Fit {
