@@ -38,8 +38,8 @@ func (r *run) catchUp(ctx context.Context, g *group) error {
 		}
 	}
 	forSelector := r.pairingCost(g) + r.fillCost(g) + r.awkwardCost(g, len(g.members))
-	forEntries, _ := r.reserve()
-	spare := func() float64 { return r.left().Seconds() - forEntries - forSelector }
+	forEntries, forOtherSelectors := r.reserve()
+	spare := func() float64 { return r.left().Seconds() - forEntries - forOtherSelectors - forSelector }
 	if forTimings+float64(len(uncompiledBuilds))*r.compileCost.mean() > spare() {
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 // defaultScheduling fills the device, and lets the cost model decide how tiles are split.
 func (d traits) defaultScheduling(t family.Target) scheduling {
 	d.scheduling = scheduling{Schedule: splitK, GroupsPerUnit: min(d.resident(t.Device), 4), RasterGroup: usualRasterGroup}
-	// Three or four work-groups for each compute unit make a square about twice as high.
+	// With three or four work-groups for each compute unit, a square wave is about twice as many tiles high.
 	if high := 2 * usualRasterGroup; d.GroupsPerUnit >= 3 && t.Shape.M() >= 2*high*d.M {
 		d.RasterGroup = high
 	}

@@ -46,5 +46,5 @@
 //
 // Each family lists a few default variants. The cost model in cost.go orders them for a problem,
 // counting launches, and picks the number of splits for split-K. Together the defaults make at most 8
-// programs for one precision and form.
+// programs for one precision and form, besides those of split-f16.
 package gemm

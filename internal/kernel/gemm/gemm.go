@@ -30,8 +30,8 @@ type traits struct {
 	persistent bool
 	// realigns is set if unaligned operands are copied first.
 	realigns bool
-	// triesStreamK is set if the default schedule may be stream-K. Its work-groups read different
-	// parts of K, and so share less in the L2 cache, which only a slow mainloop can afford.
+	// triesStreamK is set if the default schedule may be stream-K. Some of its work-groups read
+	// other parts of K than the rest, and share less in the L2 cache, which only a slow mainloop can afford.
 	triesStreamK bool
 
 	mainloop *mainloopCost

@@ -5,6 +5,7 @@ INLINE uint swizzled_{{.Name}}(uint mn, uint k) { return {{if .KMajor}}swizzled(
 {{- end -}}
 
 // Gemm on Hopper's f64 tensor cores, at any size, for operands whose rows are aligned to 16 bytes.
+// Elements in f32 are widened as they are read.
 // The kernel is persistent and warp-specialised. OpenCL's compiler refuses the instructions
 // that are marked //sm_90a, so they pass through it as comments, and are patched into the binary.
 {{template "prelude" .}}
@@ -12,25 +13,26 @@ INLINE uint swizzled_{{.Name}}(uint mn, uint k) { return {{if .KMajor}}swizzled(
 // ---- Mainloop: TMA feeds mma.sync ----
 {{template "tensor_core.cl" .}}
 {{- template "tma.cl" .}}
-// A warp multiplies STEP_K along K at a time.
-enum { STEP_K = {{.StepK}}, COMPONENTS = 1, CHUNK_SIZE = 16 / sizeof(num) };
+// A warp multiplies STEP_K along K at a time. The sums are real, so they have one component.
+enum { STEP_K = {{.StepK}}, COMPONENTS = 1, ELEMENTS_PER_CHUNK = 16 / sizeof(num) };
 {{template "mma operands"}}
 {{template "f64 products" .}}
 
+// swizzled is the distance in bytes to an element of a stage, under the swizzle of 128 bytes.
 INLINE uint swizzled(uint row, uint col) { return row * ROW_BYTES + (col * (uint)sizeof(num) ^ row % 8 * 16); }
 {{- template "swizzled operand" .A}}
 {{- template "swizzled operand" .B}}
 
 // mma.sync has four neighbouring lanes read adjacent k, which would meet in the same banks of a swizzled
-// stage. But any order of k will do, if A and B share it. So the n-th k of a lane is first_k ^ n * CHUNK_SIZE:
+// stage. But any order of k will do, if A and B share it. So the n-th k of a lane is first_k XOR (n·ELEMENTS_PER_CHUNK):
 //
 {{- if eq .Arith.Precision.Size 8}}
-//   lane % 4   0   1   2   3       Bits 0 and 3 tell the lanes apart in the row of a K-major operand.
-//   first_k    0   3  12  15       Bits 1 and 2 do in the swizzle of the other kind.
+//   lane % 4   0   1   2   3       In a K-major operand k is the column, and bits 0 and 3 put the lanes in different banks.
+//   first_k    0   3  12  15       In an M- or N-major one k is the row, and bits 1 and 2 select different chunks.
 INLINE uint first_k(uint lane) { return lane % 2 * 3 + lane / 2 % 2 * 12; }
 {{- else}}
-//   lane % 4   0   1   2   3       Bits 0 and 1 tell the lanes apart in the row of a K-major operand.
-//   first_k    0   5   2   7       Bits 1 and 2 do in the swizzle of the other kind.
+//   lane % 4   0   1   2   3       In a K-major operand k is the column, and bits 0 and 1 put the lanes in different banks.
+//   first_k    0   5   2   7       In an M- or N-major one k is the row, and bits 1 and 2 select different chunks.
 INLINE uint first_k(uint lane) { return lane % 2 * 5 + lane / 2 % 2 * 2; }
 {{- end}}
 
@@ -44,7 +46,8 @@ INLINE reader start_reader(const pipeline* ring) {
   return r;
 }
 
-// read_element reads at a swizzled distance from the first. Within the swizzle's period, such distances combine by XOR.
+// read_element reads at a swizzled distance from the first. Such distances combine by XOR below SWIZZLE_ALIGNMENT
+// bytes, where the swizzle repeats, and by addition above.
 INLINE num read_element(uint first, uint distance) {
   const uint in_period = distance % SWIZZLE_ALIGNMENT;
   num x;
@@ -55,14 +58,15 @@ INLINE num read_element(uint first, uint distance) {
 INLINE void read_operands(mma_operands* x, reader r, uint stage, int k) {
   const uint a = r.a + stage * STAGE_BYTES, b = r.b + stage * STAGE_BYTES;
   UNROLL for (int j = 0; j < BLOCKS_N; j++)
-    UNROLL for (int e = 0; e < STEP_K / 4; e++) x->b[j][e] = read_element(b, swizzled_b(8 * j, (k / 4 + e) * CHUNK_SIZE));
+    UNROLL for (int e = 0; e < STEP_K / 4; e++) x->b[j][e] = read_element(b, swizzled_b(8 * j, (k / 4 + e) * ELEMENTS_PER_CHUNK));
   UNROLL for (int i = 0; i < BLOCKS_M; i++)
-    UNROLL for (int e = 0; e < STEP_K / 2; e++) x->a[i][e] = read_element(a, swizzled_a(16 * i + e % 2 * 8, (k / 4 + e / 2) * CHUNK_SIZE));
+    UNROLL for (int e = 0; e < STEP_K / 2; e++) x->a[i][e] = read_element(a, swizzled_a(16 * i + e % 2 * 8, (k / 4 + e / 2) * ELEMENTS_PER_CHUNK));
 }
 
 INLINE void await_stage(const pipeline* ring) { await_phase(ring->full + MBARRIER_BYTES * ring->stage, ring->phase); }
 
-// A stage is released only in the next iteration. By then its products have started, so all its reads have arrived.
+// A stage is released only in the next iteration. By then every mma.sync that uses its loads has been issued, so
+// the loads are complete.
 INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
   const reader r = start_reader(ring);
   accumulator accum[COMPONENTS][BLOCKS_M][BLOCKS_N][4];

@@ -12,7 +12,7 @@ type mmaTMAGemm struct {
 	TileM int `values:"64,128"`
 	TileN int `values:"64,128"`
 	scheduling
-	// WarpM is the number of rows that a warp sums. Its columns follow from warpSums.
+	// WarpM is the number of rows that a warp sums. Its columns follow from accumulatorsPerWarp.
 	WarpM int `values:"32,64"`
 	// StepK and Prefetch are as in [mmaGemm].
 	StepK    int `values:"4,8,16"`
@@ -20,16 +20,17 @@ type mmaTMAGemm struct {
 	Prefetch int `values:"0,1"`
 }
 
-// warpSums is the number of sums that take half of a warp's registers.
-const warpSums = 64 * 32
+// accumulatorsPerWarp gives each lane 64 doubles, which take 128 registers.
+const accumulatorsPerWarp = 64 * 32
 
-func (p mmaTMAGemm) warpN() int { return warpSums / p.WarpM }
+func (p mmaTMAGemm) warpN() int { return accumulatorsPerWarp / p.WarpM }
 
-func (p mmaTMAGemm) consumers() int { return p.TileM * p.TileN / warpSums }
+func (p mmaTMAGemm) consumerWarps() int { return p.TileM * p.TileN / accumulatorsPerWarp }
 
-// registers shares those of a compute unit, which runs eight consumer warps in one or two work-groups.
+// registers divides a work-group's registers between its four producer warps and its consumers. A compute
+// unit runs eight consumer warps, in two work-groups (128·8 = 40·4 + 216·4) or in one (168·12 = 40·4 + 232·8).
 func (p mmaTMAGemm) registers() registerShares {
-	if p.consumers() == warpgroupWarps {
+	if p.consumerWarps() == warpgroupWarps {
 		return registerShares{AtLaunch: 128, Producer: 40, Consumer: 216}
 	}
 	return registerShares{AtLaunch: 168, Producer: 40, Consumer: 232}
@@ -42,8 +43,8 @@ func (p mmaTMAGemm) traits(t family.Target) traits {
 	}
 	return traits{
 		tile: tile{p.TileM, p.TileN, swizzledRowBytes / t.Precision.Size()}, scheduling: p.scheduling,
-		threads: (p.consumers() + warpgroupWarps) * warpSize, stages: p.Stages, persistent: true, realigns: true, triesStreamK: true,
-		localBytes: stagingFor(t.Precision, p.consumers(), p.warpN()).Bytes + ringBytes(p.Stages, p.TileM+p.TileN),
+		threads: (p.consumerWarps() + warpgroupWarps) * warpSize, stages: p.Stages, persistent: true, realigns: true, triesStreamK: true,
+		localBytes: stagingFor(t.Precision, p.consumerWarps(), p.warpN()).Bytes + ringBytes(p.Stages, p.TileM+p.TileN),
 		registers:  p.registers().AtLaunch,
 		mainloop:   cost, productCost: 1, rereads: [2]int{p.TileN / p.warpN(), p.TileM / p.WarpM},
 	}
@@ -78,7 +79,7 @@ var MMATMA = family.Define(family.Spec[mmaTMAGemm]{
 	Name: "gemm-mma-tma", Version: 1, Op: kernels.Gemm, Supports: family.Fused,
 	Fit: mmaTMAFit,
 	Needs: []family.Rule[mmaTMAGemm]{
-		{Name: "the consumers are whole warpgroups", Holds: func(_ family.Target, p mmaTMAGemm) bool { return p.consumers() >= warpgroupWarps }},
+		{Name: "the consumers are whole warpgroups", Holds: func(_ family.Target, p mmaTMAGemm) bool { return p.consumerWarps() >= warpgroupWarps }},
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p mmaTMAGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
 	},
 	Wants: schedulingWants[mmaTMAGemm](),
@@ -92,9 +93,12 @@ var MMATMA = family.Define(family.Spec[mmaTMAGemm]{
 			return plan.Plan{}, err
 		}
 		d := p.traits(c.on(device))
-		s := mmaTMASource{tmaSource{d.tensorCoreSource(device, c, p.WarpM, p.warpN(), p.Stages), 1}, mmaStep{p.StepK, p.Prefetch == 1}}
+		s := mmaTMASource{
+			tmaSource: tmaSource{tensorCoreSource: d.tensorCoreSource(device, c, p.WarpM, p.warpN(), p.Stages), Terms: 1},
+			mmaStep:   mmaStep{StepK: p.StepK, Prefetch: p.Prefetch == 1},
+		}
 		s.Registers = p.registers()
-		return c.launch(device, d, sm90aProgram{family.Source(templates, "mma_tma.cl", s), s.Registers.AtLaunch}, s.kernelSource), nil
+		return c.launch(device, d, sm90aProgram{Source: family.Source(templates, "mma_tma.cl", s), registers: s.Registers.AtLaunch}, s.kernelSource), nil
 	},
 })
 

@@ -20,10 +20,11 @@ typedef struct { uint tile, first_iteration, iterations; } work;
 
 INLINE uint split_group(const schedule* s) { return (uint)get_group_id(0) - s->first_split_group; }
 
-// split_work is this group's work up to a point on the line of split tiles. Before its share, it has no iterations.
+// split_work is the piece of this group's range that ends at `end` on the line of split tiles. It has no
+// iterations if `end` is at or before the range's start.
 //
-// A group takes its pieces from the last to the first, so that it starts with the beginning of one tile and
-// ends with the end of another. Most groups are then at the same k, and share their operands in the L2 cache.
+// A group takes its pieces from the last to the first. So the groups that cross a tile's border all start
+// at k = 0 and all end at the last k, and share their operands in the L2 cache.
 INLINE work split_work(const schedule* s, uint end) {
   const uint begin = split_group(s) * s->iterations_per_group, tile = (end - 1) / s->tile_stride, tile_begin = tile * s->tile_stride;
   const uint first = max(begin, tile_begin) - tile_begin;

@@ -43,7 +43,11 @@ var SplitF16 = family.Define(family.Spec[splitF16Gemm]{
 		if t.Math != kernels.SplitF16 || t.Device.PTX != 90 || !t.Device.FastF16 {
 			return family.Unable
 		}
-		if _, strict := strictGemm(t); withPasses(t, cheapest(t, splitF16Defaults)) > strict {
+		_, strict := strictGemm(t)
+		if hasMMATMA(t) {
+			strict = min(strict, cheapest(t, mmaTMADefaults(t)))
+		}
+		if withPasses(t, cheapest(t, splitF16Defaults)) > strict {
 			return family.Good
 		}
 		return family.Best
@@ -74,7 +78,7 @@ func withPasses(t family.Target, products float64) float64 {
 	return max(device, launches*dearer*common.enqueue)
 }
 
-// strictGemm gives the default for the problem in strict f32, and its cost.
+// strictGemm gives the kernel for the problem in strict f32 that can run under a guard, and its cost.
 func strictGemm(t family.Target) (launch func(kernels.Device, call) plan.Plan, cost float64) {
 	t.Math = kernels.Strict
 	if mmaIsFast(t) {

@@ -21,7 +21,7 @@ INLINE void load_{{.Name}}(uint to, const __global char* map, int first, int k0,
 }
 {{- end}}
 
-// The copy pipeline is a ring of STAGES stages. The first threads of PRODUCERS warps fill them by TMA, and
+// The copy pipeline is a ring of STAGES stages. Lane 0 of each of the PRODUCERS producer warps fills them by TMA, and
 // the consumer warps empty them. Each stage has two mbarriers: `full` counts the bytes that TMA has
 // written, and `empty` the warps that have read them.
 //
@@ -34,6 +34,7 @@ INLINE void load_{{.Name}}(uint to, const __global char* map, int first, int k0,
 // A stage holds A and then B, for each of an element's TERMS. Split-f16 has two, high and low. To TMA they are matrices of a batch.
 enum { ROW_BYTES = TILE_K * {{.A.Precision.Size}}, MBARRIER_BYTES = 8 };
 enum { STAGES = {{.Stages}}, TERMS = {{.Terms}}, BYTES_A = TILE_M * ROW_BYTES, TERM_BYTES = (TILE_M + TILE_N) * ROW_BYTES, STAGE_BYTES = TERMS * TERM_BYTES };
+// A box is one swizzled row wide, as TILE_K is.
 enum { BOX_COLS = {{.TileK}}, SWIZZLE_ALIGNMENT = 1024, TENSOR_MAP_BYTES = 128, PRODUCERS = {{.Producers}} };
 
 INLINE bool is_producer(void) { return PRODUCERS == 1 ? thread_id() == ACC_THREADS : thread_id() % 32 == 0 && thread_id() < ACC_THREADS + 32 * PRODUCERS; }
@@ -130,7 +131,7 @@ INLINE void produce(pipeline* ring, const schedule* s, work w, const __global ch
       const uint full = ring->full + MBARRIER_BYTES * ring->stage, stage = ring->stages + ring->stage * STAGE_BYTES;
       // On the first lap this asks for the phase before the first, which counts as complete.
       await_phase(ring->empty + MBARRIER_BYTES * ring->stage, ring->phase ^ 1);
-      // The other producers' bytes may arrive before this announces them, but the phase cannot end without it.
+      // Other producers' bytes may land before the expect_tx, but the phase cannot complete before this arrival.
       if (producer_id() == 0)
         asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "r"(TERMS * (loaded_bytes_a(m) + loaded_bytes_b(n))) : "memory");
       UNROLL for (int term = 0; term < TERMS; term++) {

@@ -47,7 +47,7 @@ func (s tmaSource) ElementType() int {
 
 // Producers is the number of warps that load. Each copy holds up the consumers that share its warp's scheduler,
 // so the many boxes of an operand that is not K-major are spread over the warps that there are.
-// Every producer must have a box in each stage, or it could miss a phase.
+// Every producer must have a box in each stage. Otherwise the ring could lap it, and its wait for a phase would block.
 func (s tmaSource) Producers() int {
 	if s.A.KMajor && s.B.KMajor {
 		return 1

@@ -103,7 +103,7 @@ func hasFewRows(t family.Target) bool {
 }
 
 // registerTiles lists tiles that fit the registers, the most promising first. A few serve all shapes, and so
-// spare an application compiles: the last panel of a packed B is only as wide as it must be.
+// spare an application compiles: the last panel of a packed real B is only as wide as it must be.
 func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
 	type tile struct{ rows, vectors int }
 	usual, other := tile{rows: 6, vectors: 2}, tile{rows: 4, vectors: 3}

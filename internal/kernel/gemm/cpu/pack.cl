@@ -20,8 +20,8 @@ INLINE void store_packed_{{$x}}(vec v, {{.Space}} num* p) {
 {{- end}}
 }
 
-// pack_{{$x}} copies `count` {{if eq $x "a"}}rows of op(A){{else}}columns of op(B){{end}}, kc long, into panels of {{.Width}}, and fills up the
-// last panel. It reads the source in the order of its memory.
+// pack_{{$x}} copies `count` {{if eq $x "a"}}rows of op(A){{else}}columns of op(B){{end}}, kc long, into panels of {{.Width}}, and pads the
+// last panel as far as it is read. It reads the source in the order of its memory.
 INLINE void pack_{{$x}}({{.Space}} num* to, const __global elem_{{$x}}* from, long ld, int count, int kc) {
   const int width = {{.Width}};
 {{- if and .KMajor (eq $x "a")}}
