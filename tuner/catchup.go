@@ -39,7 +39,9 @@ func (r *run) catchUp(ctx context.Context, g *group) error {
 	}
 	forSelector := r.pairingCost(g) + r.fillCost(g) + r.awkwardCost(g, len(g.members))
 	forEntries, forOtherSelectors := r.reserve()
-	spare := func() float64 { return r.left().Seconds() - forEntries - forOtherSelectors - forSelector }
+	spare := func() float64 {
+		return (r.left() + r.partOfGrace(graceForTimings)).Seconds() - forEntries - forOtherSelectors - forSelector
+	}
 	if forTimings+float64(len(uncompiledBuilds))*r.compileCost.mean() > spare() {
 		return nil
 	}
