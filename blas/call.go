@@ -74,26 +74,23 @@ func (c *call) addAs(name string, v *view, transposed bool, trans kernels.Form) 
 	if v.conj {
 		c.Form |= trans * (kernels.ConjA / kernels.TransA)
 	}
-	c.admit(name, v, false)
-	c.append(name, v, false)
+	c.addStored(name, v, false)
 }
 
 // output adds an operand that is written, and perhaps read, as it is stored.
 func (c *call) output(name string, v view) { c.add(name, &v, true) }
 
-var errReadOtherwise = fmt.Errorf("%w: the routine cannot take a conjugated or transposed view here", ErrArgument)
-
+// add is addStored for a view that must be neither transposed nor conjugated.
 func (c *call) add(name string, v *view, writes bool) {
-	if c.admit(name, v, writes); v.conj || v.trans {
-		c.fail(name, errReadOtherwise)
+	if c.addStored(name, v, writes); v.conj || v.trans {
+		c.fail(name, fmt.Errorf("%w: the routine cannot take a conjugated or transposed view here", ErrArgument))
 	}
-	c.append(name, v, writes)
 }
 
-// append makes an admitted view the next operand, as it is stored. It sets the fields
+// addStored checks a view and makes it the next operand, as it is stored. It sets the fields
 // in place, since building the structs and copying them is slow enough to show in a small call.
-func (c *call) append(name string, v *view, writes bool) {
-	if c.err != nil {
+func (c *call) addStored(name string, v *view, writes bool) {
+	if c.admit(name, v, writes); c.err != nil {
 		return
 	}
 	checked, bound := &c.operands[c.nOperands], &c.Operands[c.nOperands]

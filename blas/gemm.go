@@ -30,7 +30,7 @@ func gemm[T Number](h *Handle, alpha complex128, a, b *view, beta complex128, ou
 	return c.gemm(alpha, a, b, beta, out, options)
 }
 
-// gemm gives the call its shape and operands, and runs it.
+// gemm gives the call its shape and operands, and runs it. The result is not a conjugated view.
 func (c *call) gemm(alpha complex128, a, b *view, beta complex128, out *view, options []Option) error {
 	m, k := a.dims()
 	_, n := b.dims()
@@ -47,11 +47,7 @@ func (c *call) gemm(alpha complex128, a, b *view, beta complex128, out *view, op
 		c.addAs("a", a, a.trans, kernels.TransA)
 		c.addAs("b", b, b.trans, kernels.TransB)
 	}
-	c.admit("c", out, true)
-	if out.conj {
-		c.fail("c", errReadOtherwise)
-	}
-	c.append("c", out, true)
+	c.addStored("c", out, true)
 	c.wantDims("b", *b, k, n)
 	c.wantDims("c", *out, m, n)
 	c.wantCount("b", b.count, a.count)

@@ -38,7 +38,7 @@ func matrix[T blas.Element](c *call, name string, place int, op transpose, rows,
 	rows, cols = op.sizes(rows, cols)
 	shape := func(rest blas.Vector[T]) blas.Matrix[T] { return rest.Matrix(layout, rows, cols, int(o.ld)) }
 	// This is viewOf and apply, written out so that shape is inlined: each call in between would
-	// copy the view, and together those copies were a tenth of what Blastune adds to a small gemm.
+	// copy the view, and together those copies were about 7% of what Blastune adds to a small gemm.
 	var sliced blas.Vector[T]
 	if rest := fromOffset(c, name, place, &sliced); rest != nil {
 		if m = shape(*rest); m.Err() != nil {

@@ -138,10 +138,15 @@ func (k *Kernel) errArg(index int, err error) error {
 // set passes arg to the driver unless the driver has it already. The caller
 // holds k, its lock and the argument's buffer.
 func (k *Kernel) set(index int, arg *Arg) error {
-	slot := &k.args[index]
 	if arg.kind == argUnset || k.isSet(index, arg) {
 		return nil
 	}
+	return k.passToDriver(index, arg)
+}
+
+// passToDriver calls clSetKernelArg, and remembers the argument.
+func (k *Kernel) passToDriver(index int, arg *Arg) error {
+	slot := &k.args[index]
 	if arg.size <= 0 {
 		return k.errArg(index, fmt.Errorf("cl: its size of %d bytes is not positive: %w", arg.size, ErrInvalidValue))
 	}

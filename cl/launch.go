@@ -103,7 +103,7 @@ func (k *Kernel) bind(args []Arg) error {
 			k.frame.buffers = append(k.frame.buffers, b)
 		}
 		if given && !k.isSet(i, arg) {
-			if err := k.set(i, arg); err != nil {
+			if err := k.passToDriver(i, arg); err != nil {
 				return err
 			}
 		}

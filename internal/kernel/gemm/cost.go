@@ -21,8 +21,8 @@ type mainloopCost struct {
 	perProduct, perReadByte, perCopiedByte float64
 	// unaligned multiplies the two costs per byte, for an operand whose rows are not aligned.
 	unaligned float64
-	// perShortRow is for each row that TMA has to fill up with zeros, in an operand that is narrower than a box.
-	perShortRow float64
+	// perZeroFilledRow is for each row of a TMA box that is partly out of bounds, as the operand is narrower than the box.
+	perZeroFilledRow float64
 	// A work-group that runs alone takes 1 + idleWarps/warps times as long, and perIteration more.
 	idleWarps, perIteration float64
 	// latency is the time until a copy arrives, which the other stages hide.
@@ -35,7 +35,7 @@ type mainloopCost struct {
 
 var (
 	wgmmaCost = mainloopCost{
-		perProduct: 0.00031, perReadByte: 0.00094, perCopiedByte: 0.0004, unaligned: 1, perShortRow: 3.1, idleWarps: 0.06, perIteration: 2.5,
+		perProduct: 0.00031, perReadByte: 0.00094, perCopiedByte: 0.0004, unaligned: 1, perZeroFilledRow: 3.1, idleWarps: 0.06, perIteration: 2.5,
 		latency: 1000, startup: 3150, perStoredByte: 0.046, unalignedStore: 1.44,
 	}
 	halfMMACost = mainloopCost{
@@ -136,7 +136,7 @@ func (d traits) estimator(t family.Target) estimator {
 		}
 		e.work += float64(o.Extent*d.K*size) * perByte
 		if !o.KMajor && extent*size < swizzledRowBytes {
-			e.work += float64(d.K) * loop.perShortRow
+			e.work += float64(d.K) * loop.perZeroFilledRow
 		}
 		e.cachedBytes += float64(min(o.Extent, extent) * min(d.K, k) * size)
 		bytes += whole

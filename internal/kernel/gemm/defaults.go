@@ -8,29 +8,27 @@ import (
 	"github.com/blastune/blastune/internal/kernel/family"
 )
 
-// defaultScheduling fills the device, and lets the cost model decide how tiles are split.
-func (d traits) defaultScheduling(t family.Target) scheduling {
+// defaultScheduling fills the device, and lets the cost model decide how tiles are split. It gives the cost too.
+func (d traits) defaultScheduling(t family.Target) (best scheduling, cost float64) {
 	d.scheduling = scheduling{Schedule: splitK, GroupsPerUnit: min(d.resident(t.Device), 4), RasterGroup: usualRasterGroup}
 	// With three or four work-groups for each compute unit, a square wave is about twice as many tiles high.
 	if high := 2 * usualRasterGroup; d.GroupsPerUnit >= 3 && t.Shape.M() >= 2*high*d.M {
 		d.RasterGroup = high
 	}
-	if !d.triesStreamK {
-		return d.scheduling
+	best = d.scheduling
+	_, cost = d.schedule(t)
+	if d.triesStreamK {
+		d.Schedule = streamK
+		if _, withStreamK := d.schedule(t); withStreamK < cost {
+			return d.scheduling, withStreamK
+		}
 	}
-	streamed := d
-	streamed.Schedule = streamK
-	_, withSplitK := d.schedule(t)
-	if _, withStreamK := streamed.schedule(t); withStreamK < withSplitK {
-		return streamed.scheduling
-	}
-	return d.scheduling
+	return best, cost
 }
 
 // defaultCost is the cost of a variant with its default scheduling.
 func (d traits) defaultCost(t family.Target) float64 {
-	d.scheduling = d.defaultScheduling(t)
-	_, cost := d.schedule(t)
+	_, cost := d.defaultScheduling(t)
 	return cost
 }
 
@@ -45,13 +43,22 @@ func cheapest[P variant](t family.Target, variants []P) float64 {
 	return least
 }
 
+// fitBesideMMA is the fit of a family that loads by TMA. It leaves the default to mma where that is
+// cheaper: mma has smaller tiles, and needs no aligned rows.
+func fitBesideMMA[P variant](t family.Target, defaults []P) family.Fit {
+	if cheapest(t, mmaDefaults(t)) < cheapest(t, defaults) {
+		return family.Good
+	}
+	return family.Best
+}
+
 // byCost gives each variant its default scheduling, and lists the cheapest first.
 func byCost[P variant](t family.Target, variants []P, schedulingOf func(*P) *scheduling) []P {
 	variants, costs := slices.Clone(variants), make(map[P]float64, len(variants))
 	for i := range variants {
-		d := variants[i].traits(t)
-		*schedulingOf(&variants[i]) = d.defaultScheduling(t)
-		costs[variants[i]] = d.defaultCost(t)
+		s, cost := variants[i].traits(t).defaultScheduling(t)
+		*schedulingOf(&variants[i]) = s
+		costs[variants[i]] = cost
 	}
 	slices.SortStableFunc(variants, func(a, b P) int { return cmp.Compare(costs[a], costs[b]) })
 	return variants

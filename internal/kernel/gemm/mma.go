@@ -122,8 +122,7 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 
 func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 	t := c.on(device)
-	// The copy has no guard, so it would also cost a split-f16 call that does not fall back.
-	if repaysRealigning(c.Problem) && c.guard.runs == "" {
+	if c.mayRealign() && repaysRealigning(c.Problem) {
 		c, _ = c.realigned()
 	}
 	d := p.traits(t)

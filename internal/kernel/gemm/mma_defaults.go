@@ -7,9 +7,9 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// The defaults, each from large products to a few rows or columns. Those for real numbers came nearest to the
-// best of 25 to 45 variants at several hundred random shapes on an H200. With those of the families that
-// use TMA, they make at most 8 programs.
+// The defaults, each from large products to a few rows or columns. Those for f32, for f64 and beside wgmma came
+// nearest to the best of 25 to 45 variants at several hundred random shapes on an H200. With those of the
+// families that use TMA, they make at most 8 programs.
 var (
 	// halfDefaults serve where there is no wgmma.
 	halfDefaults = []mmaGemm{
@@ -100,7 +100,7 @@ func mmaDefaultsOf(t family.Target) []mmaGemm {
 	case t.Precision == kernels.F64:
 		return slices.Concat(largeF64Defaults, f64Defaults)
 	case t.Form.Has(kernels.TransB) && !t.Form.Has(kernels.TransA):
-		// With two K-major operands, the first is 7% faster in shorter steps.
+		// With two K-major operands, the largest tile is faster with a StepK of 4: by 7% at 1024³.
 		list := slices.Clone(f32Defaults)
 		list[0].StepK = 4
 		return list

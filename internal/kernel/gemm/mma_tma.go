@@ -29,11 +29,11 @@ func (p mmaTMAGemm) consumerWarps() int { return p.TileM * p.TileN / accumulator
 
 // registers divides a work-group's registers between its four producer warps and its consumers. A compute
 // unit runs eight consumer warps, in two work-groups (128·8 = 40·4 + 216·4) or in one (168·12 = 40·4 + 232·8).
-func (p mmaTMAGemm) registers() registerShares {
+func (p mmaTMAGemm) registers() registerBudget {
 	if p.consumerWarps() == warpgroupWarps {
-		return registerShares{AtLaunch: 128, Producer: 40, Consumer: 216}
+		return registerBudget{AtLaunch: 128, Producer: 40, Consumer: 216}
 	}
-	return registerShares{AtLaunch: 168, Producer: 40, Consumer: 232}
+	return registerBudget{AtLaunch: 168, Producer: 40, Consumer: 232}
 }
 
 func (p mmaTMAGemm) traits(t family.Target) traits {
@@ -65,13 +65,10 @@ func hasMMATMA(t family.Target) bool {
 }
 
 func mmaTMAFit(t family.Target) family.Fit {
-	switch {
-	case !hasMMATMA(t):
+	if !hasMMATMA(t) {
 		return family.Unable
-	case cheapest(t, mmaDefaults(t)) < cheapest(t, mmaTMADefaults(t)):
-		return family.Good
 	}
-	return family.Best
+	return fitBesideMMA(t, mmaTMADefaults(t))
 }
 
 // MMATMA is the family of [mmaTMAGemm].

@@ -21,8 +21,9 @@ func (r realignment) launch(steps *plan.Plan, program plan.Source) {
 	}
 }
 
-// Inputs describes A and B.
-func (s kernelSource) Inputs() [2]operandSource { return [2]operandSource{s.A, s.B} }
+// mayRealign reports whether the call's program includes the copy. The copy has no guard, so it would also
+// cost a split-f16 call that does not fall back. No complex product repays it.
+func (c call) mayRealign() bool { return c.guard.runs == "" && !c.Precision.IsComplex() }
 
 // realigned has those of A and B whose rows are not aligned copied to scratch memory first, in one
 // launch. If the copies do not fit, it returns the call as it is, and false.

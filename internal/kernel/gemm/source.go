@@ -71,8 +71,9 @@ type kernelSource struct {
 	// PTX is set in programs for NVIDIA's compiler alone.
 	PTX bool
 	// Capped leaves the work-group size undeclared, as it would override a cap on registers.
-	Capped    bool
-	Registers registerShares
+	Capped bool
+	// Registers is set if the kernel reallocates registers between its warps.
+	Registers registerBudget
 }
 
 // source describes a kernel in which `accThreads` work-items share the tile, in fragments of the given size.
@@ -93,6 +94,9 @@ func (d traits) source(device kernels.Device, c call, accThreads, fragmentSize i
 
 // vectorWidth is the number of accumulators in 16 bytes.
 func vectorWidth(p kernels.Precision) int { return plan.MaxAlign / p.Scalar().Size() }
+
+// Inputs describes A and B.
+func (s kernelSource) Inputs() [2]operandSource { return [2]operandSource{s.A, s.B} }
 
 // Scaled reports whether the operands are the scaled parts of split-f16.
 func (s kernelSource) Scaled() bool { return s.RunsIf == ifFinite }

@@ -38,6 +38,6 @@ func (d traits) tensorCoreSource(device kernels.Device, c call, warpM, warpN, st
 	warps := d.M / warpM * (d.N / warpN)
 	s := tensorCoreSource{kernelSource: d.source(device, c, warps*warpSize, 2), WarpM: warpM, WarpN: warpN, Stages: stages}
 	s.Staging = stagingFor(c.Precision, warps, warpN)
-	s.MayRealign = c.guard.runs == "" && !c.Precision.IsComplex()
+	s.MayRealign = c.mayRealign()
 	return s
 }

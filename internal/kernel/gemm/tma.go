@@ -61,10 +61,9 @@ func (s tmaSource) Producers() int {
 	return producers
 }
 
-// registerShares are a work-item's registers in a kernel whose producer warpgroup hands its spare
-// ones to the consumers (setmaxnreg). The shares must not add up to more than the launch gave, or the
-// consumers would wait forever. It is zero for other kernels.
-type registerShares struct{ AtLaunch, Producer, Consumer int }
+// A registerBudget gives the registers per thread before and after the warpgroups reallocate them by
+// setmaxnreg. The consumers must not ask for more than the producers release, or they would wait forever.
+type registerBudget struct{ AtLaunch, Producer, Consumer int }
 
 // sm90aProgram holds some instructions as comments, because the OpenCL compiler
 // targets sm_90 and they need sm_90a. The program's binary is PTX text.

@@ -45,16 +45,11 @@ var wgmmaDefaults = []wgmmaGemm{
 	{TileM: 64, TileN: 64, TileK: 64, Stages: 8},
 }
 
-// wgmmaFit leaves the default to mma where that is cheaper: it has smaller tiles, and
-// needs no aligned rows.
 func wgmmaFit(t family.Target) family.Fit {
-	switch {
-	case !hasWGMMA(t):
+	if !hasWGMMA(t) {
 		return family.Unable
-	case cheapest(t, mmaDefaults(t)) < cheapest(t, wgmmaDefaults):
-		return family.Good
 	}
-	return family.Best
+	return fitBesideMMA(t, wgmmaDefaults)
 }
 
 // WGMMA is the family of [wgmmaGemm].

@@ -111,11 +111,12 @@ func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
 		usual, other = tile{rows: 6, vectors: 4}, tile{rows: 8, vectors: 3}
 	}
 	m, vectors := t.Shape.M(), family.CeilDiv(t.Shape.N(), base.VectorWidth)
-	// An M-major A has several ways of being read, so it leaves programs for only one narrow tile.
-	allNarrowTiles := base.Transposed == 0 && !t.Form.Has(kernels.TransA)
+	// Each tile is another program. With an M-major A, or a transposed product, the ways of packing
+	// already take most of a form's 8, so there only the tile of one vector is narrower than the usual.
+	hasTileForEachWidth := base.Transposed == 0 && !t.Form.Has(kernels.TransA)
 	tiles := []tile{usual, other}
 	switch {
-	case vectors <= 1, vectors < usual.vectors && allNarrowTiles:
+	case vectors <= 1, vectors < usual.vectors && hasTileForEachWidth:
 		tiles = []tile{{rows: 8, vectors: max(vectors, 1)}, usual}
 	case base.PackB == inPlace && (base.Transposed == 1 || family.RoundUp(m, other.rows) < family.RoundUp(m, usual.rows)):
 		tiles = []tile{other, usual}
