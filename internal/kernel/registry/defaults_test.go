@@ -20,13 +20,14 @@ func TestTheDefaultsOfAClassAreAFewProgramsThatSuitTheDevice(t *testing.T) {
 		t.Run(d.Name, func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(3, 3))
-			for _, p := range selection.Standard(d) {
-				if p.Op == kernels.Gemv {
-					continue // its kernels are faster for having the threads of a row as a constant, which follows the shape
-				}
+			problems := selection.Standard(d)
+			for _, op := range []kernels.Op{kernels.Symv, kernels.Trmv, kernels.Tbmv} {
+				problems = append(problems, kernels.Problem{Op: op, Precision: kernels.F32, Form: kernels.Upper, Shape: selection.TuningShapes(d, op)[0]})
+			}
+			for _, p := range problems {
 				programs := map[plan.Source]bool{}
 				for n := range shapes {
-					p.Shape = randomShape(random, p.Shape.Rank(), n%2 == 0)
+					p.Shape = randomShape(random, p.Op, n%2 == 0)
 					v := registry.Defaults(d, p)[0]
 					if f, _ := registry.Lookup(v.Family); f.Fit(d, p) == family.Fallback {
 						t.Fatalf("%s falls back on %s", p, v)
@@ -48,10 +49,10 @@ func TestTheDefaultsOfAClassAreAFewProgramsThatSuitTheDevice(t *testing.T) {
 }
 
 // randomShape draws log-uniform sizes from 2. Round ones are multiples of 8.
-func randomShape(random *rand.Rand, rank int, round bool) kernels.Shape {
-	sizes := make([]int, rank)
+func randomShape(random *rand.Rand, op kernels.Op, round bool) kernels.Shape {
+	sizes := make([]int, op.Rank())
 	for i := range sizes {
-		sizes[i] = int(math.Exp2(1 + [...]float64{1: 24, 2: 13, 3: 11}[rank]*random.Float64()))
+		sizes[i] = int(math.Exp2(1 + [...]float64{1: 24, 2: 13, 3: 11}[op.Level()]*random.Float64()))
 		if round {
 			sizes[i] = family.RoundUp(sizes[i], 8)
 		}

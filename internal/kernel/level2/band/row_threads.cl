@@ -61,7 +61,7 @@ INLINE num output_sums(band a, int sides, int conj_rows, int conj_columns, int f
   return sum;
 }
 
-{{- if eq .Kernel "product"}}
+{{- if .Product}}
 
 __kernel GROUP_SIZE(WORK_GROUP) void product({{template "product-params"}}) {
   __local num shared[SHARED];
@@ -72,11 +72,12 @@ __kernel GROUP_SIZE(WORK_GROUP) void product({{template "product-params"}}) {
   const int id = get_local_id(0);
   if (id < OUTPUTS && first + id < end) update(y + (first + id) * y_inc, alpha, sum + times_diagonal(a, diagonal, conj_rows, first + id, x, x_inc), beta);
 }
-{{- else}}
+{{- end}}
+{{- if .InPlace}}
 
-__kernel GROUP_SIZE(WORK_GROUP) void {{.Kernel}}({{template "in-place-params"}}) {
+__kernel GROUP_SIZE(WORK_GROUP) void {{.InPlace}}({{template "in-place-params"}}) {
   __local num shared[SHARED];
-{{- if eq .Kernel "solve"}}
+{{- if eq .InPlace "solve"}}
   __local num diagonal_block[OUTPUTS][OUTPUTS + 1], solved[OUTPUTS];
 {{- end}}
   {{template "band"}}
@@ -84,7 +85,7 @@ __kernel GROUP_SIZE(WORK_GROUP) void {{.Kernel}}({{template "in-place-params"}})
   const int id = get_local_id(0);
   for (int step = 0, steps = (to - from + OUTPUTS - 1) / OUTPUTS; step < steps; step++) {
     const int first = from + (forward ? step : steps - 1 - step) * OUTPUTS, count = least(OUTPUTS, to - first);
-{{- if eq .Kernel "solve"}}
+{{- if eq .InPlace "solve"}}
     const int bandwidth = a.below < 0 ? a.above : a.below;
     // diagonal_block[k][l] is the factor of unknown l in equation k.
     for (int r = id / OUTPUTS, c = id % OUTPUTS; r < count && c < count; r += THREADS_PER_OUTPUT) {

@@ -1,6 +1,8 @@
 package band
 
 import (
+	"slices"
+
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/kernels"
@@ -19,7 +21,7 @@ func RowThreadsMemory(group, outputs int) int { return 2*group + outputs }
 
 // RowThreads multiplies by a band or a triangle on a GPU.
 var RowThreads = family.Define(family.Spec[RowThreadsParams]{
-	Name: "band-row-threads", FormerName: "band-teams", Version: 2, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForGPUs,
+	Name: "band-row-threads", FormerName: "band-teams", Version: 3, Op: kernels.Gbmv, Also: bandProducts, Fit: family.ForGPUs,
 	Needs: []family.Rule[RowThreadsParams]{
 		family.GroupRule(func(p RowThreadsParams) (int, int) { return p.WorkGroup, RowThreadsMemory(p.WorkGroup, p.Outputs) }),
 		{Name: "every output has a thread", Holds: func(_ family.Target, p RowThreadsParams) bool { return p.Outputs <= p.WorkGroup }},
@@ -33,7 +35,11 @@ var RowThreads = family.Define(family.Spec[RowThreadsParams]{
 	},
 	Starts: func(t family.Target) []RowThreadsParams {
 		// Rows are read best by whole wavefronts, and columns many side by side.
-		threads := func(most int) int { return family.PowerOfTwo(WidthOf(t.Problem)/8, 1, most) }
+		width, fewest := WidthOf(t.Problem), 1
+		if width > 1 && width == t.Shape.N() {
+			fewest = 2 // a tiny matrix needs no program of its own
+		}
+		threads := func(most int) int { return family.PowerOfTwo(width/8, fewest, most) }
 		unroll := 8 / family.RealsPer(t.Precision)
 		starts := []RowThreadsParams{
 			{WorkGroup: 16 * threads(64), Outputs: 16, Unroll: unroll},
@@ -56,7 +62,9 @@ var RowThreads = family.Define(family.Spec[RowThreadsParams]{
 type rowThreadsSource struct {
 	Arith  family.Arith
 	Params RowThreadsParams
-	Kernel string
+	// Product is set if the program has that kernel. InPlace names its other one, if any.
+	Product bool
+	InPlace string
 }
 
 // RowThreadsKernels gives the kernels of row_threads.cl.
@@ -64,7 +72,17 @@ func RowThreadsKernels(r plan.Request, p RowThreadsParams) Kernels {
 	return Kernels{
 		group: p.WorkGroup,
 		source: func(kernel string) plan.Source {
-			return family.Source(templates, "row_threads.cl", rowThreadsSource{Arith: family.Arith{Precision: r.Precision, Width: 1}, Params: p, Kernel: kernel})
+			s := rowThreadsSource{Arith: family.Arith{Precision: r.Precision, Width: 1}, Params: p}
+			switch {
+			case triangular(r.Op) && slices.Contains(bandProducts, r.Op):
+				// Small and large triangles share a program, which spares an application compiles.
+				s.Product, s.InPlace = true, "multiply"
+			case kernel == "product":
+				s.Product = true
+			default:
+				s.InPlace = kernel
+			}
+			return family.Source(templates, "row_threads.cl", s)
 		},
 		block: func(int, int) int { return p.Outputs },
 	}

@@ -22,6 +22,11 @@ INLINE void finish(result_vector out, __global num* slice_sums, bool sliced, int
   else epilogue(out, i, sum);
 }
 
+{{- define "log2" -}}
+// log2_of takes a power of two.
+INLINE int log2_of(int power) { return 31 - clz(power); }
+{{- end}}
+
 {{- define "prefetch-bytes"}}1024{{end}}
 
 {{- define "gemv-params" -}}

@@ -63,6 +63,11 @@ func arithFor(d kernels.Device, r plan.Request, width int) family.Arith {
 	return a
 }
 
+// hasAlignedRows reports whether A's rows take the widest loads, if there are no gaps between them.
+func hasAlignedRows(t family.Target) bool {
+	return t.Shape.N()*matrixSize(t.Problem)%plan.MaxAlign == 0
+}
+
 // groupsFor is the number of work-groups that a gemv aims for.
 func groupsFor(d kernels.Device, r plan.Request, groupsPerUnit int) int {
 	return family.GroupsFor(d, r.Shape.M()*r.Shape.N(), matrixSize(r.Problem), groupsPerUnit)

@@ -1,11 +1,11 @@
-// y = alpha·A·x + beta·y. THREADS_PER_ROW work-items run along ROWS rows at once, so that
+// y = alpha·A·x + beta·y. threads_per_row work-items run along ROWS rows at once, so that
 // one load of x serves them all, and then add their sums in local memory.
 {{template "gemv.cl" .}}
 #define WORK_GROUP {{.WorkGroup}}
-#define THREADS_PER_ROW {{.ThreadsPerRow}}
 #define ROWS {{.Rows}}
 #define UNROLL {{.Unroll}}
-#define STEP (THREADS_PER_ROW * VW)
+
+{{template "log2"}}
 
 INLINE vec x_vector(__global const elem_x* x, long x_inc, long j, int conj) {
   return vconj_if({{if .Gather}}gather_x(x + j * x_inc, x_inc){{else}}load_vec_x(x + j){{end}}, conj);
@@ -13,13 +13,15 @@ INLINE vec x_vector(__global const elem_x* x, long x_inc, long j, int conj) {
 
 __kernel GROUP_SIZE(WORK_GROUP) void gemv({{template "gemv-params" .}}) {
   {{template "gemv-slice" list . "m" "n"}}
-  const int id = get_local_id(0), lane = id % THREADS_PER_ROW;
+  // Their number is a power of two, so masks and shifts divide by it.
+  const int threads_per_row = {{with .ThreadsPerRow}}{{.}}{{else}}WORK_GROUP * ROWS >> log2_of(block){{end}}, step = threads_per_row * VW;
+  const int id = get_local_id(0), lane = id & (threads_per_row - 1);
 {{- if eq .WorkGroup 1}}
   for (int row = first_output, end = min(row + block, m); row < end; row += ROWS) {
 {{- else}}
   __local num shared[ROWS][WORK_GROUP];
   {
-    const int row = first_output + id / THREADS_PER_ROW * ROWS;
+    const int row = first_output + (id >> log2_of(threads_per_row)) * ROWS;
 {{- end}}
     // Rows past the last repeat it, and their sums are dropped.
 {{- range $r := .Rows}}
@@ -27,18 +29,18 @@ __kernel GROUP_SIZE(WORK_GROUP) void gemv({{template "gemv-params" .}}) {
     vec v{{$r}} = 0;
 {{- end}}
     int j = from + lane * VW;
-    for (; j <= to - (UNROLL - 1) * STEP - VW; j += UNROLL * STEP) {
+    for (; j <= to - (UNROLL - 1) * step - VW; j += UNROLL * step) {
 {{- range $u := .Unroll}}
-      const vec x{{$u}} = x_vector(x, x_inc, (long)j + {{$u}} * STEP, conj){{range $r := $.Rows}}, a{{$r}}_{{$u}} = load_vec_a(a{{$r}} + j + {{$u}} * STEP){{end}};
+      const vec x{{$u}} = x_vector(x, x_inc, (long)j + {{$u}} * step, conj){{range $r := $.Rows}}, a{{$r}}_{{$u}} = load_vec_a(a{{$r}} + j + {{$u}} * step){{end}};
 {{- end}}
 {{- range $u := .Unroll}}{{range $r := $.Rows}}
       v{{$r}} = vmadd(a{{$r}}_{{$u}}, x{{$u}}, v{{$r}});
 {{- if eq $.WorkGroup 1}}
-      PREFETCH_AHEAD(a{{$r}} + j + {{$u}} * STEP);
+      PREFETCH_AHEAD(a{{$r}} + j + {{$u}} * step);
 {{- end}}
 {{- end}}{{end}}
     }
-    for (; j <= to - VW; j += STEP) {
+    for (; j <= to - VW; j += step) {
       const vec xj = x_vector(x, x_inc, j, conj);
 {{- range $r := .Rows}}
       v{{$r}} = vmadd(load_vec_a(a{{$r}} + j), xj, v{{$r}});
@@ -52,11 +54,11 @@ __kernel GROUP_SIZE(WORK_GROUP) void gemv({{template "gemv-params" .}}) {
       sums[{{$r}}] = madd(load_num_a(a{{$r}} + j), xj, sums[{{$r}}]);
 {{- end}}
     }
-{{- if gt .ThreadsPerRow 1}}
+{{- if ne .ThreadsPerRow 1}}
 {{- range $r := .Rows}}
     shared[{{$r}}][id] = sums[{{$r}}];
 {{- end}}
-    for (int active = THREADS_PER_ROW / 2; active > 0; active /= 2) {
+    for (int active = threads_per_row / 2; active > 0; active /= 2) {
       barrier(CLK_LOCAL_MEM_FENCE);
       if (lane < active) {
 {{- range $r := .Rows}}
