@@ -108,6 +108,8 @@ type estimator struct {
 	traits
 	units, resident, iterations int
 	inLaunch                    bool
+	// skippedTiles lie outside a triangular C, and take no time.
+	skippedTiles int
 	// tileBytes is the size of a partial sum. cachedBytes is what an iteration takes from the L2 cache.
 	tileBytes, cachedBytes float64
 	// work and store are the times of an iteration and of an epilogue on a busy compute unit.
@@ -120,6 +122,12 @@ func (d traits) estimator(t family.Target) estimator {
 	loop, units := d.mainloop, float64(t.Device.ComputeUnits)
 	e := estimator{traits: d, units: t.Device.ComputeUnits, resident: d.resident(t.Device), iterations: d.iterations(t), inLaunch: t.Device.PTX > 0}
 	m, n, k, batch := t.Shape.M(), t.Shape.N(), t.Shape.K(), float64(max(t.Batch, 1))
+	if t.Form.Has(kernels.Upper | kernels.Lower) {
+		// The diagonal crosses one tile in each row or column of tiles, whichever there are more of. Half of the others are skipped.
+		side := min(m, n)
+		down, across := family.CeilDiv(side, d.M), family.CeilDiv(side, d.N)
+		e.skippedTiles = (down*across - max(down, across)) / 2 * max(t.Batch, 1)
+	}
 	e.work = float64(d.M*d.N*d.K) * d.productCost * loop.perProduct
 	a, b := d.operandsOf(t.Problem)
 	bytes := float64(m) * float64(n) * float64(t.Precision.Size()) * batch
@@ -179,7 +187,8 @@ func (e *estimator) cost(s schedule) float64 {
 	if e.realign > 0 {
 		launches++
 	}
-	device := e.mainloops(s.dataParallelTiles, e.iterations) + float64(family.CeilDiv(s.dataParallelTiles+s.splitTiles, e.units))*e.store
+	wholeTiles := s.dataParallelTiles - e.skippedTiles // a triangle's tiles are never split
+	device := e.mainloops(wholeTiles, e.iterations) + float64(family.CeilDiv(wholeTiles+s.splitTiles, e.units))*e.store
 	var reduction float64
 	if s.splitTiles > 0 {
 		device += e.mainloops(s.splitGroups, s.iterationsPerGroup)

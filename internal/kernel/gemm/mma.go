@@ -37,7 +37,7 @@ func (p mmaGemm) accumulatorRegisters(t family.Target) int {
 func (p mmaGemm) traits(t family.Target) traits {
 	d := traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: max(1, p.warps()) * warpSize, stages: p.Stages,
-		realigns: repaysRealigning(t.Problem),
+		realigns: repaysRealigning(t.Problem), triesStreamK: splitsTF32(t) && p.TileM >= 128,
 		mainloop: mmaCost(t), productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
 	}
 	a, b := d.operandsOf(t.Problem)
