@@ -149,7 +149,11 @@ func (s *settings) loadProfiles(e *engine.Engine) (*profiles.Set, error) {
 		find = profiles.Only
 	}
 	return engine.UseProfiles(e, profiles.Fingerprint(!s.onlyGiven, s.sources...), func() (*profiles.Set, error) {
-		return find(e.Device().Identity, s.sources...)
+		set, err := find(e.Device().Identity, s.sources...)
+		if err == nil {
+			set.Freeze()
+		}
+		return set, err
 	})
 }
 

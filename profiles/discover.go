@@ -30,8 +30,8 @@ type Found struct {
 	Path   string
 }
 
-// Set is a list of profiles in lookup order. The zero Set is empty. Its methods
-// only read it, so they are safe from many goroutines.
+// Set is a list of profiles in lookup order. The zero Set is empty. Its methods, but for
+// Freeze, only read it, so they are safe from many goroutines.
 type Set struct {
 	Profiles []Found
 	// Warnings names the files that were passed over, wholly or in part, each with the reason.

@@ -3,7 +3,6 @@ package profiles
 import (
 	"cmp"
 	"iter"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -71,13 +70,19 @@ type entryAt struct{ found, entry int }
 type lazyIndex struct {
 	mu    sync.Mutex
 	index *index
+	// frozen is set by [Set.Freeze].
+	frozen bool
 }
+
+// Freeze promises that neither the set nor its profiles will be edited any more. Without it, every
+// lookup reads all the entries' keys to notice an edit, which is most of its time in a large profile.
+func (s *Set) Freeze() { s.lazy = &lazyIndex{frozen: true} }
 
 func (s *Set) classOf(key Key) *class {
 	lazy := cmp.Or(s.lazy, &lazyIndex{})
 	lazy.mu.Lock()
 	defer lazy.mu.Unlock()
-	if lazy.index == nil || !slices.EqualFunc(lazy.index.indexed, s.Profiles, indexedProfile.matches) {
+	if lazy.index == nil || !lazy.frozen && !slices.EqualFunc(lazy.index.indexed, s.Profiles, indexedProfile.matches) {
 		lazy.index = s.buildIndex()
 	}
 	return lazy.index.classes[classKeyOf(key)]
@@ -113,43 +118,47 @@ func (s *Set) buildIndex() *index {
 // every squared distance.
 const afterSelector = 1e6
 
+// A scoredEntry is the index of one of a class's entries, with a score that is lower the earlier it is looked up.
+type scoredEntry struct {
+	index int
+	score float64
+}
+
 // ranked yields the class's entries in lookup order, each with whether the selector
-// precedes it. Most callers want only the first few, so it sorts only if asked for more.
+// precedes it. Most callers want only the first few, so it sorts the others only if asked for them.
 func (c *class) ranked(s *Set, key Key) iter.Seq2[entryAt, bool] {
-	at, scores := nearness.PointOf(key.Problem), make([]float64, len(c.points))
-	for i := range c.points {
-		score, e := at.SquaredDistance(c.points[i]), c.entries[i]
-		switch {
-		case score == 0 && s.Profiles[e.found].Entries[e.entry].Key == key:
-			score = -1
-		case c.selector != nil && score > nearness.Close*nearness.Close && (e.found >= c.found || score > Radius*Radius):
-			score += afterSelector
+	const few = 16
+	at := nearness.PointOf(key.Problem)
+	scoreOf := func(i int) float64 {
+		switch score := at.SquaredDistance(c.points[i]); {
+		case score == 0 && s.Profiles[c.entries[i].found].Entries[c.entries[i].entry].Key == key:
+			return -1
+		case c.selector != nil && score > nearness.Close*nearness.Close && (c.entries[i].found >= c.found || score > Radius*Radius):
+			return score + afterSelector
+		default:
+			return score
 		}
-		scores[i] = score
 	}
+	inOrder := func(a, b scoredEntry) int { return cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(a.index, b.index)) }
 	return func(yield func(entryAt, bool) bool) {
-		const scans, taken = 16, math.MaxFloat64
-		for range min(scans, len(scores)) {
-			least := 0
-			for i, score := range scores {
-				if score < scores[least] {
-					least = i
-				}
-			}
-			if !yield(c.entries[least], scores[least] >= afterSelector) {
-				return
-			}
-			scores[least] = taken
-		}
-		var rest []int
-		for i, score := range scores {
-			if score != taken {
-				rest = append(rest, i)
+		refuses := func(e scoredEntry) bool { return !yield(c.entries[e.index], e.score >= afterSelector) }
+		first := make([]scoredEntry, 0, few+1)
+		for i := range c.points {
+			if e := (scoredEntry{i, scoreOf(i)}); len(first) < few || e.score < first[few-1].score {
+				place, _ := slices.BinarySearchFunc(first, e, inOrder)
+				first = slices.Insert(first, place, e)[:min(len(first)+1, few)]
 			}
 		}
-		slices.SortStableFunc(rest, func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
-		for _, i := range rest {
-			if !yield(c.entries[i], scores[i] >= afterSelector) {
+		if slices.ContainsFunc(first, refuses) {
+			return
+		}
+		all := make([]scoredEntry, len(c.points))
+		for i := range all {
+			all[i] = scoredEntry{i, scoreOf(i)}
+		}
+		slices.SortFunc(all, inOrder)
+		for _, e := range all[len(first):] {
+			if refuses(e) {
 				return
 			}
 		}

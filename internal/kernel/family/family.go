@@ -2,6 +2,7 @@ package family
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -88,15 +89,20 @@ func (f *Family) Starts(d kernels.Device, p kernels.Problem) []params.Config {
 	if f.Fit(d, p) == Unable {
 		return nil
 	}
-	space := f.Space(d, p)
-	var starts []params.Config
-	for _, c := range f.starts(TargetOf(d, f.asSeen(p))) {
-		seen := slices.ContainsFunc(starts, func(s params.Config) bool { return maps.Equal(s, c) })
-		if !seen && space.Check(c) == nil {
-			starts = append(starts, c)
+	return slices.Collect(f.EachStart(d, p))
+}
+
+// EachStart yields the [Family.Starts] of a problem that the family can run. It checks each only when it is asked for.
+func (f *Family) EachStart(d kernels.Device, p kernels.Problem) iter.Seq[params.Config] {
+	return func(yield func(params.Config) bool) {
+		space, starts := f.Space(d, p), f.starts(TargetOf(d, f.asSeen(p)))
+		for i, c := range starts {
+			seen := slices.ContainsFunc(starts[:i], func(s params.Config) bool { return maps.Equal(s, c) })
+			if !seen && space.Check(c) == nil && !yield(c) {
+				return
+			}
 		}
 	}
-	return starts
 }
 
 // Estimator gives the family's own rough time of a configuration that passes

@@ -3,6 +3,7 @@ package registry
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/family"
@@ -12,21 +13,36 @@ import (
 
 // For lists the families that fit the problem at least as well as least, best first.
 func For(d kernels.Device, p kernels.Problem, least family.Fit) []*family.Family {
-	found := slices.DeleteFunc(All(), func(f *family.Family) bool { return f.Fit(d, p) < max(least, family.Fallback) })
-	slices.SortStableFunc(found, func(a, b *family.Family) int { return cmp.Compare(b.Fit(d, p), a.Fit(d, p)) })
+	fits := map[*family.Family]family.Fit{} // some take a cost model to work out
+	found := slices.DeleteFunc(All(), func(f *family.Family) bool {
+		fit := f.Fit(d, p)
+		if fit < max(least, family.Fallback) {
+			return true
+		}
+		fits[f] = fit
+		return false
+	})
+	slices.SortStableFunc(found, func(a, b *family.Family) int { return cmp.Compare(fits[b], fits[a]) })
 	return found
 }
 
 // Defaults lists what serves the problem without a profile: the default first,
 // then the variants to fall back on if a driver refuses it.
 func Defaults(d kernels.Device, p kernels.Problem) []kernels.Variant {
-	var variants []kernels.Variant
-	for _, f := range For(d, p, family.Fallback) {
-		for _, c := range f.Starts(d, p) {
-			variants = append(variants, f.Variant(c))
+	return slices.Collect(EachDefault(d, p))
+}
+
+// EachDefault yields the [Defaults]. A caller that takes the first does not pay for the others.
+func EachDefault(d kernels.Device, p kernels.Problem) iter.Seq[kernels.Variant] {
+	return func(yield func(kernels.Variant) bool) {
+		for _, f := range For(d, p, family.Fallback) {
+			for c := range f.EachStart(d, p) {
+				if !yield(f.Variant(c)) {
+					return
+				}
+			}
 		}
 	}
-	return variants
 }
 
 // Plan checks a variant, which may come from an untrusted file, and plans a

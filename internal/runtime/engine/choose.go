@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/plan"
@@ -102,35 +103,37 @@ func (b builder) firstDefault(r plan.Request) (*builtPlan, error) {
 	device := b.device
 	var failedFamilies []string
 	var firstErr error
-	for variants := b.defaults(device, r); len(variants) > 0; {
-		v := variants[0]
-		if variants = variants[1:]; slices.Contains(failedFamilies, v.Family) {
-			continue
-		}
-		p, err := b.buildTested(device, r, v)
-		if err == nil || errors.Is(err, errNotBuilt) && b.mode == failIfMissing {
-			return p, err
-		}
-		firstErr = cmp.Or(firstErr, err)
-		if lowerGroupLimit(&device, err) {
-			variants = b.defaults(device, r)
-		} else if isRefusal(err) {
-			b.planner.warn(fmt.Errorf("%s %s: the default variant %s cannot run: %w", r.Op, r.Precision, v, err))
-		}
-		if errors.Is(err, errPatchFailed) {
-			failedFamilies = append(failedFamilies, v.Family)
+	for startOver := true; startOver; {
+		startOver = false
+		for v := range b.defaults(device, r) {
+			if slices.Contains(failedFamilies, v.Family) {
+				continue
+			}
+			p, err := b.buildTested(device, r, v)
+			if err == nil || errors.Is(err, errNotBuilt) && b.mode == failIfMissing {
+				return p, err
+			}
+			firstErr = cmp.Or(firstErr, err)
+			if errors.Is(err, errPatchFailed) {
+				failedFamilies = append(failedFamilies, v.Family)
+			}
+			if startOver = lowerGroupLimit(&device, err); startOver {
+				break
+			}
+			if isRefusal(err) {
+				b.planner.warn(fmt.Errorf("%s %s: the default variant %s cannot run: %w", r.Op, r.Precision, v, err))
+			}
 		}
 	}
 	return nil, errors.Join(fmt.Errorf("no kernel can run %s on %s", r.Problem, b.device.Name), firstErr)
 }
 
-func (b builder) defaults(device kernels.Device, r plan.Request) []kernels.Variant {
-	variants := registry.Defaults(device, r.Problem)
+func (b builder) defaults(device kernels.Device, r plan.Request) iter.Seq[kernels.Variant] {
 	if b.mode == skipIfMissing {
 		// A valid variant is right at every shape, so one that served another may stand in.
-		variants = append(variants, b.planner.servedVariants(r.Op)...)
+		return slices.Values(append(registry.Defaults(device, r.Problem), b.planner.servedVariants(r.Op)...))
 	}
-	return variants
+	return registry.EachDefault(device, r.Problem)
 }
 
 // lowerGroupLimit takes the work-group limit that an error reports, if it is a lower one.
