@@ -23,8 +23,11 @@ var columnCalls = map[string]func(h gonum.Float64, m int, a, v []float64){
 	"dasum":  func(h gonum.Float64, m int, a, v []float64) { v[0] = h.Dasum(m, a[1:], tallStride) },
 	"dnrm2":  func(h gonum.Float64, m int, a, v []float64) { v[0] = h.Dnrm2(m, a[1:], tallStride) },
 	"idamax": func(h gonum.Float64, m int, a, v []float64) { v[0] = float64(h.Idamax(m, a[1:], tallStride)) },
-	"dscal":  func(h gonum.Float64, m int, a, _ []float64) { h.Dscal(m, -3, a[1:], tallStride) },
-	"daxpy":  func(h gonum.Float64, m int, a, v []float64) { h.Daxpy(m, -3, a[1:], tallStride, v, 2) },
+	"idamax of adjacent elements": func(h gonum.Float64, m int, a, v []float64) {
+		v[0] = float64(h.Idamax(m*tallStride-1, a[1:], 1))
+	},
+	"dscal": func(h gonum.Float64, m int, a, _ []float64) { h.Dscal(m, -3, a[1:], tallStride) },
+	"daxpy": func(h gonum.Float64, m int, a, v []float64) { h.Daxpy(m, -3, a[1:], tallStride, v, 2) },
 	"daxpy backwards": func(h gonum.Float64, m int, a, v []float64) {
 		h.Daxpy(m, -3, a[1:], tallStride, v, -2)
 	},
@@ -85,6 +88,37 @@ func TestTheThreadedHostAgreesWithGonum(t *testing.T) {
 						t.Error("the result depends on the number of threads")
 					}
 				})
+			}
+		}
+	}
+}
+
+func TestTheThreadedSolveAgreesWithGonum(t *testing.T) {
+	// The last diagonal block is short, and the one before it leaves fewer elements than there are blocks of rows.
+	const n, lda = leastRows + 5, leastRows + 8
+	random := rand.New(rand.NewPCG(1, 1))
+	a, b := make([]float64, n*lda), make([]float64, n)
+	for i := range a {
+		a[i] = (2*random.Float64() - 1) / n
+	}
+	for i := range b {
+		a[i*lda+i], b[i] = 2, random.Float64()
+	}
+	for _, ul := range []gonum.Uplo{gonum.Upper, gonum.Lower} {
+		for _, tA := range []gonum.Transpose{gonum.NoTrans, gonum.Trans, gonum.ConjTrans} {
+			for _, d := range []gonum.Diag{gonum.Unit, gonum.NonUnit} {
+				solvedBy := func(h gonum.Float64) []float64 {
+					x := slices.Clone(b)
+					h.Dtrsv(ul, tA, d, n, a, lda, x, 1)
+					return x
+				}
+				got := solvedBy(threadedHost{team: team.New(3)})
+				if !floats.EqualApprox(got, solvedBy(native.Implementation{}), 1e-13) {
+					t.Errorf("%c %c %c: the result differs from gonum's", ul, tA, d)
+				}
+				if !floats.Same(got, solvedBy(threadedHost{team: team.New(1)})) {
+					t.Errorf("%c %c %c: the result depends on the number of threads", ul, tA, d)
+				}
 			}
 		}
 	}

@@ -44,6 +44,10 @@ func gemm[T blas.Scalar](im *Implementation, tA, tB gonum.Transpose, m, n, k int
 	if alpha == 0 && !isComplex[T]() {
 		return gemmByZero(im, tA, tB, left, right, beta, out)
 	}
+	// A factorisation's updates are bound by C's transfers. If the host adds the product, C crosses the bus once.
+	if beta == 1 && im.host != nil && !im.fixedCrossover && im.pinned.Stages(out.elements()*sizeOf[T]()) {
+		out, beta = out.addedTo(), 0
+	}
 	return runLevel3(im, work{flops: 2 * volume(m, n, k)}, func(h *blas.Handle, d []blas.Matrix[T]) error {
 		return blas.Gemm(h, alpha, applied(tA, d[0]), applied(tB, d[1]), beta, d[2])
 	}, left.readIf(alpha != 0), right.readIf(alpha != 0), out)

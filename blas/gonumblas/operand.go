@@ -1,9 +1,14 @@
 package gonumblas
 
 import (
+	"unsafe"
+
 	gonum "gonum.org/v1/gonum/blas"
+	native "gonum.org/v1/gonum/blas/gonum"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/blastune/blastune/blas"
+	"github.com/blastune/blastune/cl"
 )
 
 // operand is an argument in host memory: rows runs of cols elements, stride apart. On the
@@ -13,7 +18,9 @@ type operand[T blas.Scalar] struct {
 	data               []T
 	rows, cols, stride int
 	unread, written    bool
-	triangle           gonum.Uplo
+	// added is set for an output to which the host adds the device's copy.
+	added    bool
+	triangle gonum.Uplo
 }
 
 func matrix[T blas.Scalar](data []T, rows, cols, ld int) operand[T] {
@@ -46,6 +53,12 @@ func (o operand[T]) readIf(read bool) operand[T] {
 // output has the operand copied back.
 func (o operand[T]) output() operand[T] {
 	o.written = true
+	return o
+}
+
+// addedTo has the device compute only a change to the operand, which the host adds.
+func (o operand[T]) addedTo() operand[T] {
+	o.unread, o.written, o.added = true, true, true
 	return o
 }
 
@@ -87,10 +100,28 @@ func (o *operand[T]) exchange(dense []T, back bool) {
 		case gonum.Lower:
 			to = i + 1
 		}
-		if own, packed := o.data[at+from:at+to], dense[i*cols+from:i*cols+to]; back {
-			copy(own, packed)
-		} else {
+		switch own, packed := o.data[at+from:at+to], dense[i*cols+from:i*cols+to]; {
+		case !back:
 			copy(packed, own)
+		case o.added:
+			add[T](cl.Bytes(own), cl.Bytes(packed))
+		default:
+			copy(own, packed)
 		}
 	}
+}
+
+// add adds the elements in src to those in dst. It takes complex numbers as pairs of reals.
+func add[T blas.Scalar](dst, src []byte) {
+	switch any((*T)(nil)).(type) {
+	case *float32, *complex64:
+		x, y := reals[float32](src), reals[float32](dst)
+		native.Implementation{}.Saxpy(len(x), 1, x, 1, y, 1)
+	default:
+		floats.Add(reals[float64](dst), reals[float64](src))
+	}
+}
+
+func reals[R float32 | float64](bytes []byte) []R {
+	return unsafe.Slice((*R)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/sizeOf[R]())
 }

@@ -131,7 +131,13 @@ func (t *transfer[T]) fetch(q *cl.Queue, pinned *staging.Pool) error {
 		return nil
 	}
 	if rect, ok := t.direct(pinned); ok && t.operands[0].triangle == 0 {
-		return pinned.Read(q, t.buffer, rect, cl.Bytes(t.operands[0].data))
+		o := &t.operands[0]
+		if !o.added {
+			return pinned.Read(q, t.buffer, rect, cl.Bytes(o.data))
+		}
+		if staged, err := pinned.ReadAndMerge(q, t.buffer, rect, cl.Bytes(o.data), add[T]); staged {
+			return err
+		}
 	}
 	image := t.image()
 	if err := q.Read(t.buffer, from*sizeOf[T](), cl.Bytes(image[from:to]), nil); err != nil {

@@ -76,7 +76,7 @@ func (p *Pool) Write(q *cl.Queue, b *cl.Buffer, r cl.Rect, src []byte) error {
 		if err = done.Wait(); err != nil {
 			break
 		}
-		p.copyRows(rows{slot, c.RowBytes}, rows{src[c.host:], r.HostPitch}, c.Rows, c.RowBytes)
+		p.mergeRows(overwrite, rows{slot, c.RowBytes}, rows{src[c.host:], r.HostPitch}, c.Rows, c.RowBytes)
 		if err = cmp.Or(q.WriteRectAsync(b, c.Rect, slot, nil, done), q.Flush()); err != nil {
 			break
 		}
@@ -86,8 +86,17 @@ func (p *Pool) Write(q *cl.Queue, b *cl.Buffer, r cl.Rect, src []byte) error {
 
 // Read is [cl.Queue.ReadRect].
 func (p *Pool) Read(q *cl.Queue, b *cl.Buffer, r cl.Rect, dst []byte) error {
+	if staged, err := p.ReadAndMerge(q, b, r, dst, overwrite); staged {
+		return err
+	}
+	return q.ReadRect(b, r, dst, nil)
+}
+
+// ReadAndMerge is Read, except that merge puts the bytes in their place. It gets whole elements,
+// if their size divides a page and the pool's slots and pieces. If the transfer cannot be staged, nothing is done.
+func (p *Pool) ReadAndMerge(q *cl.Queue, b *cl.Buffer, r cl.Rect, dst []byte, merge Merge) (staged bool, err error) {
 	if !p.acquire(q, b, &r, dst) {
-		return q.ReadRect(b, r, dst, nil)
+		return false, nil
 	}
 	defer p.mu.Unlock()
 	var events [slots]cl.Event
@@ -97,11 +106,10 @@ func (p *Pool) Read(q *cl.Queue, b *cl.Buffer, r cl.Rect, dst []byte) error {
 		c := pending[i%slots]
 		err := events[i%slots].Wait()
 		if pending[i%slots] = (chunk{}); err == nil {
-			p.copyRows(rows{dst[c.host:], r.HostPitch}, rows{p.slot(i), c.RowBytes}, c.Rows, c.RowBytes)
+			p.mergeRows(merge, rows{dst[c.host:], r.HostPitch}, rows{p.slot(i), c.RowBytes}, c.Rows, c.RowBytes)
 		}
 		return err
 	}
-	var err error
 	count := 0
 	for i, c := range p.chunks(r) {
 		if err = deliver(i); err != nil {
@@ -115,7 +123,7 @@ func (p *Pool) Read(q *cl.Queue, b *cl.Buffer, r cl.Rect, dst []byte) error {
 	for i := count; i < count+slots && err == nil; i++ {
 		err = deliver(i)
 	}
-	return cmp.Or(err, finish(&events))
+	return true, cmp.Or(err, finish(&events))
 }
 
 // finish waits until the driver is done with every slot.
