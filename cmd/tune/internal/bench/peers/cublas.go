@@ -158,7 +158,7 @@ func (c *cublas) Bind(call Call) (func() error, error) {
 			}
 			c.pointers = pointers
 		}
-		status := c.enter(function, words...)
+		status := c.start(function, words...)
 		runtime.KeepAlive(scalars)
 		return cublasError(name, status)
 	}, nil

@@ -21,6 +21,8 @@ type cuda struct {
 	context, kernel uintptr
 	// The entry points of timed calls are looked up once.
 	setCurrent, synchronize, launch uintptr
+	// entered is set while the calling goroutine keeps a thread in which the context is current.
+	entered bool
 }
 
 const emptyPTX = ".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry empty()\n{\nret;\n}\n\x00"
@@ -86,20 +88,34 @@ func (c *cuda) describe(ordinal int32) (id int32, name string, err error) {
 	return id, strings.TrimSpace(name), err
 }
 
-// enter calls a function of CUDA or cuBLAS in the context, and returns its status.
-// The current context belongs to a thread, and goroutines change threads.
+// start calls a function of CUDA or cuBLAS in the context, and returns its status. The current context
+// belongs to a thread, and goroutines change threads. So the goroutine keeps its thread until the next
+// [cuda.enter]: to set the context for each of a sample's calls would add to cuBLAS's time.
 //
 //go:uintptrescapes
-func (c *cuda) enter(function uintptr, args ...uintptr) int32 {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if c.context != 0 {
+func (c *cuda) start(function uintptr, args ...uintptr) int32 {
+	if !c.entered && c.context != 0 {
+		runtime.LockOSThread()
 		if status, _, _ := purego.SyscallN(c.setCurrent, c.context); int32(status) != 0 {
+			runtime.UnlockOSThread()
 			return int32(status)
 		}
+		c.entered = true
 	}
 	status, _, _ := purego.SyscallN(function, args...)
 	return int32(status)
+}
+
+// enter is [cuda.start] for a call that no other follows at once.
+//
+//go:uintptrescapes
+func (c *cuda) enter(function uintptr, args ...uintptr) int32 {
+	status := c.start(function, args...)
+	if c.entered {
+		c.entered = false
+		runtime.UnlockOSThread()
+	}
+	return status
 }
 
 // call calls the driver by a function's name.
