@@ -82,6 +82,8 @@ func TestNewKindsOfProblemAreStoredInFieldsThatTheFirstReleaseChecks(t *testing.
 
 func TestTheFirstReleasesVariantsStillPlan(t *testing.T) {
 	for text, v := range map[string]kernels.Variant{
+		"gemv 99x99":         {Family: "gemv-rows", Config: params.Config{"WorkGroup": 256, "Lanes": 128, "Rows": 2, "VectorWidth": 4, "Unroll": 4, "Waves": 4}},
+		"gemv 99x99 T":       {Family: "gemv-columns", Config: params.Config{"WorkGroup": 512, "Lanes": 8, "VectorWidth": 4, "Unroll": 8, "Waves": 1}},
 		"gbmv 99x99x9":       {Family: "band-teams", Config: params.Config{"WorkGroup": 256, "Outputs": 8, "Unroll": 8}},
 		"spmv 99 N+upper":    {Family: "band-strips", Config: params.Config{"Rows": 4, "VectorWidth": 4, "Waves": 4, "Split": 1}},
 		"symv 99 N+upper":    {Family: "mirror-tiles", Config: params.Config{"WorkGroup": 256, "Tile": 64, "Rows": 4}},

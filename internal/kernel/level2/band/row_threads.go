@@ -36,8 +36,8 @@ var RowThreads = family.Define(family.Spec[RowThreadsParams]{
 	Starts: func(t family.Target) []RowThreadsParams {
 		// Rows are read best by whole wavefronts, and columns many side by side.
 		width, fewest := WidthOf(t.Problem), 1
-		if width > 1 && width == t.Shape.N() {
-			fewest = 2 // a tiny matrix needs no program of its own
+		if isFull := width > 1 && width == t.Shape.N(); isFull {
+			fewest = 2 // only a tiny one would take 1, and is not worth another program
 		}
 		threads := func(most int) int { return family.PowerOfTwo(width/8, fewest, most) }
 		unroll := 8 / family.RealsPer(t.Precision)

@@ -9,7 +9,7 @@
 __kernel GROUP_SIZE(WORK_GROUP) void gemv({{template "gemv-params" .}}) {
   __local vec shared[WORK_GROUP];
   {{template "gemv-slice" list . "n" "m"}}
-  // Their number is a power of two, so masks and shifts divide by it.
+  // A block has threads_per_row * VW columns. Both are powers of two, so masks and shifts divide.
   const int threads_per_row = {{with .ThreadsPerRow}}{{.}}{{else}}block / VW{{end}}, group_rows = WORK_GROUP >> log2_of(threads_per_row);
   const int id = get_local_id(0), col = first_output + (id & (threads_per_row - 1)) * VW;
   int i = from + (id >> log2_of(threads_per_row));

@@ -48,12 +48,12 @@ func columnsStarts(t family.Target) []columnsParams {
 	// Short columns leave nothing for the work-items of other rows.
 	wide := family.PowerOfTwo(256*8/max(t.Shape.M(), 1), min(32, small), small)
 	const narrow = 8
-	best := columnsParams{WorkGroup: small, ThreadsPerRow: threads(wide), VectorWidth: w, Unroll: 8, GroupsPerUnit: 4}
+	best := columnsParams{WorkGroup: small, ThreadsPerRow: threads(wide), VectorWidth: w, Unroll: 8, GroupsPerUnit: groupsToFillUnit(small)}
 	next := columnsParams{WorkGroup: 512, ThreadsPerRow: threads(narrow), ConstantThreads: 1, VectorWidth: w, Unroll: 8, GroupsPerUnit: 2}
 	// If narrow blocks are short, or give most compute units a group, a second pass is seldom needed.
 	if t.Shape.M() >= 512 && (t.Shape.M() <= 4096 || 4*t.Shape.N()/(narrow*w) >= 3*t.Device.ComputeUnits) {
 		// Only the usual matrices get a program of their own, so that there are at most 8.
-		if hasAlignedRows(t) && next.ThreadsPerRow == narrow {
+		if hasAlignedRows(t) && next.ThreadsPerRow == narrow && next.WorkGroup <= t.Device.MaxWorkGroup {
 			best, next = next, best
 		} else {
 			best.ThreadsPerRow = threads(narrow)

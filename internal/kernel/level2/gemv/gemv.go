@@ -68,6 +68,9 @@ func hasAlignedRows(t family.Target) bool {
 	return t.Shape.N()*matrixSize(t.Problem)%plan.MaxAlign == 0
 }
 
+// groupsToFillUnit is the defaults' GroupsPerUnit, which is larger on a device with small work-groups.
+func groupsToFillUnit(workGroup int) int { return min(max(4, 512/workGroup), 16) }
+
 // groupsFor is the number of work-groups that a gemv aims for.
 func groupsFor(d kernels.Device, r plan.Request, groupsPerUnit int) int {
 	return family.GroupsFor(d, r.Shape.M()*r.Shape.N(), matrixSize(r.Problem), groupsPerUnit)

@@ -13,7 +13,7 @@ INLINE vec x_vector(__global const elem_x* x, long x_inc, long j, int conj) {
 
 __kernel GROUP_SIZE(WORK_GROUP) void gemv({{template "gemv-params" .}}) {
   {{template "gemv-slice" list . "m" "n"}}
-  // Their number is a power of two, so masks and shifts divide by it.
+  // A block has WORK_GROUP / threads_per_row * ROWS rows. All are powers of two, so masks and shifts divide.
   const int threads_per_row = {{with .ThreadsPerRow}}{{.}}{{else}}WORK_GROUP * ROWS >> log2_of(block){{end}}, step = threads_per_row * VW;
   const int id = get_local_id(0), lane = id & (threads_per_row - 1);
 {{- if eq .WorkGroup 1}}

@@ -37,7 +37,7 @@ var Rows = family.Define(family.Spec[rowsParams]{
 	},
 	Wants: []family.Rule[rowsParams]{
 		family.DeviceKindRule(func(p rowsParams) int { return p.WorkGroup }),
-		{Name: "a lone work-item is a constant", Holds: func(_ family.Target, p rowsParams) bool { return p.WorkGroup > 1 || p.ConstantThreads == 1 }},
+		{Name: "a work-group of 1 has ConstantThreads", Holds: func(_ family.Target, p rowsParams) bool { return p.WorkGroup > 1 || p.ConstantThreads == 1 }},
 		family.WidthRule(func(p rowsParams) int { return p.VectorWidth }),
 		family.OccupancyRule(func(p rowsParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
 		{Name: "a row's threads suit its length", Holds: func(t family.Target, p rowsParams) bool {
@@ -71,12 +71,13 @@ func rowsStarts(t family.Target) []rowsParams {
 	// Each constant number of threads is another program, and so is each alignment. To keep to 8, aligned rows
 	// get one of four constants. The others take it as an argument, which costs nothing with one row at a time.
 	const fewest = 4
-	best := rowsParams{WorkGroup: small, ThreadsPerRow: small, ConstantThreads: 1, Rows: rows, VectorWidth: w, Unroll: 4, GroupsPerUnit: 4}
+	best := rowsParams{WorkGroup: small, ThreadsPerRow: small, ConstantThreads: 1, Rows: rows, VectorWidth: w, Unroll: 4}
 	switch {
 	case !hasAlignedRows(t):
-		best = rowsParams{WorkGroup: large, ThreadsPerRow: max(perRow, threads(1, fewest)), Rows: 1, VectorWidth: w, Unroll: 8, GroupsPerUnit: 4}
+		best = rowsParams{WorkGroup: large, ThreadsPerRow: max(perRow, threads(1, fewest)), Rows: 1, VectorWidth: w, Unroll: 8}
 	case t.Shape.N() <= w:
-		best = rowsParams{WorkGroup: large, ThreadsPerRow: 1, Rows: 1, VectorWidth: max(w/2, 1), Unroll: 8, GroupsPerUnit: 4}
+		// A row of one vector needs one thread. Narrower vectors let it share the program of unaligned rows.
+		best = rowsParams{WorkGroup: large, ThreadsPerRow: 1, Rows: 1, VectorWidth: max(w/2, 1), Unroll: 8}
 	case perRow < warp:
 		best.ThreadsPerRow = fewest
 	case perRow == warp:
@@ -84,6 +85,7 @@ func rowsStarts(t family.Target) []rowsParams {
 	case perRow > small:
 		best.WorkGroup, best.ThreadsPerRow = large, large
 	}
+	best.GroupsPerUnit = groupsToFillUnit(best.WorkGroup)
 	smallest := family.SmallestGroup(t)
 	return []rowsParams{
 		best,
