@@ -84,6 +84,7 @@ func (c *testCase) addReference(d kernels.Device) error {
 		return nil
 	}
 	l, err := k.launch(k.reference, k.scope.at(c.shape, c.defaults))
+	c.ReferenceBorrowsLaunch = len(r.Global) == 0
 	c.Reference = new(l.of(r.Kernel, cmp.Or(r.Source, k.spec.Source), k.spec.Options))
 	if err != nil || r.Kernel == k.spec.Kernel && r.Source == "" {
 		return err // a kernel that is its own reference is trusted only with its defaults

@@ -128,6 +128,37 @@ func TestBadReferenceEndsTheRun(t *testing.T) {
 	}
 }
 
+func TestAReferenceWithTooFewWorkItemsIsBlamedAndCostsNoWinner(t *testing.T) {
+	device, index := cpu(t)
+	s := &spec.Spec{
+		Kernel: "pairs", Sizes: []spec.Size{{Name: "N", Value: 64}}, Parameters: []spec.Parameter{{Name: "UNUSED", Values: "[1, 2]"}},
+		Source: `__kernel void pairs(__global int* y) { y[2 * get_global_id(0)] = y[2 * get_global_id(0) + 1] = 1; }
+			__kernel void plain(__global int* y) { y[get_global_id(0)] = 1; }`,
+		Global: []spec.Expr{"N // 2"}, Arguments: []spec.Argument{{Name: "y", Type: "int", Count: "N", Access: spec.Write}},
+		Reference: spec.Reference{Kernel: "plain", Global: []spec.Expr{"N"}},
+	}
+	sound := must(s.Compile())(t)
+	must(tune(t.Context(), everything, index, sound))(t)
+	s.Reference.Global = nil
+	const want = `y[32], which the reference kernel left unwritten: give the reference a "global"`
+	if _, err := tune(t.Context(), everything, index, must(s.Compile())(t)); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+	if !must(sound.Best(device))(t).Tuned {
+		t.Error("the stored winner is gone")
+	}
+}
+
+func TestMostlyWrongVariantsPointAtTheSpecification(t *testing.T) {
+	_, index := cpu(t)
+	for faults, warned := range map[spec.Expr]bool{"[0, 2, 4]": true, "[0, 4, 9]": false} {
+		run := must(tune(t.Context(), everything, index, must(twice(faults).Compile())(t)))(t)
+		if got := strings.Join(run.End.Warnings, "\n"); strings.Contains(got, "check the reference") != warned {
+			t.Errorf("%s: the warnings are %q", faults, got)
+		}
+	}
+}
+
 func TestASlowReferenceDoesNotHoldUpAnInterrupt(t *testing.T) {
 	_, index := cpu(t)
 	ctx, interrupt := context.WithCancel(t.Context())

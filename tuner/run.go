@@ -292,6 +292,7 @@ func (r *run) finish(ctx context.Context) (err error) {
 		end.Profile = r.profile
 	}
 	r.warnOfOtherProfiles()
+	r.warnOfMostlyWrongKernels()
 	failures := r.failures()
 	end.Warnings, end.Elapsed, end.Spent = slices.Concat(r.warnings, r.complaints()), r.elapsed(), r.spent
 	rest := end.Elapsed - r.resumedAt

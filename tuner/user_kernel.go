@@ -75,3 +75,15 @@ func (r *run) sameKernels(past *results.Run) bool {
 		return slices.ContainsFunc(r.kernels, func(k *custom.Subject) bool { return k.Problem == s.Problem && k.Default.Version != s.Version })
 	})
 }
+
+// warnOfMostlyWrongKernels points at the specification where few variants are right. The default may
+// well be one of those, since the reference is launched with its parameters and shares its mistakes.
+func (r *run) warnOfMostlyWrongKernels() {
+	for _, s := range r.named {
+		wrong := slices.DeleteFunc(slices.Clone(s.trials), func(t *trial) bool { return t.status != results.Wrong })
+		if s.key.SourceHash != "" && 2*len(wrong) > len(s.trials) {
+			r.warn("%s: %d of %d variants were wrong, so check the reference and that the arguments' types are the kernel's; the first was %s: %s",
+				s.key.Problem, len(wrong), len(s.trials), wrong[0].variant, wrong[0].message)
+		}
+	}
+}

@@ -87,6 +87,8 @@ type Case struct {
 	Buffers []Buffer
 	// Reference, if set, computes what the buffers whose Want is Computed must hold.
 	Reference *Launch `json:",omitempty"`
+	// ReferenceBorrowsLaunch is set if the Reference has the default variant's launch size.
+	ReferenceBorrowsLaunch bool `json:",omitempty"`
 	// Fallbacks are the Reference under other values of the parameters, for a source
 	// that does not compile under the first. Their Source holds only their macros.
 	Fallbacks []Launch `json:",omitempty"`

@@ -20,6 +20,12 @@ type Tolerance struct {
 	Sum bool
 }
 
+// wrongElement is a fault that names the first wrong element.
+type wrongElement struct {
+	index int
+	error
+}
+
 // compare reports the first element of got that is too far from want's.
 func (b *Buffer) compare(got, want []byte) error {
 	if bytes.Equal(got, want) {
@@ -48,7 +54,8 @@ func (b *Buffer) compare(got, want []byte) error {
 		}
 	}
 	if wrong > 0 {
-		return fmt.Errorf("%s[%d] is %.9g and should be %.9g (%d of %d elements are wrong)", b.Name, first, t.At(got, first), t.At(want, first), wrong, b.Count)
+		return &wrongElement{first, fmt.Errorf("%s[%d] is %.9g and should be %.9g (%d of %d elements are wrong)",
+			b.Name, first, t.At(got, first), t.At(want, first), wrong, b.Count)}
 	}
 	if b.Tolerance.Total > 0 && total > b.Tolerance.Total {
 		return fmt.Errorf("the errors in %s add up to %.3g, above the limit of %g", b.Name, total, b.Tolerance.Total)

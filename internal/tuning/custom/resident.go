@@ -103,13 +103,21 @@ func (r *Resident) Learn() (fault, err error) {
 	})
 }
 
+// ErrUnwrittenByReference ends the fault of an element that only the variant wrote.
+var ErrUnwrittenByReference = errors.New("which the reference kernel left unwritten")
+
 // Judge gives the fault, if any, in what a launch has left.
 func (r *Resident) Judge() (fault, err error) {
 	return r.inspect(func(p *placed, content []byte) error {
 		if p.want == nil {
 			return nil
 		}
-		return p.compare(content, p.want)
+		fault := p.compare(content, p.want)
+		if wrong, ok := errors.AsType[*wrongElement](fault); ok && p.Want.Kind == Computed && p.Fill.Kind == Unset &&
+			p.Type.bits(p.want, wrong.index) == p.Type.bits(p.before, wrong.index) {
+			return fmt.Errorf("a variant wrote %s[%d], %w", p.Name, wrong.index, ErrUnwrittenByReference)
+		}
+		return fault
 	})
 }
 

@@ -95,6 +95,10 @@ func (k kernel) check(c custom.Run, best float64) (seconds float64, err error) {
 		return 0, err
 	}
 	fault, err := resident.Judge()
+	if errors.Is(fault, custom.ErrUnwrittenByReference) && c.Case.ReferenceBorrowsLaunch {
+		// The reference most likely had too few work-items, and no variant should be struck out for that.
+		return 0, failure{error: fmt.Errorf(`%s%w: give the reference a "global" of its own`, atSize(c.Case), fault)}
+	}
 	if fault != nil {
 		return 0, failure{Wrong, fmt.Errorf("%s%w", atSize(c.Case), fault)}
 	}
