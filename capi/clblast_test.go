@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -56,5 +57,16 @@ func (in installation) testCLBlast(t *testing.T) {
 					passed, calls, skipped, badMatrices, text)
 			}
 		})
+	}
+}
+
+func (in installation) testWarnings(t *testing.T, platform string) {
+	program := in.build(t, "cc", "-Wall", "-Werror", "../examples/clblast/timing.c", "-lblastune-clblast")
+	missing := filepath.Join(t.TempDir(), "missing.json")
+	text := output(t, command(t, "BLASTUNE_PROFILE="+missing, "BLASTUNE_TRACE="+program, program, platform, "64"))
+	for _, want := range []string{"blastune: BLASTUNE_TRACE: ", missing, "sgemm 64: ", "sgemv 64: "} {
+		if strings.Count(text, want) != 1 {
+			t.Errorf("want %q once in\n%s", want, text)
+		}
 	}
 }

@@ -112,6 +112,7 @@ func TestInstalledLibrary(t *testing.T) {
 		python := cmp.Or(os.Getenv("BLASTUNE_TEST_PYTHON"), "/usr/bin/python3")
 		matches(t, "PYOPENCL_CTX="+platform, python, "../examples/pyopencl/gemm.py", in.library("libblastune.so"))
 	})
+	t.Run("CLBlast example and warnings", func(t *testing.T) { in.testWarnings(t, platform) })
 	t.Run("Netlib", in.testNetlib)
 	t.Run("relinked from CLBlast", func(t *testing.T) { in.testRelinked(t, platform) })
 	t.Run("CLBlast's tests", in.testCLBlast)

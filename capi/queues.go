@@ -32,7 +32,11 @@ func open(raw uintptr, options ...blas.Option) (*blas.Handle, error) {
 	if queue.Device().Info().Type&cl.CPU != 0 {
 		options = append(options, blas.WithCacheDir(""))
 	}
-	return blas.OpenQueue(queue, options...)
+	h, err := blas.OpenQueue(queue, options...)
+	if err == nil {
+		printWarnings(h)
+	}
+	return h, err
 }
 
 var mathModes = map[C.blastune_math]kernels.Math{
