@@ -99,10 +99,16 @@ func TestTheGateSeesWhatAProfileHasLost(t *testing.T) {
 		return path
 	}
 	kept := entry(1000, 2, 2e-3)
-	selecting := profileOf(kept)
-	cltest.Check(t, profiles.Update(selecting, &profiles.Profile{
-		Device: kernels.Identity{Name: "GPU"}, Selectors: []profiles.Selector{{Problem: kernels.Problem{Op: kernels.Dot, Precision: kernels.F32}, Gain: 1.2}},
-	}))
+	withSelector := func(gain float64) string {
+		path := profileOf(kept)
+		cltest.Check(t, profiles.Update(path, &profiles.Profile{
+			Device: kernels.Identity{Name: "GPU"}, Selectors: []profiles.Selector{{Problem: kernels.Problem{Op: kernels.Dot, Precision: kernels.F32}, Gain: gain}},
+		}))
+		return path
+	}
+	selecting := withSelector(1.2)
+	tune(t, "compare", withSelector(1.5), selecting, "--fail-slower", "5%").want(t, exitFailed, `slower in B: dot f32 \(\+25.0%\)`)
+	tune(t, "compare", selecting, withSelector(1.5), "--fail-slower", "5%").want(t, exitDone, `dot f32 .*-20.0%`)
 	tune(t, "compare", selecting, profileOf(kept), "--fail-slower", "5%").want(t, exitFailed, `slower in B: dot f32 \(\+20.0%\)`)
 	tune(t, "compare", selecting, selecting, "--fail-slower", "5%").want(t, exitDone, `unchanged`)
 	for _, c := range []struct {

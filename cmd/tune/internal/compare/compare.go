@@ -117,7 +117,7 @@ func (c *Comparison) addDevices(a, b *study.Device) {
 		}
 		delete(others, first.Name)
 	}
-	c.addLostSelectors(a, b)
+	c.addSelectors(a, b)
 	for _, other := range b.Cases {
 		if others[other.Name] != nil && other.Best().Median > 0 {
 			c.Rows = append(c.Rows, Row{Device: b.Label, Problem: other.Problem, B: bare(other.Best()), Verdict: OnlyB})

@@ -41,20 +41,6 @@ func (c *Comparison) addLost(a *study.Case, b *study.Device) {
 	c.Rows = append(c.Rows, row)
 }
 
-// addLostSelectors adds a row for each selector of A that B's profiles lack. Its gain over
-// the defaults is then lost at all shapes without an entry.
-func (c *Comparison) addLostSelectors(a, b *study.Device) {
-	for _, s := range a.Selectors {
-		kept := slices.ContainsFunc(b.Selectors, func(other study.Selector) bool { return other.Problem == s.Problem })
-		if !kept && len(b.Profiles) > 0 && s.Gain > 0 {
-			c.Rows = append(c.Rows, Row{
-				Device: a.Label, Problem: s.Problem, Ratio: results.Gain{Ratio: s.Gain, Low: s.Gain, High: s.Gain},
-				Verdict: Untested, Changed: true, Instead: "the defaults, in place of a selector",
-			})
-		}
-	}
-}
-
 // replacement finds the entry of B's profiles that would serve a's problem.
 func replacement(a *study.Case, b *study.Device) (profiles.Match, bool) {
 	var set profiles.Set
