@@ -21,7 +21,11 @@ func Standard(d kernels.Device) []kernels.Problem {
 	if !d.CPU {
 		precisions = append(precisions, kernels.F16)
 	}
-	ops := []kernels.Op{kernels.Gemm, kernels.Gemv, kernels.Axpy, kernels.Scal, kernels.Copy, kernels.Dot, kernels.Nrm2, kernels.Asum, kernels.Iamax}
+	ops := []kernels.Op{
+		kernels.Gemm, kernels.Gemv,
+		kernels.Axpy, kernels.Axpby, kernels.Scal, kernels.Copy, kernels.Swap, kernels.Rot, kernels.Rotm, kernels.Had,
+		kernels.Dot, kernels.Nrm2, kernels.Asum, kernels.Iamax,
+	}
 	forms := map[kernels.Op][]kernels.Form{
 		kernels.Gemm: {kernels.TransB, kernels.TransA, kernels.TransA | kernels.TransB},
 		kernels.Gemv: {kernels.TransA},

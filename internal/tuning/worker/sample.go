@@ -88,7 +88,7 @@ func (r *run) probe(patience time.Duration) error {
 // mayHaveCompiled reports whether a CPU's first run may have been long only because the driver
 // compiled between two launches of the plan.
 func (r *run) mayHaveCompiled(seconds float64) bool {
-	return r.hopeless(seconds) && r.device.CPU && r.firstUse && r.result.Launches > 1
+	return (seconds > longRun || r.hopeless(seconds)) && r.device.CPU && r.firstUse && r.result.Launches > 1
 }
 
 // mayHaveStalled reports whether a GPU's first run may have been long only because the host was

@@ -93,7 +93,11 @@ func Write(out, log io.Writer, devices []Device) error {
 			}
 		}
 		if w := d.Workload; w.Tuned > 0 {
-			fmt.Fprintf(out, "whole workload: %s by default, %s tuned, gain %s\n", table.Seconds(w.Default), table.Seconds(w.Tuned), gain(w.Gain))
+			verdict := gain(w.Gain)
+			if w.Gain.Low < w.Gain.High && w.Gain.Tie() {
+				verdict += ", a tie"
+			}
+			fmt.Fprintf(out, "whole workload: %s by default, %s tuned, gain %s\n", table.Seconds(w.Default), table.Seconds(w.Tuned), verdict)
 		}
 		fmt.Fprintf(out, "%d trials in %s%s%s\njournal: %s\n", d.Trials+d.Sampled, table.Seconds(d.Seconds), d.memory(), d.failures(), table.Plain(d.Journal))
 		if d.Profile != "" {
@@ -114,9 +118,13 @@ func (d Device) rows() [][]string {
 	for _, o := range d.Outcomes {
 		p := o.Problem
 		routine := strings.TrimSpace(fmt.Sprint(p.Op, " ", p.Precision))
+		chosen := choice(o)
+		if o.Unconfirmed() {
+			o.Tuned.Time, o.Gain = results.Timing{}, results.Gain{} // single timings from the search prove nothing
+		}
 		rows = append(rows, []string{
 			routine, strings.TrimSpace(strings.TrimPrefix(p.String(), routine)),
-			table.Seconds(o.Default.Time.Median), table.Seconds(o.Tuned.Time.Median), gain(o.Gain), table.Speed(p, o.Tuned.Time.Median), choice(o),
+			table.Seconds(o.Default.Time.Median), table.Seconds(o.Tuned.Time.Median), gain(o.Gain), table.Speed(p, o.Tuned.Time.Median), chosen,
 		})
 	}
 	return rows
@@ -167,6 +175,8 @@ func choice(o results.Outcome) string {
 	case o.Failure != "":
 		cause, _, _ := strings.Cut(o.Failure, ";")
 		return "none: " + cause
+	case o.Unconfirmed():
+		return "no final round"
 	case tuned == o.Default.Variant.String():
 		return "the default"
 	case tuned == o.Previous.Variant.String():

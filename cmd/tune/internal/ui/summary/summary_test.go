@@ -1,9 +1,11 @@
 package summary
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/results"
 	"github.com/blastune/blastune/tuner"
 )
@@ -37,5 +39,23 @@ func TestOneVariantWithNoGainIsNoNews(t *testing.T) {
 		if got := d.selectorRows()[i+1][3]; !strings.HasPrefix(got, want) {
 			t.Errorf("%+v is shown as %q", d.Selectors[i], got)
 		}
+	}
+}
+
+func TestWhatIsNotEstablishedIsSaidToBeSo(t *testing.T) {
+	swept := results.Measured{Variant: kernels.Variant{Family: "map"}, Time: results.Timing{Median: 1e-5}}
+	d := Device{
+		Outcomes: []results.Outcome{{
+			Problem: kernels.Problem{Op: kernels.Axpy, Precision: kernels.F32, Shape: kernels.N(8)},
+			Default: swept, Tuned: swept, Gain: results.Gain{Ratio: 1, Low: 1, High: 1},
+		}},
+		Workload: Workload{Default: 1.1, Tuned: 1, Gain: results.Gain{Ratio: 1.1, Low: 0.9, High: 1.2}},
+	}
+	var out strings.Builder
+	if err := Write(&out, &out, []Device{d}); err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`10.0 µs +- +- +- +no final round\n.*gain 1.10× \(0.90–1.20\), a tie\n`).MatchString(out.String()) {
+		t.Errorf("got\n%s", &out)
 	}
 }
