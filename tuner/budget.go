@@ -96,12 +96,12 @@ func (r *run) sweepLimit() time.Duration {
 
 // batchSeconds is the length of a batch: long enough that planning it costs little, and
 // short enough that the next can learn from it.
-func (r *run) batchSeconds() float64 { return r.byClass(0.15, 0.04) }
+func (r *run) batchSeconds() float64 { return r.cpuOrGPU(0.15, 0.04) }
 
 // samplingLimit is the time that a trial may take to narrow its interval. With few shapes the
 // compiles take the time anyway.
 func (r *run) samplingLimit(g *group) time.Duration {
-	return duration(r.byClass(0.03, 0.008) / float64(len(g.shapes)))
+	return duration(r.cpuOrGPU(0.03, 0.008) / float64(len(g.shapes)))
 }
 
 // roundBudget gives the final rounds a small part of the budget, and more on a noisy device.
@@ -112,7 +112,7 @@ func (r *run) roundBudget(s *shape) float64 {
 	if r.noisy {
 		seconds *= 2
 	}
-	return min(max(seconds, r.byClass(0.05, 0.005)), longestRound)
+	return min(max(seconds, r.cpuOrGPU(0.05, 0.005)), longestRound)
 }
 
 // reserve is the time, in seconds, that concluding would take now: for the entries, and for

@@ -5,8 +5,8 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// byClass picks a figure by the class of the device.
-func (r *run) byClass(cpu, gpu float64) float64 {
+// cpuOrGPU picks a figure by the kind of the device.
+func (r *run) cpuOrGPU(cpu, gpu float64) float64 {
 	if r.device.CPU {
 		return cpu
 	}
@@ -44,7 +44,7 @@ func (r *run) seconds(s *shape) float64 {
 // trialCost is the expected wall time of a trial at the shape.
 func (r *run) trialCost(s *shape) float64 {
 	const runs = 4
-	return (r.byClass(5e-4, 2e-4) + runs*r.seconds(s)) * float64(r.Queues)
+	return (r.cpuOrGPU(5e-4, 2e-4) + runs*r.seconds(s)) * float64(r.Queues)
 }
 
 // sweepSlowdown is how much longer the group's sweeps have taken than their trials' costs,

@@ -34,6 +34,9 @@
 //	training shape  one drawn at random to fit a selector; package results calls it a sample shape
 //	build           the programs that a variant needs at a shape: the unit of compiling
 //	trial           a variant at a shape, with its time or its failure
+//	draft           a trial that is not yet entered at its shape
+//	seed            a draft of a family's starting point, or of an earlier run's winner
+//	due             a trial that must be timed, and whose build is ready
 //	slot            a build at a shape, with the best of its trials there
 //	move            a timing that needs no compile: another shape, or other launch arguments
 //	sweep           a batch of trials, timed one after another

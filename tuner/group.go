@@ -165,7 +165,7 @@ func (g *group) addTiming(t *trial) bool {
 	if b.chosen {
 		s.portfolioBest = faster(s.portfolioBest, t)
 	}
-	g.unweighed++
+	g.timingsSinceChoice++
 	own := &b.slots[s.index]
 	own.visited = true
 	if faster(own.best, t) != t {

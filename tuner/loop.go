@@ -46,14 +46,7 @@ func (r *run) stepInParallel(ctx context.Context) (more bool, err error) {
 	}
 	if len(batch) > 0 {
 		defer r.report(batch[0].shape.group)
-		return true, r.sweep(ctx, batch, func(measured func() bool) error {
-			first := true // one proposal in each batch at least
-			_, err := r.propose(func() bool {
-				defer func() { first = false }()
-				return !first && measured()
-			})
-			return err
-		})
+		return true, r.sweep(ctx, batch, r.proposeWhileMeasuring)
 	}
 	more, err = r.propose(never)
 	if err != nil || len(r.compiles) == 0 || r.anyDue() {
@@ -61,6 +54,16 @@ func (r *run) stepInParallel(ctx context.Context) (more bool, err error) {
 	}
 	defer r.account(inCompiles)()
 	return true, r.collect(ctx, pollInterval)
+}
+
+// proposeWhileMeasuring proposes programs until a batch has been measured, and one at least.
+func (r *run) proposeWhileMeasuring(measured func() bool) error {
+	asked := 0
+	_, err := r.propose(func() bool {
+		asked++
+		return asked > 1 && measured()
+	})
+	return err
 }
 
 // stepInTurns serves a CPU device, whose cores cannot compile during a timing. It compiles
@@ -98,7 +101,10 @@ func (r *run) stepInTurns(ctx context.Context) (more bool, err error) {
 // pollInterval is how often a run that waits for compilers looks at its budget.
 const pollInterval = 100 * time.Millisecond
 
-func never() bool            { return false }
+// never lets propose go on to its end.
+func never() bool { return false }
+
+// idle is what the host does during a sweep that it must not disturb.
 func idle(func() bool) error { return nil }
 
 func (r *run) anyDue() bool {

@@ -15,8 +15,8 @@ type portfolio struct {
 	// members lists the builds that were picked, the most valuable first.
 	members  []*build
 	programs []int
-	// weighed and unweighed count the timings before and since the last choice.
-	weighed, unweighed int
+	// These count the timings before and since the portfolio was last chosen.
+	timingsAtChoice, timingsSinceChoice int
 }
 
 func (g *group) limit() int {
@@ -86,7 +86,7 @@ func (g *group) choosePortfolio() {
 		}
 		problem.options = append(problem.options, o)
 	}
-	g.portfolio = portfolio{weighed: g.weighed + g.unweighed}
+	g.portfolio = portfolio{timingsAtChoice: g.timingsAtChoice + g.timingsSinceChoice}
 	for _, i := range problem.solve() {
 		g.members, g.programs = append(g.members, g.builds[i]), union(g.programs, g.builds[i].programs)
 	}
@@ -109,5 +109,5 @@ func (g *group) choosePortfolio() {
 // stale reports whether enough has been timed since the last choice to repeat it.
 func (p *portfolio) stale() bool {
 	const fraction, most = 20, 500
-	return p.unweighed > min(p.weighed/fraction, most)
+	return p.timingsSinceChoice > min(p.timingsAtChoice/fraction, most)
 }

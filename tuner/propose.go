@@ -103,7 +103,7 @@ func (r *run) proposeFor(g *group, newTrials bool) (bool, error) {
 // time. They then go before new programs: most are incumbents, without whose times no selector is stored.
 func (r *run) hasCompileBacklog(g *group) bool {
 	// A CPU device spends half of the search on sweeps.
-	secondsLeft := r.byClass(0.5, 1) * g.share * r.searchLeft.Seconds()
+	secondsLeft := r.cpuOrGPU(0.5, 1) * g.share * r.searchLeft.Seconds()
 	return float64(len(g.wanted))*r.compileCost.mean() > secondsLeft*float64(r.machine.Compilers())
 }
 

@@ -85,17 +85,17 @@ func (r *run) bestMoves(g *group, least float64) []move {
 			moves, floor = moves[:kept], moves[kept-1].priority
 		}
 	}
-	// A row's headroom is the part of a gain that counts, and its scale turns that into a priority.
-	type row struct{ logTimeToBeat, headroom, scale float64 }
+	// A row's gainFactor is its headroom, or a bonus for a first challenger. Its scale turns a gain into a priority.
+	type row struct{ logTimeToBeat, gainFactor, scale float64 }
 	rows := make([]row, len(g.shapes))
 	for i, s := range g.shapes {
 		if s.settled || s.best == nil {
 			continue
 		}
 		// The square root keeps the largest shapes, whose timings cost most, from being starved.
-		rows[i] = row{logTimeToBeat: math.Log(s.timeToBeat()), headroom: r.headroom(s), scale: s.weight / math.Sqrt(r.trialCost(s))}
+		rows[i] = row{logTimeToBeat: math.Log(s.timeToBeat()), gainFactor: r.headroom(s), scale: s.weight / math.Sqrt(r.trialCost(s))}
 		if !s.challenged() && s.pending == 0 && !s.training {
-			rows[i].headroom = unchallengedBonus
+			rows[i].gainFactor = unchallengedBonus
 		}
 	}
 	for _, b := range g.builds {
@@ -104,7 +104,7 @@ func (r *run) bestMoves(g *group, least float64) []move {
 			bonus = chosenBonus
 		}
 		for i := 0; i < len(rows) && !b.excluded(); i++ {
-			gain := bonus * rows[i].headroom * b.slots[i].expectedGain(rows[i].logTimeToBeat)
+			gain := bonus * rows[i].gainFactor * b.slots[i].expectedGain(rows[i].logTimeToBeat)
 			if gain < least || gain*rows[i].scale <= floor {
 				continue
 			}
@@ -233,17 +233,17 @@ func (g *group) firstChallengerIsDue() bool {
 // urgent ones, and then the others, least first. While a budget stretches only the first
 // group matters, so the order is fixed.
 func (r *run) byFairShare(had func(*group) (seconds float64, urgent bool)) []*group {
-	groups, keys := slices.Clone(r.groups), make(map[*group]float64, len(r.groups))
+	groups, usage, rank := slices.Clone(r.groups), map[*group]float64{}, map[*group]int{}
 	if r.left() <= 0 && !r.anyChallenged() {
 		return groups
 	}
 	for _, g := range groups {
 		seconds, urgent := had(g)
-		keys[g] = seconds / g.share
-		if urgent {
-			keys[g] = -1 / (1 + keys[g])
+		usage[g] = seconds / g.share
+		if !urgent {
+			rank[g] = 1
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Compare(keys[a], keys[b]) })
+	slices.SortStableFunc(groups, func(a, b *group) int { return cmp.Or(rank[a]-rank[b], cmp.Compare(usage[a], usage[b])) })
 	return groups
 }

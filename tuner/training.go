@@ -27,7 +27,7 @@ func (r *run) addTrainingShapes(g *group) {
 		like.Batch = max(like.Batch, s.key.Batch)
 	}
 	rank := like.Shape.Rank()
-	count := min(int(g.share*r.budget.Seconds()*rate[rank]*r.byClass(0.16, 1)), most[rank])
+	count := min(int(g.share*r.budget.Seconds()*rate[rank]*r.cpuOrGPU(0.16, 1)), most[rank])
 	if count < fewest {
 		return
 	}
@@ -44,7 +44,7 @@ func (r *run) addTrainingShapes(g *group) {
 	}
 	// Each generation draws other shapes, or the one before would be judged on those it was fitted to.
 	random := rand.New(rand.NewPCG(r.Seed, uint64(state.generation)))
-	problems := drawShapes(r.device.Device, like, count, roughLaunch+r.byClass(0.012, 0.002)*min(1, 8/r.deviceSlowdown), random)
+	problems := drawShapes(r.device.Device, like, count, roughLaunch+r.cpuOrGPU(0.012, 0.002)*min(1, 8/r.deviceSlowdown), random)
 	problems = slices.DeleteFunc(problems, func(p kernels.Problem) bool { return g.find(p) != nil || r.machine.Fits(p) != nil })
 	if len(problems) < fewest {
 		return

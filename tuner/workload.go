@@ -44,7 +44,7 @@ func (r *run) loads() []load {
 		loads = r.join(loads, nearness.Close, lightShare)
 	}
 	// Confirming and verifying a winner takes a part of a second.
-	capacity := max(int(r.budget.Seconds()*r.byClass(1.5, 6))*max(r.Shard.Count, 1), 100)
+	capacity := max(int(r.budget.Seconds()*r.cpuOrGPU(1.5, 6))*max(r.Shard.Count, 1), 100)
 	for reach := nearness.Close; len(loads) > capacity && reach <= 2; reach *= 1.26 {
 		loads = r.join(loads, reach, 1)
 	}

@@ -108,7 +108,7 @@ type estimator struct {
 	traits
 	units, resident, iterations int
 	inLaunch                    bool
-	// skippedTiles lie outside a triangular C, and take no time.
+	// skippedTiles lie outside a triangular C, and sum nothing.
 	skippedTiles int
 	// tileBytes is the size of a partial sum. cachedBytes is what an iteration takes from the L2 cache.
 	tileBytes, cachedBytes float64
@@ -160,7 +160,7 @@ func (d traits) estimator(t family.Target) estimator {
 	return e
 }
 
-// overlap is the time of two things that run side by side: a little more than the longer.
+// overlap is the time of two things that run side by side: their 4-norm, which is a little more than the longer.
 func overlap(a, b float64) float64 { return math.Sqrt(math.Sqrt(a*a*a*a + b*b*b*b)) }
 
 // mainloops is the time in which the busiest compute unit runs its share of `count` mainloops.
@@ -187,8 +187,8 @@ func (e *estimator) cost(s schedule) float64 {
 	if e.realign > 0 {
 		launches++
 	}
-	wholeTiles := s.dataParallelTiles - e.skippedTiles // a triangle's tiles are never split
-	device := e.mainloops(wholeTiles, e.iterations) + float64(family.CeilDiv(wholeTiles+s.splitTiles, e.units))*e.store
+	computedTiles := s.dataParallelTiles - e.skippedTiles // a triangle's tiles are never split
+	device := e.mainloops(computedTiles, e.iterations) + float64(family.CeilDiv(computedTiles+s.splitTiles, e.units))*e.store
 	var reduction float64
 	if s.splitTiles > 0 {
 		device += e.mainloops(s.splitGroups, s.iterationsPerGroup)

@@ -40,7 +40,7 @@
 //
 // The epilogue checks the edges of C and of a triangle. It alone applies the scalars, the
 // bias and the activation, once and to whole sums, and it does not read C if beta is 0.
-// That of the tensor cores may overwrite the first Staging.Bytes of local memory.
+// That of the tensor cores may overwrite the first EpilogueStaging.Bytes of local memory.
 //
 // # Choosing without a profile
 //

@@ -77,7 +77,7 @@ INLINE bool takes_fragments(const output* c, int cols) {
 INLINE fragment_vector load_fragment(const __global elem* from) {
   return {{if .Arith.Half}}vload{{.Fragment.VectorCodec}}(0, from){{else}}*(const __global fragment_vector*)from{{end}};
 }
-{{if and .Staging.Cols .Arith.Half}}
+{{if and .EpilogueStaging.Cols .Arith.Half}}
 // A lane's fragment of halves is 4 bytes, so a row's four lanes would write half a memory sector.
 // Neighbouring lanes trade a fragment first: the even one then stores 8 bytes of the first block
 // of 8 columns, and the odd one 8 bytes of the second.
@@ -131,10 +131,10 @@ INLINE void store_aligned(fragment* acc, const output* c, uint thread) {
     store_fragments(f, to, wanted, thread);
   }
 }
-{{if .Staging.Cols}}
+{{if .EpilogueStaging.Cols}}
 // Single elements of fragments would fill few bytes of each memory transaction. So at an edge, or if C is
 // not aligned, a warp passes 8 rows of STAGED_COLS at a time through local memory, and stores along rows.
-enum { STAGED_COLS = {{.Staging.Cols}}, STAGED_PITCH = {{.Staging.Pitch}} };
+enum { STAGED_COLS = {{.EpilogueStaging.Cols}}, STAGED_PITCH = {{.EpilogueStaging.Pitch}} };
 enum { LANES_ACROSS = STAGED_COLS < 32 ? STAGED_COLS : 32, LANES_DOWN = 32 / LANES_ACROSS };
 
 INLINE void store_staged(const fragment* acc, const output* c, __local num* staged, uint warp, uint lane) {

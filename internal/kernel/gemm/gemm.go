@@ -78,7 +78,7 @@ func (c call) args(d traits, s schedule, partials plan.Ref) []plan.Arg {
 	for i, size := range [...]int{
 		c.Shape.M(), c.Shape.N(), c.Shape.K(), max(c.Batch, 1), c.alignedBits(),
 		min(d.RasterGroup, family.CeilDiv(c.Shape.M(), d.M)), s.dataParallelTiles, s.dataParallelGroups, s.firstSplitGroup,
-		s.splitTiles, s.tileStride, s.iterationsPerGroup,
+		s.splitTiles, s.paddedIterations, s.iterationsPerGroup,
 	} {
 		sizes[i] = plan.Int(size)
 	}

@@ -66,13 +66,13 @@ int16 sizes, long8 strides, num alpha, num beta,
 {{- end}}
 
 {{- define "unpack" -}}
-// Each argument adds to the cost of a launch, so the integers come in two vectors.
+// Each argument adds to the cost of a launch, so the integers come in two vectors, which call.args fills.
   const int m = sizes.s0, n = sizes.s1, k = sizes.s2, batch = sizes.s3;
   // Bits 0, 1 and 2 are set if the rows of A, B and C are aligned to 16 bytes.
   const uint aligned = sizes.s4;
   const schedule s = {.tiles_m = CEIL_DIV(m, TILE_M), .tiles_n = CEIL_DIV(n, TILE_N), .iterations = CEIL_DIV(k, TILE_K),
                       .raster_group = sizes.s5, .data_parallel_tiles = sizes.s6, .data_parallel_groups = sizes.s7, .first_split_group = sizes.s8,
-                      .split_tiles = sizes.s9, .tile_stride = sizes.sa, .iterations_per_group = sizes.sb};
+                      .split_tiles = sizes.s9, .padded_iterations = sizes.sa, .iterations_per_group = sizes.sb};
   // Each matrix has a leading dimension, and the stride of its batch.
   const long lda = strides.s0, ldb = strides.s1, ldc = strides.s2, a_stride = strides.s3, b_stride = strides.s4, c_stride = strides.s5;
   const long bias_inc = strides.s6, maxima_stride = strides.s7;
@@ -102,7 +102,7 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   __local uint arrival;
   {{- end}}
   {{- if .RunsIf}}
-  if ({{if not .Scaled}}!{{end}}nonfinite[nonfinite_offset]) return;
+  if ({{if not .RunsIfFinite}}!{{end}}nonfinite[nonfinite_offset]) return;
   {{- end}}
   {{template "unpack"}}
   a += a_offset, b += b_offset, partials += partials_offset;

@@ -37,8 +37,10 @@ func (p mmaGemm) accumulatorRegisters(t family.Target) int {
 func (p mmaGemm) traits(t family.Target) traits {
 	d := traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: max(1, p.warps()) * warpSize, stages: p.Stages,
-		realigns: repaysRealigning(t.Problem), triesStreamK: splitsTF32(t) && p.TileM >= 128,
-		mainloop: mmaCost(t), productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
+		realigns: repaysRealigning(t.Problem),
+		// Stream-K is another program, so only the tile for large products, whose last wave wastes most, may take it.
+		triesStreamK: splitsTF32(t) && p.TileM >= splitTF32Defaults[0].TileM,
+		mainloop:     mmaCost(t), productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
 	}
 	a, b := d.operandsOf(t.Problem)
 	d.localBytes = max(p.Stages*(a.Rows*a.stagePitch()+b.Rows*b.stagePitch()), stagingFor(t.Precision, p.warps(), p.WarpN).Bytes)

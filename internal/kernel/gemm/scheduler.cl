@@ -3,7 +3,7 @@
 //
 // An iteration is one step of TILE_K along K. The first data_parallel_tiles tiles are data-parallel: one
 // work-group runs all their iterations. The split_tiles after them are laid end to end,
-// tile_stride iterations apart, and each split group takes iterations_per_group of that line.
+// each padded_iterations long, and each split group takes iterations_per_group of that line.
 //
 //   split tiles   |   tile 0   |   tile 1   |   tile 2   |
 //   split-K       | g0  | g1   | g2  | g3   | g4  | g5   |    no group crosses a border
@@ -12,7 +12,7 @@ typedef struct {
   uint tiles_m, tiles_n, iterations, raster_group;
   // Group g < data_parallel_groups takes the tiles g, g + data_parallel_groups, and so on.
   uint data_parallel_tiles, data_parallel_groups;
-  uint first_split_group, split_tiles, tile_stride, iterations_per_group;
+  uint first_split_group, split_tiles, padded_iterations, iterations_per_group;
 } schedule;
 
 // Work is a range of one tile's iterations.
@@ -26,14 +26,14 @@ INLINE uint split_group(const schedule* s) { return (uint)get_group_id(0) - s->f
 // A group takes its pieces from the last to the first. So the groups that cross a tile's border all start
 // at k = 0 and all end at the last k, and share their operands in the L2 cache.
 INLINE work split_work(const schedule* s, uint end) {
-  const uint begin = split_group(s) * s->iterations_per_group, tile = (end - 1) / s->tile_stride, tile_begin = tile * s->tile_stride;
+  const uint begin = split_group(s) * s->iterations_per_group, tile = (end - 1) / s->padded_iterations, tile_begin = tile * s->padded_iterations;
   const uint first = max(begin, tile_begin) - tile_begin;
   const work w = {s->data_parallel_tiles + tile, first, begin < end ? min(end - tile_begin, s->iterations) - first : 0};
   return w;
 }
 
 INLINE work first_split_work(const schedule* s) {
-  return split_work(s, min((split_group(s) + 1) * s->iterations_per_group, s->split_tiles * s->tile_stride));
+  return split_work(s, min((split_group(s) + 1) * s->iterations_per_group, s->split_tiles * s->padded_iterations));
 }
 
 INLINE work first_work(const schedule* s) {
@@ -43,7 +43,7 @@ INLINE work first_work(const schedule* s) {
 
 // next_work is this group's work after w. When there is none, it has no iterations.
 INLINE work next_work(const schedule* s, work w) {
-  if (w.tile >= s->data_parallel_tiles) return split_work(s, (w.tile - s->data_parallel_tiles) * s->tile_stride);
+  if (w.tile >= s->data_parallel_tiles) return split_work(s, (w.tile - s->data_parallel_tiles) * s->padded_iterations);
   w.tile += s->data_parallel_groups;
   if (w.tile < s->data_parallel_tiles) return w;
   if (get_group_id(0) >= s->first_split_group) return first_split_work(s);
@@ -55,7 +55,7 @@ INLINE work next_work(const schedule* s, work w) {
 typedef struct { uint first_group, count, first_slot; } tile_partials;
 
 INLINE tile_partials partials_of(const schedule* s, uint tile) {
-  const uint split = tile - s->data_parallel_tiles, begin = split * s->tile_stride, first = begin / s->iterations_per_group;
+  const uint split = tile - s->data_parallel_tiles, begin = split * s->padded_iterations, first = begin / s->iterations_per_group;
   const tile_partials p = {first, (begin + s->iterations - 1) / s->iterations_per_group - first + 1, first + split};
   return p;
 }

@@ -21,6 +21,7 @@ const (
 
 // scheduling holds the parameters of the tile scheduler, which all GPU gemm families share.
 type scheduling struct {
+	// Schedule is 0 for data-parallel, 1 for split-K and 2 for stream-K.
 	Schedule int `values:"0,1,2"`
 	// GroupsPerUnit is the number of work-groups for each compute unit that make a wave.
 	GroupsPerUnit int `values:"1,2,3,4,6,8" was:"Wave"`
@@ -35,7 +36,7 @@ const usualRasterGroup = 8
 type schedule struct {
 	dataParallelTiles, dataParallelGroups    int
 	splitTiles, splitGroups, firstSplitGroup int
-	tileStride, iterationsPerGroup           int
+	paddedIterations, iterationsPerGroup     int
 }
 
 func (s schedule) groups() int { return max(s.dataParallelGroups, s.firstSplitGroup+s.splitGroups) }
@@ -45,8 +46,8 @@ func (s schedule) slots() int { return s.splitGroups + s.splitTiles }
 
 // partialsPerTile is the most partial sums that a split tile has.
 func (s schedule) partialsPerTile() int {
-	parts := family.CeilDiv(s.tileStride, s.iterationsPerGroup)
-	if s.tileStride%s.iterationsPerGroup != 0 {
+	parts := family.CeilDiv(s.paddedIterations, s.iterationsPerGroup)
+	if s.paddedIterations%s.iterationsPerGroup != 0 {
 		parts++
 	}
 	return parts
@@ -66,7 +67,7 @@ func (d traits) iterations(t family.Target) int { return max(1, family.CeilDiv(t
 
 // dataParallelSchedule is the schedule that splits no tile.
 func (d traits) dataParallelSchedule(t family.Target) schedule {
-	s := schedule{dataParallelTiles: d.tiles(t), dataParallelGroups: d.tiles(t), tileStride: 1}
+	s := schedule{dataParallelTiles: d.tiles(t), dataParallelGroups: d.tiles(t), paddedIterations: 1}
 	if d.persistent {
 		s.dataParallelGroups = min(s.dataParallelTiles, d.wave(t))
 	}
@@ -74,10 +75,10 @@ func (d traits) dataParallelSchedule(t family.Target) schedule {
 	return s
 }
 
-// splitSchedule is the schedule that splits the tiles of the last wave, which lie tileStride apart.
-func (d traits) splitSchedule(t family.Target, iterationsPerGroup, tileStride int) schedule {
-	s := schedule{splitTiles: d.tiles(t) % d.wave(t), tileStride: tileStride, iterationsPerGroup: iterationsPerGroup}
-	s.splitGroups = family.CeilDiv(s.splitTiles*tileStride, iterationsPerGroup)
+// splitSchedule is the schedule that splits the tiles of the last wave, each taken to have paddedIterations.
+func (d traits) splitSchedule(t family.Target, iterationsPerGroup, paddedIterations int) schedule {
+	s := schedule{splitTiles: d.tiles(t) % d.wave(t), paddedIterations: paddedIterations, iterationsPerGroup: iterationsPerGroup}
+	s.splitGroups = family.CeilDiv(s.splitTiles*paddedIterations, iterationsPerGroup)
 	s.dataParallelTiles = d.tiles(t) - s.splitTiles
 	if d.persistent {
 		s.dataParallelGroups = min(s.dataParallelTiles, d.wave(t))

@@ -21,9 +21,9 @@ func workOf(s schedule, iterations, group int) (pieces []work) {
 		return pieces
 	}
 	begin := (group - s.firstSplitGroup) * s.iterationsPerGroup
-	for end := min(begin+s.iterationsPerGroup, s.splitTiles*s.tileStride); begin < end; {
-		tile := (end - 1) / s.tileStride
-		tileBegin := tile * s.tileStride
+	for end := min(begin+s.iterationsPerGroup, s.splitTiles*s.paddedIterations); begin < end; {
+		tile := (end - 1) / s.paddedIterations
+		tileBegin := tile * s.paddedIterations
 		first := max(begin, tileBegin) - tileBegin
 		pieces, end = append(pieces, work{s.dataParallelTiles + tile, first, min(end-tileBegin, iterations) - first}), tileBegin
 	}

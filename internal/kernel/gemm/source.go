@@ -61,7 +61,7 @@ type kernelSource struct {
 	TileK, Threads, LocalBytes int
 	// The first AccThreads work-items hold Fragments fragments each.
 	AccThreads, Fragments int
-	Staging               staging
+	EpilogueStaging       staging
 	// Loops is set if a work-group may have more than one piece of work.
 	Loops, Persistent bool
 	// MayRealign is set if the program includes realign.cl.
@@ -98,5 +98,8 @@ func vectorWidth(p kernels.Precision) int { return plan.MaxAlign / p.Scalar().Si
 // Inputs describes A and B.
 func (s kernelSource) Inputs() [2]operandSource { return [2]operandSource{s.A, s.B} }
 
-// Scaled reports whether the operands are the scaled parts of split-f16.
-func (s kernelSource) Scaled() bool { return s.RunsIf == ifFinite }
+// RunsIfFinite reports whether the kernel is the alternative of split-f16 that runs if A and B are finite.
+func (s kernelSource) RunsIfFinite() bool { return s.RunsIf == ifFinite }
+
+// Scaled reports whether the operands are the scaled parts of split-f16, which only that alternative multiplies.
+func (s kernelSource) Scaled() bool { return s.RunsIfFinite() }

@@ -37,7 +37,7 @@ type tensorCoreSource struct {
 func (d traits) tensorCoreSource(device kernels.Device, c call, warpM, warpN, stages int) tensorCoreSource {
 	warps := d.M / warpM * (d.N / warpN)
 	s := tensorCoreSource{kernelSource: d.source(device, c, warps*warpSize, 2), WarpM: warpM, WarpN: warpN, Stages: stages}
-	s.Staging = stagingFor(c.Precision, warps, warpN)
+	s.EpilogueStaging = stagingFor(c.Precision, warps, warpN)
 	s.MayRealign = c.mayRealign()
 	return s
 }

@@ -47,7 +47,7 @@ typedef struct { uint stages, maps, full, empty, stage, phase; } pipeline;
 INLINE pipeline start_pipeline(__local char* shared) {
   pipeline ring;
   // The epilogue's staging area comes first.
-  ring.stages = (shared_address(shared) + {{.Staging.Bytes}} + SWIZZLE_ALIGNMENT - 1) & ~(SWIZZLE_ALIGNMENT - 1);
+  ring.stages = (shared_address(shared) + {{.EpilogueStaging.Bytes}} + SWIZZLE_ALIGNMENT - 1) & ~(SWIZZLE_ALIGNMENT - 1);
   ring.maps = ring.stages + STAGES * STAGE_BYTES;
   ring.full = ring.maps + 2 * TENSOR_MAP_BYTES, ring.empty = ring.full + MBARRIER_BYTES * STAGES;
   ring.stage = 0, ring.phase = 0;

@@ -35,6 +35,7 @@ INLINE void fence_operands(float* accum) {
 // replaces the sums if `fresh` is set. a and b are addresses in a stage.
 INLINE void multiply_async(float* accum, uint a, uint b, bool fresh) {
   const uint start_a = descriptor_start(a), start_b = descriptor_start(b);
+  // A step along K is one element of 2 bytes in a K-major operand, and one row of 128 bytes in another.
   UNROLL for (int k = 0; k < TILE_K; k += 16)
     asm volatile("//sm_90a {.reg .pred add; setp.ne.s32 add, %{{.AddOperand}}, 0; "
                  "wgmma.mma_async.sync.aligned.m64n{{.WarpN}}k16.f32.{{.A.Precision}}.{{.B.Precision}} {{.Operands 0 .Sums}}, "
