@@ -89,7 +89,9 @@ func (h threadedHost) Dnrm2(n int, x []float64, incX int) float64 {
 
 func (h threadedHost) Idamax(n int, x []float64, incX int) int {
 	// A careful triangular solve (dlatrs) searches the vector that Daxpy has just left in the threads' caches.
-	if isLongVector := incX == 1 && n >= 2*leastRows && len(x) >= n; !isLongVector && !isLongColumn(n, x, incX) {
+	// Adjacent elements do not repay waking the threads. The result is the same either way.
+	followsSharedCall := incX == 1 && n >= 2*leastRows && len(x) >= n && h.team.Awake()
+	if !followsSharedCall && !isLongColumn(n, x, incX) {
 		return h.Implementation.Idamax(n, x, incX)
 	}
 	var largest [numBlocks]int

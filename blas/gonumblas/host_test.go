@@ -24,6 +24,7 @@ var columnCalls = map[string]func(h gonum.Float64, m int, a, v []float64){
 	"dnrm2":  func(h gonum.Float64, m int, a, v []float64) { v[0] = h.Dnrm2(m, a[1:], tallStride) },
 	"idamax": func(h gonum.Float64, m int, a, v []float64) { v[0] = float64(h.Idamax(m, a[1:], tallStride)) },
 	"idamax of adjacent elements": func(h gonum.Float64, m int, a, v []float64) {
+		h.Dasum(tallRows, a, tallStride) // wakes the threads
 		v[0] = float64(h.Idamax(m*tallStride-1, a[1:], 1))
 	},
 	"dscal": func(h gonum.Float64, m int, a, _ []float64) { h.Dscal(m, -3, a[1:], tallStride) },

@@ -8,6 +8,7 @@ import (
 	native "gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/blastune/blastune/blas"
+	"github.com/blastune/blastune/cl"
 	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/internal/runtime/staging"
 	"github.com/blastune/blastune/internal/runtime/team"
@@ -40,7 +41,7 @@ func TestTheHostAddsTheDevicesProductToC(t *testing.T) {
 	h, err := blas.Open(cltest.Index(t))
 	cltest.Check(t, err)
 	defer h.Close()
-	// The small C shares a transfer with A and B, and the large one has its own.
+	// In f32 the small C shares a transfer with A and B. Otherwise it has its own.
 	for _, m := range []int{300, 3000} {
 		for _, pinnable := range []bool{true, false} {
 			im := New(h)
@@ -74,5 +75,24 @@ func checkUpdate[T blas.Scalar](t *testing.T, im *Implementation, m int, referen
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("%T, %d rows: the matrix differs from gonum's", precision, m)
+	}
+
+	// This C has no gaps, so chunks end inside its rows. The device must be left with the product alone.
+	for i := range got {
+		got[i] = element(i)
+	}
+	c, product, onDevice := slices.Clone(got[:m*n]), make([]T, m*n), make([]T, m*n)
+	want = slices.Clone(c)
+	reference(gonum.NoTrans, gonum.NoTrans, m, n, k, 1, got, ld, got, ld, 1, want, n)
+	reference(gonum.NoTrans, gonum.NoTrans, m, n, k, 1, got, ld, got, ld, 0, product, n)
+	gemm(im, gonum.NoTrans, gonum.NoTrans, m, n, k, 1, got, ld, got, ld, 1, c, n)
+	if !slices.Equal(c, want) {
+		t.Errorf("%T, %d rows: the dense C differs from gonum's", precision, m)
+	}
+	if own := im.workspaces[2].buffer; own != nil {
+		cltest.Check(t, im.handle.Queue().Read(own, 0, cl.Bytes(onDevice), nil))
+		if !slices.Equal(onDevice, product) {
+			t.Errorf("%T, %d rows: C went to the device", precision, m)
+		}
 	}
 }

@@ -37,6 +37,9 @@ func Threads() int {
 	return min(runtime.GOMAXPROCS(0)*3/4, most)
 }
 
+// Awake reports whether helpers are still polling after a recent loop, so that the next starts at once.
+func (t *Team) Awake() bool { return len(t.running) > 1 && t.running[1].Load() }
+
 // A loop is one call of Run.
 type loop struct {
 	do func(part int)
