@@ -46,7 +46,7 @@ linters:
         text: 'fmt\.Fprint'
       # These fields of kernels.Device are deprecated for applications only.
       - linters: [staticcheck]
-        text: 'SA1019: .*\.(PTX|FastFP64)\b.* is deprecated'
+        text: 'SA1019: .*\.(PTX|FastFP64|FastTF32|FastF16)\b.* is deprecated'
 
 formatters:
   enable: [gofmt, goimports]

@@ -51,7 +51,7 @@ func gate(t *testing.T, q *cl.Queue) (wait []*cl.Event, open func(done *cl.Event
 		case q.Device().Info().Platform == "Portable Computing Language":
 			t.Error("a call blocked behind the gate, so its order was not checked")
 		default:
-			t.Log("the gate had to open by itself")
+			t.Skip("this driver blocks in a call behind a user event, so the order cannot be checked")
 		}
 		cltest.Check(t, done.Wait())
 	}

@@ -42,10 +42,13 @@ type Device struct {
 	// Applications can see which family serves a call with blas.ServedBy.
 	FastFP64 bool `json:"fast_fp64,omitempty"`
 	// FastTF32 and FastF16 are set where three products in that type, on tensor cores, were
-	// measured to take less time than one in f32. They are meant for Blastune's own
-	// kernel families.
+	// measured to take less time than one in f32.
+	//
+	// Deprecated: They are set, but they are meant for Blastune's own kernel families.
+	// Applications can see which family serves a call with blas.ServedBy.
 	FastTF32 bool `json:"fast_tf32,omitempty"`
-	FastF16  bool `json:"fast_f16,omitempty"`
+	// Deprecated: See FastTF32.
+	FastF16 bool `json:"fast_f16,omitempty"`
 }
 
 // Supports reports why the device cannot solve a valid problem: it lacks the

@@ -2,9 +2,11 @@ package profiles_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
@@ -136,5 +138,24 @@ func TestAKernelsEntryOutlivesARoutineOfItsName(t *testing.T) {
 	key := profiles.Key{Problem: kernels.Problem{Op: kernels.UserOp("swap"), Shape: kernels.N(64)}, SourceHash: "5eed"}
 	if _, found := p.Find(key); !found || !strings.Contains(text(p), entry) {
 		t.Errorf("found: %t; written back as\n%s", found, text(p))
+	}
+}
+
+// The first release ignores fields that it does not know, and then takes entries with equal keys for one.
+// So a key must never get a further field, and a selector must not look like an entry.
+func TestTheFirstReleaseCanTellAllEntriesApart(t *testing.T) {
+	var fields []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[profiles.Key]()) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !field.Anonymous {
+			fields = append(fields, name)
+		}
+	}
+	if got, want := strings.Join(fields, " "), "op precision math shape batch form skew source_hash"; got != want {
+		t.Errorf("a key has the fields %q, and the first release knows %q", got, want)
+	}
+	var seen struct{ Entries []json.RawMessage }
+	check(json.Unmarshal([]byte(text(withSelector(axpySelector(1.1), axpyEntry(8, 1)))), &seen))
+	if len(seen.Entries) != 1 {
+		t.Errorf("an entry and a selector are stored as %d entries", len(seen.Entries))
 	}
 }

@@ -139,9 +139,18 @@ func (c *class) ranked(s *Set, key Key) iter.Seq2[entryAt, bool] {
 			return score
 		}
 	}
-	inOrder := func(a, b scoredEntry) int { return cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(a.index, b.index)) }
+	inOrder := func(a, b scoredEntry) int {
+		return cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(a.index, b.index))
+	}
 	return func(yield func(entryAt, bool) bool) {
-		refuses := func(e scoredEntry) bool { return !yield(c.entries[e.index], e.score >= afterSelector) }
+		yieldAll := func(entries []scoredEntry) (more bool) {
+			for _, e := range entries {
+				if !yield(c.entries[e.index], e.score >= afterSelector) {
+					return false
+				}
+			}
+			return true
+		}
 		first := make([]scoredEntry, 0, few+1)
 		for i := range c.points {
 			if e := (scoredEntry{i, scoreOf(i)}); len(first) < few || e.score < first[few-1].score {
@@ -149,7 +158,7 @@ func (c *class) ranked(s *Set, key Key) iter.Seq2[entryAt, bool] {
 				first = slices.Insert(first, place, e)[:min(len(first)+1, few)]
 			}
 		}
-		if slices.ContainsFunc(first, refuses) {
+		if !yieldAll(first) {
 			return
 		}
 		all := make([]scoredEntry, len(c.points))
@@ -157,10 +166,6 @@ func (c *class) ranked(s *Set, key Key) iter.Seq2[entryAt, bool] {
 			all[i] = scoredEntry{i, scoreOf(i)}
 		}
 		slices.SortFunc(all, inOrder)
-		for _, e := range all[len(first):] {
-			if refuses(e) {
-				return
-			}
-		}
+		yieldAll(all[len(first):])
 	}
 }

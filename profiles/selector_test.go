@@ -125,8 +125,19 @@ func TestManyEntriesAreRankedByDistanceAlsoAfterAChange(t *testing.T) {
 	}
 }
 
+func TestAFrozenSetRanksAsAnyOtherDoes(t *testing.T) {
+	s, draw := crowded()
+	p := draw()
+	want := s.Lookup(gpu, p)
+	s.Freeze()
+	if got := s.Lookup(gpu, p); !slices.EqualFunc(got, want, func(a, b profiles.Match) bool { return a.Entry.Key == b.Entry.Key }) {
+		t.Errorf("%d matches differ from the %d before", len(got), len(want))
+	}
+}
+
 func BenchmarkANewShapeAmong5000Entries(b *testing.B) {
 	s, draw := crowded()
+	s.Freeze() // as a handle does
 	s.Variants(gpu, draw())
 	for b.Loop() {
 		s.Variants(gpu, draw())

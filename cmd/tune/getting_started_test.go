@@ -39,6 +39,10 @@ func TestGettingStartedShowsRealOutput(t *testing.T) {
 	cltest.Check(t, err)
 	page, err := os.ReadFile(filepath.Join(checkout, "docs", "getting-started.md"))
 	cltest.Check(t, err)
+	bin := t.TempDir()
+	t.Setenv("GOBIN", bin)
+	typeCommand(t, checkout, regexp.MustCompile("go install [^`]*").FindString(string(page)))
+	typeCommand(t, checkout, filepath.Join(bin, "tune")+" --help")
 	t.Chdir(tuningHome(t))
 	steps := regexp.MustCompile("(?s)```console\n\\$ ([^\n]+)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	for _, step := range steps {

@@ -54,7 +54,7 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 func TestTheReadmesProgramRuns(t *testing.T) {
 	var program strings.Builder
 	program.WriteString(`package main
-import ("fmt"; "github.com/blastune/blastune/blas")
+import ("fmt"; "github.com/blastune/blastune/blas"; "github.com/blastune/blastune/blas/gonumblas"; "gonum.org/v1/gonum/blas/blas64")
 func main() {
 `)
 	snippet := readmeBlock(t, "go")
@@ -64,6 +64,10 @@ func main() {
 			program.WriteString("if err != nil { panic(err) }\n")
 		}
 	}
+	page, err := os.ReadFile(filepath.Join(repository, "README.md"))
+	cltest.Check(t, err)
+	// Without the line for gonum, its imports would be unused and the program would not compile.
+	program.WriteString(regexp.MustCompile("blas64\\.Use[^`]*").FindString(string(page)) + "\n")
 	path := filepath.Join(tuningHome(t), "main.go")
 	cltest.Check(t, os.WriteFile(path, []byte(program.String()+"fmt.Print(product)\n}\n"), 0o600))
 	got := strings.Trim(typeCommand(t, repository, "go run "+path), "[]")

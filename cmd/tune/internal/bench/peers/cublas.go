@@ -101,7 +101,7 @@ func (c *cublas) callBLAS(name string, args ...uintptr) error {
 	if err != nil {
 		return err
 	}
-	return cublasError(name, c.enter(function, args...))
+	return cublasError(name, c.callAndReleaseThread(function, args...))
 }
 
 func cublasError(name string, status int32) error {
@@ -158,7 +158,7 @@ func (c *cublas) Bind(call Call) (func() error, error) {
 			}
 			c.pointers = pointers
 		}
-		status := c.start(function, words...)
+		status := c.callAndKeepThread(function, words...)
 		runtime.KeepAlive(scalars)
 		return cublasError(name, status)
 	}, nil

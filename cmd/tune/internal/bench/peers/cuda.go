@@ -21,8 +21,8 @@ type cuda struct {
 	context, kernel uintptr
 	// The entry points of timed calls are looked up once.
 	setCurrent, synchronize, launch uintptr
-	// entered is set while the calling goroutine keeps a thread in which the context is current.
-	entered bool
+	// keepsThread is set while the calling goroutine keeps a thread in which the context is current.
+	keepsThread bool
 }
 
 const emptyPTX = ".version 6.0\n.target sm_50\n.address_size 64\n.visible .entry empty()\n{\nret;\n}\n\x00"
@@ -88,31 +88,31 @@ func (c *cuda) describe(ordinal int32) (id int32, name string, err error) {
 	return id, strings.TrimSpace(name), err
 }
 
-// start calls a function of CUDA or cuBLAS in the context, and returns its status. The current context
+// callAndKeepThread calls a function of CUDA or cuBLAS in the context, and returns its status. The current context
 // belongs to a thread, and goroutines change threads. So the goroutine keeps its thread until the next
-// [cuda.enter]: to set the context for each of a sample's calls would add to cuBLAS's time.
+// [cuda.callAndReleaseThread]: to set the context for each of a sample's calls would add to cuBLAS's time.
 //
 //go:uintptrescapes
-func (c *cuda) start(function uintptr, args ...uintptr) int32 {
-	if !c.entered && c.context != 0 {
+func (c *cuda) callAndKeepThread(function uintptr, args ...uintptr) int32 {
+	if !c.keepsThread && c.context != 0 {
 		runtime.LockOSThread()
 		if status, _, _ := purego.SyscallN(c.setCurrent, c.context); int32(status) != 0 {
 			runtime.UnlockOSThread()
 			return int32(status)
 		}
-		c.entered = true
+		c.keepsThread = true
 	}
 	status, _, _ := purego.SyscallN(function, args...)
 	return int32(status)
 }
 
-// enter is [cuda.start] for a call that no other follows at once.
+// callAndReleaseThread is [cuda.callAndKeepThread] for a call that no other follows at once.
 //
 //go:uintptrescapes
-func (c *cuda) enter(function uintptr, args ...uintptr) int32 {
-	status := c.start(function, args...)
-	if c.entered {
-		c.entered = false
+func (c *cuda) callAndReleaseThread(function uintptr, args ...uintptr) int32 {
+	status := c.callAndKeepThread(function, args...)
+	if c.keepsThread {
+		c.keepsThread = false
 		runtime.UnlockOSThread()
 	}
 	return status
@@ -126,7 +126,7 @@ func (c *cuda) call(name string, args ...uintptr) error {
 	if err != nil {
 		return err
 	}
-	return cudaError(name, c.enter(function, args...))
+	return cudaError(name, c.callAndReleaseThread(function, args...))
 }
 
 func cudaError(name string, status int32) error {
@@ -137,7 +137,9 @@ func cudaError(name string, status int32) error {
 }
 
 // Wait waits for the default stream, which holds all the work.
-func (c *cuda) Wait() error { return cudaError("cuStreamSynchronize", c.enter(c.synchronize, 0)) }
+func (c *cuda) Wait() error {
+	return cudaError("cuStreamSynchronize", c.callAndReleaseThread(c.synchronize, 0))
+}
 
 func (c *cuda) Empty() error {
 	if c.kernel == 0 {
@@ -150,7 +152,7 @@ func (c *cuda) Empty() error {
 			return err
 		}
 	}
-	return cudaError("cuLaunchKernel", c.enter(c.launch, c.kernel, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0))
+	return cudaError("cuLaunchKernel", c.callAndReleaseThread(c.launch, c.kernel, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0))
 }
 
 func (c *cuda) Upload(data []byte) (Buffer, error) {

@@ -28,7 +28,7 @@ type Library interface {
 	// Memory is where its operands live.
 	Memory() Memory
 	// Bind prepares a call, so that start does no more than an application would.
-	// The next Bind may release what it holds.
+	// The next Bind may release what it holds. The goroutine that calls start must call Wait.
 	Bind(c Call) (start func() error, err error)
 	// Index reads the result of its iamax, and counts from 0.
 	Index(result []byte) int
