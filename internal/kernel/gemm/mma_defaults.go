@@ -86,6 +86,7 @@ func (p mmaGemm) shrunkFor(t family.Target) mmaGemm {
 }
 
 func mmaDefaultsOf(t family.Target) []mmaGemm {
+	bothKMajor := t.Form.Has(kernels.TransB) && !t.Form.Has(kernels.TransA)
 	switch {
 	case hasWGMMA(t):
 		return halfDefaultsBesideWGMMA
@@ -93,13 +94,16 @@ func mmaDefaultsOf(t family.Target) []mmaGemm {
 		return halfDefaults
 	case splitsTF32(t):
 		return slices.Concat(splitTF32Defaults, smallDefaults)
+	case t.Precision == kernels.C128 && bothKMajor:
+		// The padded stages of the largest tile would leave a compute unit one work-group, which is a quarter slower.
+		return slices.Concat(complexDefaults[1:], smallDefaults)
 	case t.Precision.IsComplex():
 		return slices.Concat(complexDefaults, smallDefaults)
 	case t.Precision == kernels.F64 && hasMMATMA(t):
 		return f64Defaults
 	case t.Precision == kernels.F64:
 		return slices.Concat(largeF64Defaults, f64Defaults)
-	case t.Form.Has(kernels.TransB) && !t.Form.Has(kernels.TransA):
+	case bothKMajor:
 		// With two K-major operands, the largest tile is faster with a StepK of 4: by 7% at 1024³.
 		list := slices.Clone(f32Defaults)
 		list[0].StepK = 4
