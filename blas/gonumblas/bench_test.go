@@ -103,7 +103,14 @@ func BenchmarkSolvers(b *testing.B) {
 				secondsWith(b, im, run) // compiles and measures
 				var ours, theirs []float64
 				for b.Loop() {
-					theirs, ours = append(theirs, secondsWith(b, reference.Implementation{}, run)), append(ours, secondsWith(b, im, run))
+					// In a fixed order, each side would keep getting the same places in memory, which differ in speed.
+					for _, side := range rand.Perm(2) {
+						if side == 0 {
+							theirs = append(theirs, secondsWith(b, reference.Implementation{}, run))
+						} else {
+							ours = append(ours, secondsWith(b, im, run))
+						}
+					}
 				}
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(1e3*slices.Min(ours), "ours-ms")
