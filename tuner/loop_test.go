@@ -455,7 +455,7 @@ func TestAPartialSelectorGrowsCautiousUntilItRarelyLoses(t *testing.T) {
 	}
 }
 
-func TestNamedShapesLeaveThePortfolioUnlessASelectorServesAllShapes(t *testing.T) {
+func TestEntriesSelectorAndDefaultsTogetherKeepToTheLimitOfPrograms(t *testing.T) {
 	named := randomGemms(3, 4, 4)
 	training := func(job worker.Job) bool { return !slices.Contains(named, job.Problem) }
 	for outcome, arrange := range map[string]func(*simulation){
@@ -486,9 +486,17 @@ func TestNamedShapesLeaveThePortfolioUnlessASelectorServesAllShapes(t *testing.T
 		for _, stored := range s.profiles().Profiles[0].Selectors {
 			got = map[bool]string{false: "whole", true: "partial"}[isPartial(&stored)]
 		}
-		left := slices.ContainsFunc(r.named, func(at *shape) bool { return !at.verdict.winner.build.chosen })
-		if got != outcome || left != (outcome != "whole") {
-			t.Errorf("the selector is %q, want %q; a winner is outside the portfolio: %t", got, outcome, left)
+		set, programs := s.profiles(), map[string]bool{}
+		for _, p := range append(drawShapes(s.device, gemmOf(1, 1, 1), 400, 0.002, rand.New(rand.NewPCG(9, 9))), named...) {
+			// An entry's variant may need another program at a neighbouring shape, such as an unaligned one.
+			if m := set.Preferred(s.device, p); len(m) > 0 && !m[0].Selected && m[0].Distance > 0 {
+				continue
+			}
+			programs[programOf(p, append(set.Variants(s.device, p), registry.Defaults(s.device, p)...)[0])] = true
+		}
+		gained := slices.ContainsFunc(r.named, func(at *shape) bool { return at.verdict.winner.trial != at.defaultTrial })
+		if got != outcome || len(programs) > maxPrograms || !gained {
+			t.Errorf("the selector is %q, want %q; an application compiles %d programs; a named shape gained: %t", got, outcome, len(programs), gained)
 		}
 	}
 }

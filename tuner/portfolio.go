@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/blastune/blastune/kernels"
 )
 
 // maxPrograms is the most that an application should have to compile for one routine,
@@ -33,6 +35,33 @@ func (p *portfolio) covers(b *build) bool {
 // admits reports whether the portfolio has, or has room for, a build's programs.
 func (g *group) admits(b *build) bool {
 	return g.covers(b) || len(union(g.programs, b.programs)) <= g.limit()
+}
+
+// defaultPrograms lists those that the defaults need at the group's shapes.
+func (g *group) defaultPrograms() (programs []int) {
+	for _, s := range g.shapes {
+		if t := s.defaultTrial; t != nil && t.build != nil {
+			programs = union(programs, t.build.programs)
+		}
+	}
+	return programs
+}
+
+// fittingBesideDefaults keeps the table's variants, the most valuable first, for whose programs there is room
+// beside the defaults'. An application compiles both if a partial selector serves.
+func (g *group) fittingBesideDefaults(t *timeTable) (kept []kernels.Variant) {
+	held := g.defaultPrograms()
+	for _, v := range t.variants {
+		programs := held
+		_, builds, _ := columnsOf(t.shapes, v)
+		for _, b := range builds {
+			programs = union(programs, b.programs)
+		}
+		if len(programs) <= max(g.limit(), len(held)) {
+			kept, held = append(kept, v), programs
+		}
+	}
+	return kept
 }
 
 func union(a, b []int) []int {

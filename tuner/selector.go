@@ -204,10 +204,10 @@ func (r *run) fit(g *group, table *timeTable) error {
 	defer r.account(inFitting)()
 	state := g.selector
 	state.fitted, state.examples = nil, table.examples
-	score := table.score()
+	whole, score := table, table.score()
 	if state.previous == nil && !score.servesAllShapes() {
-		table = table.cautiousPartial()
-		score = table.score()
+		table = r.tableOf(g, g.fittingBesideDefaults(table)).cautiousPartial()
+		state.examples, score = table.examples, table.score()
 	}
 	gain, leastGain := score.gain, leastGainOfWhole
 	if state.previous != nil {
@@ -219,10 +219,13 @@ func (r *run) fit(g *group, table *timeTable) error {
 	if !state.retracted {
 		leastGain = max(leastGain, state.gainToBeat*leastOverPrevious)
 	}
-	searched := g.wasSearched(table, score)
+	searched := g.wasSearched(whole, score)
 	if state.previous == nil && (!searched || table.isPartial || gain < leastGain) {
-		// The defaults' programs will be compiled anyway, so the named shapes need not keep to the portfolio.
-		g.programs = nil
+		// The defaults go on serving, so their programs take the portfolio's place. Named shapes get what room is left.
+		g.programs = g.defaultPrograms()
+		if table.isPartial && searched && gain >= leastGain {
+			g.programs = union(g.programs, table.programs)
+		}
 	}
 	switch {
 	case !searched:
