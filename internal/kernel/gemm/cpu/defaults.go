@@ -16,10 +16,6 @@ const (
 	// A large product's block of B is long, so that C is loaded and stored seldom, and has
 	// enough panels that their tiles can prefetch all of A's next one.
 	largeBlockN, largeBlockK = 128, 512
-	// blockBytes is the size of a block of B: a part of a usual L2 cache.
-	blockBytes = 256 << 10
-	// l3Bytes is about what one product can keep in a usual L3 cache.
-	l3Bytes = 16 << 20
 )
 
 // starts lists the variants of the better orientation first.
@@ -57,7 +53,7 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	t := base.computed(original)
 	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
 	base.VectorWidth = family.WidestVector(t)
-	if t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses || isHalf(t.Precision.Input(0)) {
+	if t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses && !dividesByColumns(t) || isHalf(t.Precision.Input(0)) {
 		base.PackA = packedLocal
 	}
 	if hasFewRows(t) {
@@ -126,59 +122,4 @@ func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
 		list = append(list, base)
 	}
 	return list
-}
-
-// withBlocks gives B's block about blockBytes, in the proportions that suit the shape.
-func (p gemmParams) withBlocks(t family.Target) gemmParams {
-	const leastN, mostN, leastK, mostK = 32, 4096, 16, 4096
-	m, n, k, elements := t.Shape.M(), t.Shape.N(), t.Shape.K(), blockBytes/t.Precision.Scalar().Size()
-	streamsRows := p.PackB == inPlace || p.PackA == inPlace && t.Form.Has(kernels.TransA) && m > 2*fewUses
-	switch {
-	case streamsRows:
-		p.BlockK = p.streamedBlockK(t)
-	case hasFewRows(t):
-		// Packing B is most of the work, and a short, wide block has long stored rows.
-		p.BlockK = 64
-	case p.Transposed == 1 && !t.Form.Has(kernels.TransB) && n > fewUses:
-		// Each block ends in a slow, transposed store of C.
-		p.BlockK = 1024
-	case m <= fewUses && t.Form.Has(kernels.TransB):
-		// Packing B is most of the work, and long stored rows stream best.
-		p.BlockK = 1024
-	default:
-		p.BlockK = 256
-	}
-	// What a short K or a narrow B leaves of the block goes to the other side.
-	p.BlockK = family.Shrink(p.BlockK, k, leastK)
-	p.BlockN = family.Shrink(min(elements/p.BlockK, mostN), n, leastN)
-	if m <= fewUses {
-		// Each core reads columns of its own.
-		p.BlockN = family.Shrink(p.BlockN, n*max(t.Batch, 1)/t.Device.ComputeUnits, leastN)
-	} else if p.PackA == inPlace && !streamsRows {
-		p.BlockK = family.Shrink(max(p.BlockK, min(elements/p.BlockN, mostK)), k, leastK)
-	}
-	for p.BlockK > leastK && !p.fitsLocally(t) {
-		p.BlockK /= 2
-	}
-	for p.BlockN > leastN && !p.fitsLocally(t) {
-		p.BlockN /= 2
-	}
-	return p
-}
-
-// streamedBlockK is the block of K for an operand that is read in place across its rows. Each k is
-// another stored row, and the prefetcher and the caches follow few of those. A longer block loads
-// and stores C less often.
-func (p gemmParams) streamedBlockK(t family.Target) int {
-	const short, long = 32, 128
-	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
-	switch {
-	// The streamed operand is A, and C is wide enough for its traffic to count.
-	case p.PackB != inPlace && n > fewUses/4:
-		return long
-	// The streamed operand is a B that may stay in the L3 cache, and C has enough rows.
-	case p.PackB == inPlace && m > fewUses/8 && n*k <= l3Bytes/t.Precision.Scalar().Size():
-		return long
-	}
-	return max(short, p.Transposed*shortestTransposedK)
 }

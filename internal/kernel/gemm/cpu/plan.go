@@ -82,7 +82,8 @@ func planGemm(d kernels.Device, r plan.Request, p gemmParams) (steps plan.Plan, 
 	t := p.computed(family.Target{Device: d, Problem: r.Problem})
 	m, n, k, batch := t.Shape.M(), t.Shape.N(), t.Shape.K(), max(r.Batch, 1)
 	rowPanels, colPanels := family.CeilDiv(m, p.Rows), family.CeilDiv(n, p.cols())
-	blockK, blockPanels := p.blocks(t)
+	groups := int(max(1, min(float64(p.GroupsPerUnit*d.ComputeUnits), r.Flops()/minGroupFlops)))
+	blockK, blockPanels := p.blocks(t, family.CeilDiv(groups, batch))
 	fitsLocally := (p.localRows(t.Form)+blockPanels*p.cols())*blockK <= localSize(t)
 
 	// place gives the scratch memory of an operand, and changes its packing to one that there is room for.
@@ -120,7 +121,6 @@ func planGemm(d kernels.Device, r plan.Request, p gemmParams) (steps plan.Plan, 
 	args = append(args, packedA, packedB, plan.Int(batch), plan.Int(blockK), plan.Int(blockPanels))
 	args = append(args, family.BiasArgs(r)...)
 	program := family.Source(templates, "gemm.cl", p.source(t))
-	groups := int(max(1, min(float64(p.GroupsPerUnit*d.ComputeUnits), r.Flops()/minGroupFlops)))
 	if p.PackA == packedGlobal || p.PackB == packedGlobal {
 		steps.Launch(program, "pack", groups, 1, args...)
 	}
@@ -129,15 +129,33 @@ func planGemm(d kernels.Device, r plan.Request, p gemmParams) (steps plan.Plan, 
 }
 
 // blocks gives the length of a block of K, and the number of panels in a block of B. Both
-// are evened out, so that the last block is no sliver.
-func (p gemmParams) blocks(computed family.Target) (blockK, blockPanels int) {
+// are evened out, so that the last block is no sliver. So many work-groups share one matrix.
+func (p gemmParams) blocks(computed family.Target, groups int) (blockK, blockPanels int) {
+	const fewRowPanels = 8
 	k, panels := computed.Shape.K(), family.CeilDiv(computed.Shape.N(), p.cols())
 	blockK, blockPanels = family.CeilDiv(k, family.CeilDiv(k, p.BlockK)), family.CeilDiv(p.BlockN, p.cols())
 	if isHalf(computed.Precision) {
 		// Partial sums must not be rounded through C, so a block takes all of K, and is narrower for it.
 		blockK, blockPanels = k, family.CeilDiv(blockPanels*blockK, k)
 	}
+	if groups > 1 && family.CeilDiv(computed.Shape.M(), p.Rows) <= fewRowPanels {
+		// A work-group's share is rounded down to whole rows of tiles in a block. With few of
+		// those, the shares are equal only if each ends near the end of a block.
+		return blockK, nearDivisor(max(1, panels/groups), blockPanels)
+	}
 	return blockK, family.CeilDiv(panels, family.CeilDiv(panels, blockPanels))
+}
+
+// nearDivisor gives the number, from a third of most up to most, that leaves the least remainder of n.
+// Of several it takes the largest.
+func nearDivisor(n, most int) int {
+	best := min(n, most)
+	for d, least := best-1, family.CeilDiv(best, 3); d >= least; d-- {
+		if n%d < n%best {
+			best = d
+		}
+	}
+	return best
 }
 
 func (p gemmParams) source(computed family.Target) source {
