@@ -18,9 +18,8 @@ const (
 
 // withBlocks sizes B's block to suit the shape.
 func (p gemmParams) withBlocks(t family.Target) gemmParams {
-	n, k, size := t.Shape.N(), t.Shape.K(), t.Precision.Scalar().Size()
-	if rowBytes, blockK, ok := p.narrowBlock(t); ok {
-		p.BlockN, p.BlockK = family.Shrink(max(rowBytes/size, leastBlockN), n, leastBlockN), family.Shrink(blockK, k, leastBlockK)
+	if p.wantsNarrowBlock(t) {
+		p = p.withNarrowBlock(t)
 	} else {
 		p = p.withUsualBlock(t)
 	}
@@ -33,34 +32,45 @@ func (p gemmParams) withBlocks(t family.Target) gemmParams {
 	return p
 }
 
-// narrowBlock gives the width in bytes and the length of a block of one or a few panels, for
-// the products that gain by it. Work-groups that share a block each read all of it, and with
-// many narrow blocks hardly any is shared. The length then saves passes over C.
-func (p gemmParams) narrowBlock(t family.Target) (rowBytes, blockK int, ok bool) {
-	m, n, k, size := t.Shape.M(), t.Shape.N(), t.Shape.K(), t.Precision.Scalar().Size()
-	switch {
-	case !family.HasWideVectors(t.Device):
-		// The other processors were measured with the usual blocks only.
-	case p.PackB != inPlace:
-		if p.Transposed == 0 && p.PackA == inPlace && dividesByColumns(t) {
-			return widePanelBytes, blockBytes / widePanelBytes, true
-		}
-	case p.Transposed == 1:
-		return 4 * widePanelBytes, 512, true
-	case m <= fewUses/8:
-		// Reading B is all of the work, which goes fastest along its rows.
-	case n*k <= l3Bytes/size:
-		return widePanelBytes, 256, true
+func (p gemmParams) wantsNarrowBlock(t family.Target) bool {
+	if p.PackB != inPlace {
+		return p.Transposed == 0 && p.PackA == inPlace && dividesByColumns(t)
 	}
-	return 0, 0, false
+	// With very few rows, or a B from memory, reading B is all of the work. That goes fastest along its rows.
+	return streamsPanels(t, p.Transposed) || family.HasWideVectors(t.Device) && t.Shape.M() > fewUses/8 && fitsL3(t)
+}
+
+// fitsL3 reports whether B may stay in the L3 cache.
+func fitsL3(t family.Target) bool {
+	return t.Shape.N()*t.Shape.K() <= l3Bytes/t.Precision.Scalar().Size()
+}
+
+// withNarrowBlock makes B's block one long panel. Work-groups that share a block each read all
+// of it, and of many narrow blocks hardly any is shared. The length saves passes over C.
+func (p gemmParams) withNarrowBlock(t family.Target) gemmParams {
+	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
+	p.BlockN, p.BlockK = max(widePanelBytes/t.Precision.Scalar().Size(), leastBlockN), blockBytes/widePanelBytes
+	// Each k of an operand in place can be another stored row, and those may crowd the cache.
+	switch collides := p.PackB == inPlace && rowsCollide(t, n); {
+	case collides && p.Transposed == 0:
+		p.BlockK /= 4
+	case collides, t.Form.Has(kernels.TransA) && m > 4*fewUses:
+		p.BlockK /= 2
+	}
+	p.BlockN, p.BlockK = family.Shrink(p.BlockN, n, leastBlockN), family.Shrink(p.BlockK, k, leastBlockK)
+	return p
 }
 
 // dividesByColumns reports whether it pays to give each core its own panels of B to pack. Every core
-// then reads all of A, in place and once for each panel, so a block of A must stay in the L2 cache.
+// then reads all of A, in place and once for each panel. That pays if A has few enough rows to
+// stay in the L2 cache, or if it saves packing a deep, M-major A.
 func dividesByColumns(t family.Target) bool {
 	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
-	return family.HasWideVectors(t.Device) && m <= 4*fewUses && k > 2*fewUses && n*t.Precision.Scalar().Size() >= 2*widePanelBytes &&
-		!(t.Form.Has(kernels.TransA) && rowsCollide(t, m))
+	mMajor := t.Form.Has(kernels.TransA)
+	if !family.HasWideVectors(t.Device) || n*t.Precision.Scalar().Size() < 2*widePanelBytes || mMajor && rowsCollide(t, m) {
+		return false
+	}
+	return m <= 4*fewUses && k > 2*fewUses || mMajor && n > 2*fewUses && k > 4*fewUses
 }
 
 // rowsCollide reports whether stored rows of this length start in only a few of a cache's sets.
@@ -111,7 +121,7 @@ func (p gemmParams) withUsualBlock(t family.Target) gemmParams {
 // and stores C less often.
 func (p gemmParams) streamedBlockK(t family.Target) int {
 	const short, medium, long = 32, 128, 512
-	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
+	m, n := t.Shape.M(), t.Shape.N()
 	streamsA, wide := p.PackB != inPlace, family.HasWideVectors(t.Device)
 	switch {
 	case streamsA && wide && !rowsCollide(t, m):
@@ -119,8 +129,8 @@ func (p gemmParams) streamedBlockK(t family.Target) int {
 	// C is wide enough for its traffic to count.
 	case streamsA && (wide || n > fewUses/4):
 		return medium
-	// B may stay in the L3 cache, and C has enough rows.
-	case !streamsA && m > fewUses/8 && n*k <= l3Bytes/t.Precision.Scalar().Size():
+	// C has enough rows for its traffic to count.
+	case !streamsA && m > fewUses/8 && fitsL3(t):
 		return medium
 	}
 	return max(short, p.Transposed*shortestTransposedK)

@@ -53,20 +53,23 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	t := base.computed(original)
 	m, n, k := t.Shape.M(), t.Shape.N(), t.Shape.K()
 	base.VectorWidth = family.WidestVector(t)
-	if t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses && !dividesByColumns(t) || isHalf(t.Precision.Input(0)) {
+	packsMMajorA := t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses && !dividesByColumns(t)
+	if packsMMajorA || isHalf(t.Precision.Input(0)) {
 		base.PackA = packedLocal
 	}
-	if hasFewRows(t) {
-		switch {
-		case family.HasWideVectors(t.Device):
-			base.PackB, base.Prefetch = inPlace, 3
-		case m <= fewUses/8:
-			// Narrower vectors take longer over the arithmetic, so that packing pays sooner,
-			// and they leave no spare issue slots for prefetching B.
-			base.PackB = inPlace
-		case t.Form.Has(kernels.TransA):
-			base.PackA = packedLocal
-		}
+	switch {
+	case streamsPanels(t, transposed):
+		// The walk goes down a panel, so there is no use in prefetching along B's rows.
+		base.PackB, base.Prefetch = inPlace, 1
+	case !hasFewRows(t):
+	case family.HasWideVectors(t.Device):
+		base.PackB, base.Prefetch = inPlace, 3
+	case m <= fewUses/8:
+		// Narrower vectors take longer over the arithmetic, so that packing pays sooner,
+		// and they leave no spare issue slots for prefetching B.
+		base.PackB = inPlace
+	case t.Form.Has(kernels.TransA):
+		base.PackA = packedLocal
 	}
 	if t.Form.Has(kernels.Upper | kernels.Lower) {
 		base.GroupsPerUnit = 8 // equal shares of the square are unequal shares of the triangle
@@ -98,6 +101,21 @@ func hasFewRows(t family.Target) bool {
 	return !t.Form.Has(kernels.TransB) && m <= fewUses/2 && n >= fewUses && !isHalf(t.Precision)
 }
 
+// streamsPanels reports whether B is read in place one whole panel at a time, down its columns. With few
+// rows that beats both packing B and reading along its rows, if B fits the L3 cache and its rows do not collide.
+func streamsPanels(t family.Target, transposed int) bool {
+	switch {
+	case !family.HasWideVectors(t.Device):
+		return false
+	case transposed == 1:
+		return hasFewRows(t)
+	// An M-major A has no program to spare.
+	case t.Form.Has(kernels.TransA), !fitsL3(t), rowsCollide(t, t.Shape.N()):
+		return false
+	}
+	return hasFewRows(t) || !t.Form.Has(kernels.TransB) && !isHalf(t.Precision) && t.Shape.M() <= fewUses && t.Shape.N() >= 4*fewUses
+}
+
 // registerTiles lists tiles that fit the registers, the most promising first. A few serve all shapes, and so
 // spare an application compiles: the last panel of a packed real B is only as wide as it must be.
 func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
@@ -114,6 +132,8 @@ func registerTiles(t family.Target, base gemmParams) (list []gemmParams) {
 	switch {
 	case vectors <= 1, vectors < usual.vectors && hasTileForEachWidth:
 		tiles = []tile{{rows: 8, vectors: max(vectors, 1)}, usual}
+	case base.Transposed == 0 && streamsPanels(t, 0):
+		// The other ways of reading B in place leave room for one more program only.
 	case base.PackB == inPlace && (base.Transposed == 1 || family.RoundUp(m, other.rows) < family.RoundUp(m, usual.rows)):
 		tiles = []tile{other, usual}
 	}
