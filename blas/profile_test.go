@@ -47,6 +47,9 @@ func axpyChoice(t *testing.T, h *blas.Handle, n int) (choice blas.Choice) {
 
 func TestProfileServesFromAnyFolder(t *testing.T) {
 	p := axpyProfile(t)
+	// Far from the entry the default serves, or a shipped profile if the test device has one.
+	const far = 10_000
+	untuned := axpyChoice(t, open(t), far)
 	path := saveAsUser(t, p)
 	t.Chdir(t.TempDir())
 	h := open(t)
@@ -57,10 +60,12 @@ func TestProfileServesFromAnyFolder(t *testing.T) {
 			t.Errorf("served by %v, %+v", c, m)
 		}
 	}
-	for _, c := range []blas.Choice{axpyChoice(t, h, 10_000), axpyChoice(t, open(t, blas.WithoutProfiles()), 1000)} {
-		if c.Match != nil || c.Variant.String() != registry.Defaults(h.Device(), c.Problem)[0].String() {
-			t.Errorf("served by %v, want the default", c)
-		}
+	if c := axpyChoice(t, h, far); c.String() != untuned.String() {
+		t.Errorf("served by %v, want %v as without the profile", c, untuned)
+	}
+	c := axpyChoice(t, open(t, blas.WithoutProfiles()), 1000)
+	if c.Match != nil || c.Variant.String() != registry.Defaults(h.Device(), c.Problem)[0].String() {
+		t.Errorf("served by %v, want the default", c)
 	}
 }
 
