@@ -209,15 +209,9 @@ func (r *run) fit(g *group, table *timeTable) error {
 		table = r.tableOf(g, g.fittingBesideDefaults(table)).cautiousPartial()
 		state.examples, score = table.examples, table.score()
 	}
-	gain, leastGain := score.gain, leastGainOfWhole
+	gain, leastGain := score.gain, state.leastGain(table)
 	if state.previous != nil {
 		gain *= state.previous.Gain
-	}
-	if table.isPartial {
-		leastGain = leastGainOfPartial
-	}
-	if !state.retracted {
-		leastGain = max(leastGain, state.gainToBeat*leastOverPrevious)
 	}
 	searched := g.wasSearched(whole, score)
 	if state.previous == nil && (!searched || table.isPartial || gain < leastGain) {
@@ -253,6 +247,18 @@ func (r *run) fit(g *group, table *timeTable) error {
 		}
 	}
 	return err
+}
+
+// leastGain is the gain over the defaults that a selector made from the table needs to be stored.
+func (s *selectorState) leastGain(table *timeTable) float64 {
+	least := leastGainOfWhole
+	if table.isPartial {
+		least = leastGainOfPartial
+	}
+	if s.retracted {
+		return least
+	}
+	return max(least, s.gainToBeat*leastOverPrevious)
 }
 
 // refuseSelector settles a group whose new selector has a fault, which ends the remark's sentence.
