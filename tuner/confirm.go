@@ -26,7 +26,11 @@ type finalist struct {
 }
 
 // A verdict is the result of a shape's final round. A finalist that had no part in it is zero.
-type verdict struct{ winner, byDefault, previous finalist }
+type verdict struct {
+	winner, byDefault, previous finalist
+	// substitutes lists the finalists that may serve in the winner's place to save a program, fastest first.
+	substitutes []finalist
+}
 
 // confirmAll holds the final rounds, the shapes with the most to gain first. It stops
 // while there is still time to verify their winners.
@@ -50,6 +54,9 @@ func (r *run) confirmAll(ctx context.Context) error {
 		if err := r.confirm(ctx, s); err != nil {
 			return err
 		}
+	}
+	for _, g := range r.groups {
+		g.trimPrograms()
 	}
 	return nil
 }
@@ -92,7 +99,10 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 	if len(finalists) == 0 {
 		return nil
 	}
-	s.verdict = &verdict{winner: s.pickWinner(finalists, r.marginAt(s)), byDefault: finalistOf(finalists, s.defaultTrial), previous: finalistOf(finalists, s.previousTrial)}
+	s.verdict = &verdict{
+		winner: s.pickWinner(finalists, r.marginAt(s)), substitutes: s.substitutesAmong(finalists),
+		byDefault: finalistOf(finalists, s.defaultTrial), previous: finalistOf(finalists, s.previousTrial),
+	}
 	winner := s.verdict.winner
 	s.group.programs = union(s.group.programs, winner.build.programs)
 	if !r.device.CPU && s.needsChecks(winner.trial) {
@@ -207,11 +217,27 @@ func (r *run) marginAt(s *shape) float64 {
 	return margin
 }
 
+// nearlyAsFast is the most by which a shape's time may grow to save a program.
+const nearlyAsFast = 1.08
+
+// substitutesAmong keeps the finalists that are nearly as fast as the incumbent, and no slower
+// than a stored entry.
+func (s *shape) substitutesAmong(finalists []finalist) []finalist {
+	incumbent := finalistOf(finalists, s.incumbent())
+	if incumbent.trial == nil {
+		return finalists
+	}
+	limit := incumbent.time.Value
+	if !s.stored {
+		limit *= nearlyAsFast
+	}
+	return slices.DeleteFunc(slices.Clone(finalists), func(f finalist) bool { return f.time.Value > limit })
+}
+
 // pickWinner keeps the incumbent unless another finalist is significantly faster. If the
 // portfolio has no room for the winner's programs, one of the portfolio that is nearly as
 // fast takes its place, though never one that is slower than the stored entry.
 func (s *shape) pickWinner(finalists []finalist, margin float64) finalist {
-	const nearly = 1.08
 	incumbent := finalistOf(finalists, s.incumbent())
 	if incumbent.trial == nil {
 		return finalists[0]
@@ -226,12 +252,10 @@ func (s *shape) pickWinner(finalists []finalist, margin float64) finalist {
 	if s.group.admits(winner.build) {
 		return winner
 	}
-	limit := nearly * winner.time.Value
-	if s.stored {
-		limit = min(limit, incumbent.time.Value)
-	}
-	if i := slices.IndexFunc(finalists, func(f finalist) bool { return s.group.admits(f.build) && f.time.Value <= limit }); i >= 0 {
-		return finalists[i]
+	for _, f := range s.substitutesAmong(finalists) {
+		if s.group.admits(f.build) && f.time.Value <= nearlyAsFast*winner.time.Value {
+			return f
+		}
 	}
 	return winner
 }

@@ -17,10 +17,10 @@
 //  3. Conclude. Choose each group's portfolio (portfolio.go) and fit its selector
 //     (selector.go, table.go), which is judged at shapes left out of the fit (heldout.go,
 //     catchup.go).
-//     Time the finalists again beside the incumbents (confirm.go). Verify the winners
-//     (verify.go), and commit each that passes to the profile (commit.go). If one fails
-//     (failure.go), the next best gets its turn; a wrong one is also retracted from the
-//     profile (retract.go).
+//     Time the finalists again beside the incumbents (confirm.go), and keep the winners to
+//     few programs (trim.go). Verify them (verify.go), and commit each that passes to the
+//     profile (commit.go). If one fails (failure.go), the next best gets its turn; a wrong
+//     one is also retracted from the profile (retract.go).
 //  4. Finish. Time a workload's calls together (mix.go), and close the journal.
 //
 // A run sees the device and the clock only through machine.go, which tests simulate.
