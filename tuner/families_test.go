@@ -70,7 +70,7 @@ func spinsPerWork() int {
 	return 20_000
 }
 
-// dawdle plans an axpy that takes some 40 µs for each unit of work.
+// dawdle plans an axpy that takes 10 to 40 µs for each unit of work.
 func dawdle(r plan.Request, work, fault int) (p plan.Plan, _ error) {
 	var source plan.Source = testSource
 	switch fault {
@@ -127,7 +127,9 @@ type (
 
 const ladderSummit = "ladder A=4 B=1"
 
-func climb(p grid) int { return 1 + 2*(max(p.A-4, 4-p.A)+max(p.B-1, 1-p.B)) }
+// climb is the work of a ladder variant. A step away from the summit costs at least 80 µs, so
+// that a busy host's delay between launches does not hide it.
+func climb(p grid) int { return 1 + 8*(max(p.A-4, 4-p.A)+max(p.B-1, 1-p.B)) }
 
 // luckEnds is a file in BLASTUNE_HOME. Once it exists, the lucky variant is slow.
 func luckEnds() string { return filepath.Join(os.Getenv("BLASTUNE_HOME"), "luck-ends") }
