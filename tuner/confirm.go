@@ -99,8 +99,9 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 	if len(finalists) == 0 {
 		return nil
 	}
+	substitutes := s.substitutesAmong(finalists)
 	s.verdict = &verdict{
-		winner: s.pickWinner(finalists, r.marginAt(s)), substitutes: s.substitutesAmong(finalists),
+		winner: s.pickWinner(finalists, substitutes, r.marginAt(s)), substitutes: substitutes,
 		byDefault: finalistOf(finalists, s.defaultTrial), previous: finalistOf(finalists, s.previousTrial),
 	}
 	winner := s.verdict.winner
@@ -217,8 +218,8 @@ func (r *run) marginAt(s *shape) float64 {
 	return margin
 }
 
-// nearlyAsFast is the most by which a shape's time may grow to save a program.
-const nearlyAsFast = 1.08
+// toleratedSlowdown is the factor by which a shape's time may grow to save a program.
+const toleratedSlowdown = 1.08
 
 // substitutesAmong keeps the finalists that are nearly as fast as the incumbent, and no slower
 // than a stored entry.
@@ -229,15 +230,15 @@ func (s *shape) substitutesAmong(finalists []finalist) []finalist {
 	}
 	limit := incumbent.time.Value
 	if !s.stored {
-		limit *= nearlyAsFast
+		limit *= toleratedSlowdown
 	}
 	return slices.DeleteFunc(slices.Clone(finalists), func(f finalist) bool { return f.time.Value > limit })
 }
 
 // pickWinner keeps the incumbent unless another finalist is significantly faster. If the
-// portfolio has no room for the winner's programs, one of the portfolio that is nearly as
-// fast takes its place, though never one that is slower than the stored entry.
-func (s *shape) pickWinner(finalists []finalist, margin float64) finalist {
+// portfolio has no room for the winner's programs, a substitute from the portfolio that is
+// nearly as fast takes its place.
+func (s *shape) pickWinner(finalists, substitutes []finalist, margin float64) finalist {
 	incumbent := finalistOf(finalists, s.incumbent())
 	if incumbent.trial == nil {
 		return finalists[0]
@@ -252,8 +253,8 @@ func (s *shape) pickWinner(finalists []finalist, margin float64) finalist {
 	if s.group.admits(winner.build) {
 		return winner
 	}
-	for _, f := range s.substitutesAmong(finalists) {
-		if s.group.admits(f.build) && f.time.Value <= nearlyAsFast*winner.time.Value {
+	for _, f := range substitutes {
+		if s.group.admits(f.build) && f.time.Value <= toleratedSlowdown*winner.time.Value {
 			return f
 		}
 	}

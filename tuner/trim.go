@@ -5,22 +5,22 @@ import (
 	"slices"
 )
 
-// trimPrograms brings the number of the winners' programs down towards the limit, after the final
-// rounds. It can be over, because the portfolio was chosen by the search's noisy times: an incumbent
-// that seemed slow then keeps its shape now, and adds its programs to the portfolio's.
+// trimPrograms removes programs after the final rounds, while the winners need more than the limit.
+// They can, because the portfolio was chosen by the search's noisy times. An incumbent that seemed
+// slow there may still win its final round, and then adds its programs to the portfolio's.
 //
-// The program that is missed least goes first, and its shapes get other finalists.
+// Each step removes the program whose shapes lose the least time by taking substitutes.
 func (g *group) trimPrograms() {
 	// A program is worth its compile if it saves this part of the group's time.
 	const worthKeeping = 0.01
 	if g.selector != nil {
-		return // [run.fit] has left the named shapes only the room that there is
+		return // [run.fit] already counts the selector's programs against the limit
 	}
 	for programs := g.servingPrograms(); len(programs) > g.limit(); programs = g.servingPrograms() {
 		var cheapest map[*shape]finalist
 		leastLoss := worthKeeping
 		for i := range programs {
-			if winners, loss := g.winnersWithin(slices.Delete(slices.Clone(programs), i, i+1)); loss < leastLoss {
+			if winners, loss := g.substitutesUsing(slices.Delete(slices.Clone(programs), i, i+1)); loss < leastLoss {
 				cheapest, leastLoss = winners, loss
 			}
 		}
@@ -33,8 +33,8 @@ func (g *group) trimPrograms() {
 	}
 }
 
-// serving is the trial that will serve the shape after this run, or nil.
-func (s *shape) serving() *trial {
+// servingTrial is the trial that will serve the shape after this run, or nil.
+func (s *shape) servingTrial() *trial {
 	if s.verdict != nil && s.verdict.winner.timed() {
 		return s.verdict.winner.trial
 	}
@@ -43,20 +43,20 @@ func (s *shape) serving() *trial {
 
 func (g *group) servingPrograms() (programs []int) {
 	for _, s := range g.shapes {
-		if t := s.serving(); t != nil {
+		if t := s.servingTrial(); t != nil {
 			programs = union(programs, t.build.programs)
 		}
 	}
 	return programs
 }
 
-// winnersWithin finds a substitute for each winner that needs other programs than these, and adds
+// substitutesUsing finds a substitute for each winner that needs other programs than these, and adds
 // up what they lose. The loss is infinite if a shape has none.
-func (g *group) winnersWithin(programs []int) (winners map[*shape]finalist, loss float64) {
+func (g *group) substitutesUsing(programs []int) (winners map[*shape]finalist, loss float64) {
 	allowed := portfolio{programs: programs}
 	winners = map[*shape]finalist{}
 	for _, s := range g.shapes {
-		if t := s.serving(); t == nil || allowed.covers(t.build) {
+		if t := s.servingTrial(); t == nil || allowed.covers(t.build) {
 			continue
 		}
 		if s.settled || s.verdict == nil {

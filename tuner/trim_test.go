@@ -35,11 +35,11 @@ func groupThatNeeds(count int) *group {
 	return g
 }
 
-func TestTheProgramThatIsMissedLeastGoesFirst(t *testing.T) {
+func TestTheProgramThatSavesLeastIsRemovedFirst(t *testing.T) {
 	g := groupThatNeeds(maxPrograms - 1)
 	large, small := confirmedShape(g, 0.01, 0, 20, 0.6), confirmedShape(g, 0.01, 0, 21, 0.9)
 	g.trimPrograms()
-	if large.serving() == large.defaultTrial || small.serving() != small.defaultTrial || len(g.servingPrograms()) != maxPrograms {
+	if large.servingTrial() == large.defaultTrial || small.servingTrial() != small.defaultTrial || len(g.servingPrograms()) != maxPrograms {
 		t.Errorf("the programs are %v, want the defaults' and 20", g.servingPrograms())
 	}
 }
