@@ -44,6 +44,9 @@ type Match struct {
 //  3. the picks of the first selector for the routine, precision and form;
 //  4. the other entries that differ at most in shape and batch count, by distance.
 //
+// One exception spares the application compiles. The first few entries wait for a later match if
+// their variants generate other programs at this shape than at their own.
+//
 // The first that is not skipped serves the call, unless the call's strides or scratch
 // limit rule it out. If none does, the default serves.
 func (s *Set) Lookup(device kernels.Device, p kernels.Problem) []Match {
@@ -84,6 +87,11 @@ func (s *Set) Variants(device kernels.Device, p kernels.Problem) []kernels.Varia
 
 // checked yields the matches of [Set.Lookup].
 func (s *Set) checked(device kernels.Device, p kernels.Problem) iter.Seq[Match] {
+	return knownProgramsFirst(device, p, s.byNearness(device, p))
+}
+
+// byNearness yields the matches of [Set.Lookup] in its numbered order.
+func (s *Set) byNearness(device kernels.Device, p kernels.Problem) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
 		key := Key{Problem: p}
 		c := s.classOf(key)

@@ -53,9 +53,8 @@ func bindModel(s *Selector, f Found, device kernels.Device) *boundModel {
 		}
 		v := m.Entry.Variant
 		family, _ := registry.Lookup(v.Family)
-		steps, _ := registry.Plan(device, plan.Dense(example), v) // without a plan it has no programs, and matches no shape
 		c.Estimate, m.Selected = family.Estimator(device, v.Config), true
-		kept, bound = append(kept, c), append(bound, boundChoice{match: m, family: family, fit: family.Fit(device, example), programs: steps.Sources()})
+		kept, bound = append(kept, c), append(bound, boundChoice{match: m, family: family, fit: family.Fit(device, example), programs: programsOf(device, example, v)})
 	}
 	if b.Choices = kept; len(kept) == 0 {
 		b.err = errors.New(skipped)

@@ -56,7 +56,7 @@ func (r *run) confirmAll(ctx context.Context) error {
 		}
 	}
 	for _, g := range r.groups {
-		g.trimPrograms()
+		g.trimPrograms(func() []int { return r.programsElsewhere(g) })
 	}
 	return nil
 }
@@ -99,13 +99,15 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 	if len(finalists) == 0 {
 		return nil
 	}
-	substitutes := s.substitutesAmong(finalists)
 	s.verdict = &verdict{
-		winner: s.pickWinner(finalists, substitutes, r.marginAt(s)), substitutes: substitutes,
+		winner: s.pickWinner(finalists, r.marginAt(s)), substitutes: s.substitutesAmong(finalists),
 		byDefault: finalistOf(finalists, s.defaultTrial), previous: finalistOf(finalists, s.previousTrial),
 	}
 	winner := s.verdict.winner
-	s.group.programs = union(s.group.programs, winner.build.programs)
+	// An incumbent may win outside a full portfolio. Its programs are then left for [group.trimPrograms].
+	if s.group.admits(winner.build) {
+		s.group.programs = union(s.group.programs, winner.build.programs)
+	}
 	if !r.device.CPU && s.needsChecks(winner.trial) {
 		r.compileAwkward(winner.trial)
 	}
@@ -235,28 +237,16 @@ func (s *shape) substitutesAmong(finalists []finalist) []finalist {
 	return slices.DeleteFunc(slices.Clone(finalists), func(f finalist) bool { return f.time.Value > limit })
 }
 
-// pickWinner keeps the incumbent unless another finalist is significantly faster. If the
-// portfolio has no room for the winner's programs, a substitute from the portfolio that is
-// nearly as fast takes its place.
-func (s *shape) pickWinner(finalists, substitutes []finalist, margin float64) finalist {
+// pickWinner keeps the incumbent unless another finalist is significantly faster.
+func (s *shape) pickWinner(finalists []finalist, margin float64) finalist {
 	incumbent := finalistOf(finalists, s.incumbent())
 	if incumbent.trial == nil {
 		return finalists[0]
 	}
-	beats := func(a, b finalist) bool {
-		return sampling.FasterInRounds(a.samples, b.samples, margin) && a.time.Value < b.time.Value
-	}
-	winner := incumbent
-	if i := slices.IndexFunc(finalists, func(f finalist) bool { return beats(f, incumbent) }); i >= 0 {
-		winner = finalists[i]
-	}
-	if s.group.admits(winner.build) {
-		return winner
-	}
-	for _, f := range substitutes {
-		if s.group.admits(f.build) && f.time.Value <= toleratedSlowdown*winner.time.Value {
+	for _, f := range finalists {
+		if sampling.FasterInRounds(f.samples, incumbent.samples, margin) && f.time.Value < incumbent.time.Value {
 			return f
 		}
 	}
-	return winner
+	return incumbent
 }

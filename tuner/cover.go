@@ -8,8 +8,9 @@ type cover struct {
 	options []option
 	// uncovered holds each shape's loss if no option that is picked has one there.
 	uncovered []float64
-	// limit bounds the number of distinct programs.
+	// limit bounds the number of distinct programs, of which `given` are taken whatever is picked.
 	limit int
+	given []int
 	// leastGain is what an option must take off the sum to be picked.
 	leastGain float64
 }
@@ -44,7 +45,7 @@ func (c cover) solve() []int {
 // extend adds the option with the most gain for each new program, while any fits.
 func (c cover) extend(picked []int) (_ []int, total float64) {
 	least := slices.Clone(c.uncovered)
-	var programs []int
+	programs := c.given
 	take := func(i int) {
 		programs = union(programs, c.options[i].programs)
 		for _, at := range c.options[i].losses {
@@ -68,7 +69,7 @@ func (c cover) extend(picked []int) (_ []int, total float64) {
 			}
 			all := len(union(programs, o.programs))
 			gain /= float64(max(all-len(programs), 1))
-			if gain > most && all <= c.limit {
+			if gain > most && all <= max(c.limit, len(c.given)) {
 				next, most = i, gain
 			}
 		}

@@ -14,7 +14,7 @@
 //     them (compile.go). Pick the timings that promise most (sweep.go, launch_params.go)
 //     and take them (timing.go). It ends when nothing promises a gain, or when the rest of
 //     the budget is needed to conclude (budget.go, cost.go).
-//  3. Conclude. Choose each group's portfolio (portfolio.go) and fit its selector
+//  3. Conclude. Choose each group's portfolio (portfolio.go, untuned.go) and fit its selector
 //     (selector.go, table.go), which is judged at shapes left out of the fit (heldout.go,
 //     catchup.go).
 //     Time the finalists again beside the incumbents (confirm.go), and keep the winners to
@@ -31,6 +31,7 @@
 //
 //	group           the shapes of one routine, precision and form, which share programs
 //	named shape     one that the target asks for; it gets an outcome, and an entry if confirmed
+//	untuned problem one of a workload that was joined to a named shape, or dropped
 //	training shape  one drawn at random to fit a selector; package results calls it a sample shape
 //	build           the programs that a variant needs at a shape: the unit of compiling
 //	trial           a variant at a shape, with its time or its failure

@@ -22,6 +22,10 @@ type group struct {
 	// class is the shapes' key without its sizes.
 	class  profiles.Key
 	shapes []*shape
+	// untuned holds a workload's problems that were joined to those shapes, or dropped.
+	untuned []kernels.Problem
+	// reserved lists the programs that every portfolio must hold, as untuned problems need them.
+	reserved []int
 	// distances holds the distance between each two shapes, in doublings.
 	distances [][]float64
 	// share is the group's part of the run's time.

@@ -164,6 +164,7 @@ func (r *run) conclude(ctx context.Context) error {
 	r.reweigh()
 	for _, g := range r.groups {
 		g.choosePortfolio()
+		r.reserveForUntuned(g)
 	}
 	groups := r.evaluableFirst()
 	for progress := true; progress && r.inTime(); {

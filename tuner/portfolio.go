@@ -105,7 +105,7 @@ func (g *group) uncoveredLosses() []float64 {
 func (g *group) choosePortfolio() {
 	// leastGain is the part of the group's time that a further program must save.
 	const leastGain = 0.0005
-	problem := cover{uncovered: g.uncoveredLosses(), limit: g.limit(), leastGain: leastGain}
+	problem := cover{uncovered: g.uncoveredLosses(), limit: g.limit(), given: g.reserved, leastGain: leastGain}
 	for _, b := range g.builds {
 		o := option{programs: b.programs}
 		for i := range b.slots {
@@ -115,7 +115,7 @@ func (g *group) choosePortfolio() {
 		}
 		problem.options = append(problem.options, o)
 	}
-	g.portfolio = portfolio{timingsAtChoice: g.timingsAtChoice + g.timingsSinceChoice}
+	g.portfolio = portfolio{programs: g.reserved, timingsAtChoice: g.timingsAtChoice + g.timingsSinceChoice}
 	for _, i := range problem.solve() {
 		g.members, g.programs = append(g.members, g.builds[i]), union(g.programs, g.builds[i].programs)
 	}

@@ -196,6 +196,7 @@ func (r *run) addShapes(subjects []subject) {
 		}
 	}
 	r.reweigh()
+	r.addUntuned()
 }
 
 // begin asks for the incumbents of all shapes, and calibrates while they compile.

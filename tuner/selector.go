@@ -32,6 +32,8 @@ type selectorState struct {
 	// fitted waits for the verification of its examples: a trial of each of its variants.
 	fitted   *profiles.Selector
 	examples []*trial
+	// programs are those that will serve the shapes with no entry: its own, the defaults', or both.
+	programs []int
 	picks    []results.Pick
 	settled  bool
 }
@@ -221,6 +223,7 @@ func (r *run) fit(g *group, table *timeTable) error {
 			g.programs = union(g.programs, table.programs)
 		}
 	}
+	state.programs = g.programs
 	switch {
 	case !searched:
 		return r.settleSelector(g, results.NotSearched)

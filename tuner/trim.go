@@ -5,21 +5,24 @@ import (
 	"slices"
 )
 
-// trimPrograms removes programs after the final rounds, while the winners need more than the limit.
-// They can, because the portfolio was chosen by the search's noisy times. An incumbent that seemed
+// trimPrograms removes programs after the final rounds, while the group needs more than the limit.
+// It can, because the portfolio was chosen by the search's noisy times. An incumbent that seemed
 // slow there may still win its final round, and then adds its programs to the portfolio's.
 //
 // Each step removes the program whose shapes lose the least time by taking substitutes.
-func (g *group) trimPrograms() {
-	// A program is worth its compile if it saves this part of the group's time.
-	const worthKeeping = 0.01
-	if g.selector != nil {
-		return // [run.fit] already counts the selector's programs against the limit
-	}
-	for programs := g.servingPrograms(); len(programs) > g.limit(); programs = g.servingPrograms() {
+// The programs that `elsewhere` lists serve shapes with no final round, so they stay.
+func (g *group) trimPrograms(elsewhere func() []int) {
+	// A program that saves this part of the group's time is worth more than the limit.
+	const worthKeeping = 0.02
+	for range g.servingPrograms() { // a step removes one of them
+		fixed := elsewhere()
+		programs := union(fixed, g.servingPrograms())
+		if len(programs) <= g.limit() {
+			return
+		}
 		var cheapest map[*shape]finalist
 		leastLoss := worthKeeping
-		for i := range programs {
+		for i := len(fixed); i < len(programs); i++ {
 			if winners, loss := g.substitutesUsing(slices.Delete(slices.Clone(programs), i, i+1)); loss < leastLoss {
 				cheapest, leastLoss = winners, loss
 			}
@@ -33,9 +36,25 @@ func (g *group) trimPrograms() {
 	}
 }
 
-// servingTrial is the trial that will serve the shape after this run, or nil.
+// programsElsewhere lists the programs that the group's other shapes need, whatever the named ones take.
+func (r *run) programsElsewhere(g *group) []int {
+	if g.selector != nil {
+		return g.selector.programs
+	}
+	return r.programsOfUntuned(g, func(s *shape) *trial {
+		if s.verdict == nil {
+			return nil
+		}
+		return s.verdict.winner.trial
+	})
+}
+
+// servingTrial is the trial that will serve a named shape after this run, or nil.
 func (s *shape) servingTrial() *trial {
-	if s.verdict != nil && s.verdict.winner.timed() {
+	switch {
+	case s.training:
+		return nil
+	case s.verdict != nil && s.verdict.winner.timed():
 		return s.verdict.winner.trial
 	}
 	return s.incumbent()

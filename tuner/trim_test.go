@@ -35,10 +35,22 @@ func groupThatNeeds(count int) *group {
 	return g
 }
 
+func nothingElsewhere() []int { return nil }
+
+func TestAProgramThatOtherShapesNeedTakesAWinnersPlace(t *testing.T) {
+	g := groupThatNeeds(maxPrograms - 2)
+	large, small := confirmedShape(g, 0.01, 0, 20, 0.6), confirmedShape(g, 0.01, 0, 21, 0.9)
+	// Program 21 saves less than 20, but removing it would spare no compile.
+	g.trimPrograms(func() []int { return []int{21, 30} })
+	if large.servingTrial() != large.defaultTrial || small.servingTrial() == small.defaultTrial {
+		t.Errorf("the named shapes' programs are %v, want the defaults' and 21", g.servingPrograms())
+	}
+}
+
 func TestTheProgramThatSavesLeastIsRemovedFirst(t *testing.T) {
 	g := groupThatNeeds(maxPrograms - 1)
 	large, small := confirmedShape(g, 0.01, 0, 20, 0.6), confirmedShape(g, 0.01, 0, 21, 0.9)
-	g.trimPrograms()
+	g.trimPrograms(nothingElsewhere)
 	if large.servingTrial() == large.defaultTrial || small.servingTrial() != small.defaultTrial || len(g.servingPrograms()) != maxPrograms {
 		t.Errorf("the programs are %v, want the defaults' and 20", g.servingPrograms())
 	}
@@ -59,7 +71,7 @@ func TestANinthProgramStaysOnlyIfItIsNeeded(t *testing.T) {
 	} {
 		g := groupThatNeeds(maxPrograms)
 		c.add(g)
-		g.trimPrograms()
+		g.trimPrograms(nothingElsewhere)
 		if programs := g.servingPrograms(); len(programs) < maxPrograms || (len(programs) > maxPrograms) != c.stays {
 			t.Errorf("if %s, the programs are %v", name, programs)
 		}

@@ -1,0 +1,58 @@
+package profiles
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/kernels"
+)
+
+// knownProgramsFirst moves to the front the first usable match that adds no program. If there is
+// none among the first few, the order stays.
+func knownProgramsFirst(device kernels.Device, p kernels.Problem, matches iter.Seq[Match]) iter.Seq[Match] {
+	// Each costs two plans, which the first call at a shape waits for.
+	const mostPassedOver = 8
+	return func(yield func(Match) bool) {
+		var passedOver []Match
+		yieldAll := func(ms []Match) (more bool) {
+			return !slices.ContainsFunc(ms, func(m Match) bool { return !yield(m) })
+		}
+		searching := true
+		for m := range matches {
+			due := []Match{m}
+			switch {
+			case !searching, m.Skipped != "" && len(passedOver) == 0:
+			case m.Skipped == "" && !m.addsProgram(device, p):
+				due, searching = append(due, passedOver...), false
+			case len(passedOver) == mostPassedOver:
+				due, searching = append(passedOver, m), false
+			default:
+				passedOver = append(passedOver, m)
+				continue
+			}
+			if !yieldAll(due) {
+				return
+			}
+		}
+		if searching {
+			yieldAll(passedOver)
+		}
+	}
+}
+
+// addsProgram reports whether an entry's variant generates other programs at p than where it was
+// tuned, as some do for an unaligned or a narrow matrix. A selector checks its own picks.
+func (m *Match) addsProgram(device kernels.Device, p kernels.Problem) bool {
+	if m.Selected || m.Entry.Problem == p {
+		return false
+	}
+	return !slices.Equal(programsOf(device, p, m.Entry.Variant), programsOf(device, m.Entry.Problem, m.Entry.Variant))
+}
+
+// programsOf is empty if the variant cannot run the problem.
+func programsOf(device kernels.Device, p kernels.Problem, v kernels.Variant) []plan.Source {
+	steps, _ := registry.Plan(device, plan.Dense(p), v)
+	return steps.Sources()
+}

@@ -1,0 +1,74 @@
+package tuner
+
+import (
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/nearness"
+	"github.com/blastune/blastune/profiles"
+)
+
+// addUntuned gives each group the workload's problems of its class that are not tuned themselves.
+func (r *run) addUntuned() {
+	// Looking one up takes a tenth of a millisecond, and a few thousand show which programs the rest need.
+	const most = 3000
+	if r.target.Calls == nil || r.Shard.Count > 1 {
+		return // a shard does not know the winners that will serve them
+	}
+	groups := map[profiles.Key]*group{}
+	for _, g := range r.groups {
+		groups[g.class] = g
+	}
+	for _, p := range r.target.Problems {
+		if g := groups[profiles.Key{Problem: nearness.Class(p)}]; g != nil && r.byProblem[p] == nil && len(g.untuned) < most {
+			g.untuned = append(g.untuned, p)
+		}
+	}
+}
+
+// reserveForUntuned makes room in the portfolio for the programs that the untuned problems would add.
+// Other winners leave other problems without a suitable neighbour, so that may take a few passes.
+func (r *run) reserveForUntuned(g *group) {
+	const passes = 3
+	for range passes {
+		needed := r.programsOfUntuned(g, func(s *shape) *trial { return s.portfolioBest })
+		if len(union(g.programs, needed)) <= g.limit() {
+			g.programs = union(g.programs, needed)
+			return
+		}
+		g.reserved = union(g.reserved, needed)
+		g.choosePortfolio()
+	}
+}
+
+// programsOfUntuned lists the programs that the untuned problems need of their own, if each shape's
+// winner gets an entry: a default's, or one that no winner has at its own shape. A winner may be nil.
+func (r *run) programsOfUntuned(g *group, winnerAt func(*shape) *trial) (programs []int) {
+	if len(g.untuned) == 0 {
+		return nil
+	}
+	var ofWinners portfolio
+	entries := &profiles.Profile{Device: r.device.Identity}
+	for _, s := range g.shapes {
+		if t := winnerAt(s); t.timed() {
+			entries.Entries = append(entries.Entries, profiles.Entry{Key: s.key, Variant: t.variant})
+			ofWinners.programs = union(ofWinners.programs, t.build.programs)
+		}
+	}
+	d, set := r.device.Device, &profiles.Set{Profiles: append([]profiles.Found{{Profile: entries}}, r.known.Profiles...)}
+	set.Freeze()
+	for _, p := range g.untuned {
+		variants := set.Variants(d, p)
+		takesDefault := len(variants) == 0
+		if takesDefault {
+			variants = registry.Defaults(d, p)
+		}
+		if len(variants) == 0 {
+			continue
+		}
+		steps, _ := registry.Plan(d, plan.Dense(p), variants[0]) // without a plan it has no programs
+		if b := (build{programs: r.programs.footprintOf(steps).programs}); takesDefault || !ofWinners.covers(&b) {
+			programs = union(programs, b.programs)
+		}
+	}
+	return programs
+}
