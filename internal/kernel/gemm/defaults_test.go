@@ -41,6 +41,8 @@ func TestDefaultsCountTheirLaunches(t *testing.T) {
 		{familytest.Hopper, "f32 64x64x65536", MMA, one, true},
 		{familytest.Hopper, "f32 4097x4097x1023", MMA, one, false},
 		{familytest.Hopper, "f32 4097x4097x4097", MMA, []string{"realign", "gemm"}, false},
+		{familytest.Hopper, "f32 4097x4097x4097 NT", MMA, []string{"realign", "gemm"}, false},
+		{familytest.Hopper, "f32 4097x4097x4097 TN", MMA, one, false},
 		{familytest.Hopper, "f64 4096x4096x4096", MMATMA, one, true},
 		{familytest.Hopper, "f64 4095x4095x4095", MMATMA, []string{"realign", "gemm"}, true},
 		{familytest.Hopper, "f64 4096x4096x4096 NT+upper", MMA, one, false},

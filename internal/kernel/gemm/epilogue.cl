@@ -78,21 +78,8 @@ INLINE fragment_vector load_fragment(const __global elem* from) {
   return {{if .Arith.Half}}vload{{.Fragment.VectorCodec}}(0, from){{else}}*(const __global fragment_vector*)from{{end}};
 }
 {{if and .EpilogueStaging.Cols .Arith.Half}}
-// A lane's fragment of halves is 4 bytes, so a row's four lanes would write half a memory sector.
-// Neighbouring lanes trade a fragment first: the even one then stores 8 bytes of the first block
-// of 8 columns, and the odd one 8 bytes of the second.
 INLINE void store_fragments(const fragment* f, __global elem* const* to, const bool* wanted, uint thread) {
-  const bool odd = thread % 2;
-  // An odd lane stores in the next block, 8 columns on, and starts at its neighbour's 2 columns.
-  UNROLL for (int i = 0; i < FRAGMENTS_PER_STEP; i += 2) {
-    uint first, second;
-    asm("cvt.rn.{{.Arith.Type.PTX}}x2.f32 %0, %1, %2;" : "=r"(first) : "f"(f[i].at[1]), "f"(f[i].at[0]));
-    asm("cvt.rn.{{.Arith.Type.PTX}}x2.f32 %0, %1, %2;" : "=r"(second) : "f"(f[i + 1].at[1]), "f"(f[i + 1].at[0]));
-    uint traded = odd ? first : second;
-    asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, 0xffffffff;" : "+r"(traded));
-    asm volatile("{.reg .pred p; setp.ne.s32 p, %3, 0; @p st.global.v2.b32 [%0], {%1, %2};}"
-                 :: "l"(to[i] + (odd ? 8 - 2 : 0)), "r"(odd ? traded : first), "r"(odd ? second : traded), "r"((int)wanted[i]) : "memory");
-  }
+  UNROLL for (int i = 0; i < FRAGMENTS_PER_STEP; i += 2) store_half_fragments(to_halves(f[i]), to_halves(f[i + 1]), to[i], wanted[i], thread);
 }
 {{- else}}
 INLINE void store_fragments(const fragment* f, __global elem* const* to, const bool* wanted, uint thread) {
@@ -170,13 +157,19 @@ INLINE void scale_by_columns(fragment* acc, const output* c, __local column_term
 }
 
 {{end -}}
-INLINE void epilogue(fragment* acc, const output* c, __local char* shared) {
+INLINE void epilogue(fragment* acc, const output* c, __local char* shared{{if .DefersStores}}, deferred_store* deferred, uint next_iterations{{end}}) {
   const uint thread = late_thread_id(), warp = thread / 32;
   __local num* const staged = (__local num*)shared + warp * 8 * STAGED_PITCH;
   {{- if or .Epilogue.BiasPerCol .Scaled}}
   scale_by_columns(acc, c, (__local column_terms*)staged, thread);
   {{- else}}
   UNROLL for (int f = 0; f < FRAGMENTS; f++) scale_fragment(acc + f, c, fragment_position(thread, f));
+  {{- end}}
+  {{- if .DefersStores}}
+  if (next_iterations >= DEFERRED_ITERATIONS && IS_ZERO(c->beta) && takes_fragments(c, TILE_N) && c->rows >= TILE_M) {
+    defer(deferred, acc, address(c, fragment_position(thread, 0)), c->ld);
+    return;
+  }
   {{- end}}
   if (takes_fragments(c, warp_corner(thread).col + WARP_N)) store_aligned(acc, c, thread);
   else store_staged(acc, c, staged, warp, thread % 32);

@@ -126,6 +126,10 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   asm volatile("//sm_90a setmaxnreg.inc.sync.aligned.u32 {{.}};");
   {{- end}}
   {{- end}}
+  {{- if .DefersStores}}
+  deferred_store deferred;
+  clear_deferred(&deferred);
+  {{- end}}
   {{if .Loops}}do {{end}}{
     const tile_place at = place_tile(&s, w.tile);
     {{- if and .PTX (or .Triangle.Upper .Triangle.Lower)}}
@@ -135,7 +139,10 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
     }{{else}}return;{{end}}
     {{- end}}
     fragment acc[FRAGMENTS];
-    {{- if .Persistent}}
+    {{- if .DefersStores}}
+    mainloop(acc, &ring, w.iterations, &deferred);
+    clear_deferred(&deferred);
+    {{- else if .Persistent}}
     mainloop(acc, &ring, w.iterations);
     {{- else}}
     const int k0 = w.first_iteration * TILE_K;
@@ -147,7 +154,7 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
     {{template "output" .}}
     {{- if .ReducesInLaunch}}
     if (w.tile < s.data_parallel_tiles || reduce_partials(acc, partials_of(&s, w.tile), split_group(&s), out.rows, partials, counters + counters_offset, &arrival))
-      epilogue(acc, &out, shared);
+      epilogue(acc, &out, shared{{if .DefersStores}}, &deferred, next_work(&s, w).iterations{{end}});
     {{- else}}
     if (w.tile < s.data_parallel_tiles) epilogue(acc, &out, shared);
     else store_partial(acc, partials, slot_of(partials_of(&s, w.tile), split_group(&s)), out.rows);

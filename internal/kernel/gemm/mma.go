@@ -83,7 +83,7 @@ func mmaIsFast(t family.Target) bool { return t.Device.PTX > 0 && (!inF64(t) || 
 
 // MMA is the family of [mmaGemm].
 var MMA = family.Define(family.Spec[mmaGemm]{
-	Name: "gemm-mma", Version: 4, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-mma", Version: 5, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
 		case !mmaIsFast(t):
@@ -125,7 +125,7 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 	t := c.on(device)
 	if c.mayRealign() && repaysRealigning(c.Problem) {
-		c, _ = c.realigned()
+		c, _ = c.realigned(operandsToRealign(t))
 	}
 	d := p.traits(t)
 	s := mmaSource{
@@ -146,6 +146,16 @@ func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 // four times the arithmetic for each read, which hides that.
 func repaysRealigning(p kernels.Problem) bool {
 	return !p.Precision.IsComplex() && min(p.Shape.M(), p.Shape.N(), p.Shape.K()) >= 1024
+}
+
+// operandsToRealign says which of A and B gain by their copies in such a product. Where f32 is widened to f64,
+// shifted rows cost an M-major A or an N-major B so little that only a far larger product repays its copy.
+func operandsToRealign(t family.Target) [2]bool {
+	const manyUses = 8192
+	if t.Precision != kernels.F32 || !inF64(t) {
+		return [2]bool{true, true}
+	}
+	return [2]bool{!t.Form.Has(kernels.TransA) || t.Shape.N() >= manyUses, t.Form.Has(kernels.TransB) || t.Shape.M() >= manyUses}
 }
 
 // mmaSource is the data of mma.cl.

@@ -86,6 +86,7 @@ func (p mmaGemm) shrunkFor(t family.Target) mmaGemm {
 }
 
 func mmaDefaultsOf(t family.Target) []mmaGemm {
+	const manyWaves = 4096 * 4096 // elements of C
 	bothKMajor := t.Form.Has(kernels.TransB) && !t.Form.Has(kernels.TransA)
 	switch {
 	case hasWGMMA(t):
@@ -103,6 +104,9 @@ func mmaDefaultsOf(t family.Target) []mmaGemm {
 		return f64Defaults
 	case t.Precision == kernels.F64:
 		return slices.Concat(largeF64Defaults, f64Defaults)
+	case bothKMajor && t.Shape.M()*t.Shape.N() >= manyWaves:
+		// Other work-groups then hide each one's waits, and deeper iterations only pad K more.
+		return f32Defaults[1:]
 	case bothKMajor:
 		// With two K-major operands, the largest tile is faster with a StepK of 4: by 7% at 1024³.
 		list := slices.Clone(f32Defaults)

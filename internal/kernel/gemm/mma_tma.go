@@ -27,15 +27,6 @@ func (p mmaTMAGemm) warpN() int { return accumulatorsPerWarp / p.WarpM }
 
 func (p mmaTMAGemm) consumerWarps() int { return p.TileM * p.TileN / accumulatorsPerWarp }
 
-// registers divides a work-group's registers between its four producer warps and its consumers. A compute
-// unit runs eight consumer warps, in two work-groups (128·8 = 40·4 + 216·4) or in one (168·12 = 40·4 + 232·8).
-func (p mmaTMAGemm) registers() registerBudget {
-	if p.consumerWarps() == warpgroupWarps {
-		return registerBudget{AtLaunch: 128, Producer: 40, Consumer: 216}
-	}
-	return registerBudget{AtLaunch: 168, Producer: 40, Consumer: 232}
-}
-
 func (p mmaTMAGemm) traits(t family.Target) traits {
 	cost := &f32TMACost
 	if t.Precision == kernels.F64 {
@@ -45,7 +36,7 @@ func (p mmaTMAGemm) traits(t family.Target) traits {
 		tile: tile{p.TileM, p.TileN, swizzledRowBytes / t.Precision.Size()}, scheduling: p.scheduling,
 		threads: (p.consumerWarps() + warpgroupWarps) * warpSize, stages: p.Stages, persistent: true, realigns: true, triesStreamK: true,
 		localBytes: stagingFor(t.Precision, p.consumerWarps(), p.warpN()).Bytes + ringBytes(p.Stages, p.TileM+p.TileN),
-		registers:  p.registers().AtLaunch,
+		registers:  registersFor(p.consumerWarps()).AtLaunch,
 		mainloop:   cost, productCost: 1, rereads: [2]int{p.TileN / p.warpN(), p.TileM / p.WarpM},
 	}
 }
@@ -73,7 +64,7 @@ func mmaTMAFit(t family.Target) family.Fit {
 
 // MMATMA is the family of [mmaTMAGemm].
 var MMATMA = family.Define(family.Spec[mmaTMAGemm]{
-	Name: "gemm-mma-tma", Version: 1, Op: kernels.Gemm, Supports: family.Fused,
+	Name: "gemm-mma-tma", Version: 2, Op: kernels.Gemm, Supports: family.Fused,
 	Fit: mmaTMAFit,
 	Needs: []family.Rule[mmaTMAGemm]{
 		{Name: "the consumers are whole warpgroups", Holds: func(_ family.Target, p mmaTMAGemm) bool { return p.consumerWarps() >= warpgroupWarps }},
@@ -94,7 +85,7 @@ var MMATMA = family.Define(family.Spec[mmaTMAGemm]{
 			tmaSource: tmaSource{tensorCoreSource: d.tensorCoreSource(device, c, p.WarpM, p.warpN(), p.Stages), Terms: 1},
 			mmaStep:   mmaStep{StepK: p.StepK, Prefetch: p.Prefetch == 1},
 		}
-		s.Registers = p.registers()
+		s.Registers = registersFor(p.consumerWarps())
 		return c.launch(device, d, sm90aProgram{Source: family.Source(templates, "mma_tma.cl", s), registers: s.Registers.AtLaunch}, s.kernelSource), nil
 	},
 })

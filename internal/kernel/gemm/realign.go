@@ -25,12 +25,13 @@ func (r realignment) launch(steps *plan.Plan, program plan.Source) {
 // cost a split-f16 call that does not fall back. No complex product repays it.
 func (c call) mayRealign() bool { return c.guard.runs == "" && !c.Precision.IsComplex() }
 
-// realigned has those of A and B whose rows are not aligned copied to scratch memory first, in one
-// launch. If the copies do not fit, it returns the call as it is, and false.
-func (c call) realigned() (call, bool) {
+// realigned has those of A and B that are wanted, and whose rows are not aligned, copied to scratch memory
+// first, in one launch. If the copies do not fit, it returns the call as it is, and false.
+func (c call) realigned(wanted [2]bool) (call, bool) {
 	// A copy's rows start on cache lines.
 	const lineBytes = 128
-	if c.aligned(0) && c.aligned(1) {
+	needsCopy := [2]bool{wanted[0] && !c.aligned(0), wanted[1] && !c.aligned(1)}
+	if !needsCopy[0] && !needsCopy[1] {
 		return c, true
 	}
 	copied, allChunks := c, 0
@@ -42,7 +43,7 @@ func (c call) realigned() (call, bool) {
 		}
 		pitch := family.RoundUp(o.Cols*o.Size, lineBytes)
 		chunks, source := 0, c.operands[i]
-		if !c.aligned(i) {
+		if needsCopy[i] {
 			if matrices*o.Rows > copied.scratchLeft()/pitch {
 				return c, false
 			}

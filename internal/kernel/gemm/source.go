@@ -64,6 +64,8 @@ type kernelSource struct {
 	EpilogueStaging       staging
 	// Loops is set if a work-group may have more than one piece of work.
 	Loops, Persistent bool
+	// DefersStores is set if the program includes deferred_store.cl.
+	DefersStores bool
 	// MayRealign is set if the program includes realign.cl.
 	MayRealign bool
 	// RunsIf is set in the two alternatives of a split-f16 call.

@@ -127,7 +127,10 @@ INLINE void produce(pipeline* ring, const schedule* s, work w, const __global ch
   for (; w.iterations > 0; w = next_work(s, w)) {
     const tile_place at = place_tile(s, w.tile);
     if (!ANY_TOUCHED(at.row, at.col, TILE_M, TILE_N)) continue;
+    // Every other wave of whole tiles takes K backwards, and so starts with what the wave before left in the L2 cache.
+    const bool backwards = w.tile < s->data_parallel_tiles && w.tile / s->data_parallel_groups % 2;
     _Pragma("nounroll") for (uint i = w.first_iteration; i < w.first_iteration + w.iterations; i++) {
+      const int k0 = (backwards ? w.iterations - 1 - i : i) * TILE_K;
       const uint full = ring->full + MBARRIER_BYTES * ring->stage, stage = ring->stages + ring->stage * STAGE_BYTES;
       // On the first lap this asks for the phase before the first, which counts as complete.
       await_phase(ring->empty + MBARRIER_BYTES * ring->stage, ring->phase ^ 1);
@@ -136,8 +139,8 @@ INLINE void produce(pipeline* ring, const schedule* s, work w, const __global ch
         asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" :: "r"(full), "r"(TERMS * (loaded_bytes_a(m) + loaded_bytes_b(n))) : "memory");
       UNROLL for (int term = 0; term < TERMS; term++) {
         const int matrix = at.matrix * TERMS + term;
-        load_a(stage + term * TERM_BYTES, maps, at.row, i * TILE_K, batched_a ? matrix : 0, full);
-        load_b(stage + term * TERM_BYTES + BYTES_A, maps + TENSOR_MAP_BYTES, at.col, i * TILE_K, batched_b ? matrix : 0, full);
+        load_a(stage + term * TERM_BYTES, maps, at.row, k0, batched_a ? matrix : 0, full);
+        load_b(stage + term * TERM_BYTES + BYTES_A, maps + TENSOR_MAP_BYTES, at.col, k0, batched_b ? matrix : 0, full);
       }
       advance(ring);
     }

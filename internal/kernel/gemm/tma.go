@@ -26,7 +26,7 @@ func ringBytes(stages, rows int) int {
 
 // alignedForTMA is [call.realigned] for a kernel that cannot do without.
 func (c call) alignedForTMA() (call, error) {
-	c, ok := c.realigned()
+	c, ok := c.realigned([2]bool{true, true})
 	if !ok {
 		return c, fmt.Errorf("%w: TMA needs aligned rows, and copies of the operands do not fit the scratch memory", plan.ErrUnsuited)
 	}
@@ -64,6 +64,15 @@ func (s tmaSource) Producers() int {
 // A registerBudget gives the registers per thread before and after the warpgroups reallocate them by
 // setmaxnreg. The consumers must not ask for more than the producers release, or they would wait forever.
 type registerBudget struct{ AtLaunch, Producer, Consumer int }
+
+// registersFor divides a work-group's registers between its four producer warps and its consumers. A compute
+// unit runs eight consumer warps, in two work-groups (128·8 = 40·4 + 216·4) or in one (168·12 = 40·4 + 232·8).
+func registersFor(consumerWarps int) registerBudget {
+	if consumerWarps == warpgroupWarps {
+		return registerBudget{AtLaunch: 128, Producer: 40, Consumer: 216}
+	}
+	return registerBudget{AtLaunch: 168, Producer: 40, Consumer: 232}
+}
 
 // sm90aProgram holds some instructions as comments, because the OpenCL compiler
 // targets sm_90 and they need sm_90a. The program's binary is PTX text.

@@ -29,11 +29,11 @@ func TestAPatchDeclaresTheRegistersOfTheProductAlone(t *testing.T) {
 
 // Consumers that ask for more registers than the producers give up would hang the GPU.
 func TestTheSharesOfRegistersFitThoseOfTheLaunch(t *testing.T) {
-	for _, p := range []mmaTMAGemm{{TileM: 128, TileN: 128}, {TileM: 128, TileN: 64}, {TileM: 64, TileN: 128}} {
-		r, consumers := p.registers(), p.consumerWarps()
+	for _, consumers := range []int{warpgroupWarps, 2 * warpgroupWarps} {
+		r := registersFor(consumers)
 		atLaunch := r.AtLaunch * (consumers + warpgroupWarps)
 		if shared := r.Producer*warpgroupWarps + r.Consumer*consumers; shared > atLaunch || atLaunch*warpSize > registersPerUnit {
-			t.Errorf("%+v shares %d registers of a lane's %d", p, shared, atLaunch)
+			t.Errorf("%d consumer warps and the producers share %d registers of a lane's %d", consumers, shared, atLaunch)
 		}
 	}
 }

@@ -53,7 +53,9 @@ INLINE void warpgroup_wait(float* accum) {
   fence_operands(accum);
 }
 
-INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
+{{if .DefersStores}}{{template "deferred_store.cl" .}}
+{{end -}}
+INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations{{if .DefersStores}}, const deferred_store* deferred{{end}}) {
   const uint own_rows = warp_uniform(thread_id() / WARPGROUP_SIZE) * (64 * ROW_BYTES);
   float accum[ACCUMULATORS];
   UNROLL for (int e = 0; e < ACCUMULATORS; e++) accum[e] = 0;
@@ -71,6 +73,9 @@ INLINE void mainloop(fragment* acc, pipeline* ring, uint iterations) {
     if (i > 0) release_stage(ring, previous);
     previous = ring->stage;
     advance(ring);
+    {{- if .DefersStores}}
+    store_deferred(deferred, i);
+    {{- end}}
   }
   warpgroup_wait(accum);
   release_stage(ring, previous);

@@ -24,14 +24,23 @@ func (p wgmmaGemm) traits(t family.Target) traits { return p.traitsOf(t, 1) }
 
 // traitsOf takes the number of terms of an element: 1, or 2 in split-f16, which has three products.
 func (p wgmmaGemm) traitsOf(t family.Target, terms int) traits {
-	consumers := p.TileM / wgmmaWarpM
+	consumers, producers := p.TileM/wgmmaWarpM, 1
+	if p.defersStores(t.Problem) {
+		producers = warpgroupWarps // only a whole warpgroup can give up its registers
+	}
 	return traits{
-		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: (consumers + 1) * warpSize, stages: p.Stages,
+		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: (consumers + producers) * warpSize, stages: p.Stages,
 		persistent: true, realigns: true,
 		localBytes: stagingFor(t.Precision, consumers, p.TileN).Bytes + ringBytes(p.Stages, terms*(p.TileM+p.TileN)),
 		registers:  terms*p.TileN/2 + otherRegisters,
 		mainloop:   &wgmmaCost, productCost: float64(2*terms - 1), rereads: [2]int{1, p.TileM / 64},
 	}
+}
+
+// defersStores reports whether a tile is stored during the next one's mainloop. That pays in the large products that
+// the widest tile serves. A triangle skips mainloops, and an activation would double the code to compile.
+func (p wgmmaGemm) defersStores(problem kernels.Problem) bool {
+	return p.TileM == 128 && p.TileN == 256 && isHalf(problem.Precision) && !problem.Form.Has(kernels.Upper|kernels.Lower|kernels.Activation)
 }
 
 // hasWGMMA reports whether the device is of the one architecture that has the instruction.
@@ -54,7 +63,7 @@ func wgmmaFit(t family.Target) family.Fit {
 
 // WGMMA is the family of [wgmmaGemm].
 var WGMMA = family.Define(family.Spec[wgmmaGemm]{
-	Name: "gemm-wgmma", Version: 4, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-wgmma", Version: 5, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: wgmmaFit, Retired: []string{"Pending"},
 	Needs: []family.Rule[wgmmaGemm]{
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
@@ -78,11 +87,17 @@ var WGMMA = family.Define(family.Spec[wgmmaGemm]{
 func (p wgmmaGemm) launch(device kernels.Device, c call, terms int) plan.Plan {
 	d := p.traitsOf(c.on(device), terms)
 	s := wgmmaSource{tmaSource{d.tensorCoreSource(device, c, wgmmaWarpM, p.TileN, p.Stages), terms}}
-	return c.launch(device, d, sm90aProgram{Source: family.Source(templates, "wgmma.cl", s)}, s.kernelSource)
+	if p.defersStores(c.Problem) {
+		s.DefersStores, s.Registers = true, registersFor(p.TileM/wgmmaWarpM)
+	}
+	return c.launch(device, d, sm90aProgram{Source: family.Source(templates, "wgmma.cl", s), registers: s.Registers.AtLaunch}, s.kernelSource)
 }
 
 // wgmmaSource is the data of wgmma.cl.
 type wgmmaSource struct{ tmaSource }
+
+// DeferredIterations is the number of iterations over which deferred_store.cl spreads a tile.
+func (wgmmaSource) DeferredIterations() int { return 8 }
 
 // Sums counts a lane's accumulators, which are a wgmma's first operands.
 func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
