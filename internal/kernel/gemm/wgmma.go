@@ -105,3 +105,6 @@ func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
 // SecondDescriptor and AddOperand are the indices of the operands after the sums and A's descriptor.
 func (s wgmmaSource) SecondDescriptor() int { return s.Sums() + 1 }
 func (s wgmmaSource) AddOperand() int       { return s.Sums() + 2 }
+
+// Producers is 1 even where a whole warpgroup is launched for it: more were slower beside wgmma.
+func (wgmmaSource) Producers() int { return 1 }
