@@ -1,6 +1,7 @@
 package gemm
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/blastune/blastune/internal/kernel/family"
@@ -20,15 +21,16 @@ type mainloopCost struct {
 	// that it reads from local memory, and for each byte that it copies there.
 	perProduct, perReadByte, perCopiedByte float64
 	// unaligned multiplies the two costs per byte, for an operand whose rows are not aligned.
-	unaligned float64
+	// unalignedKMajor, unless 0, takes its place for a K-major one.
+	unaligned, unalignedKMajor float64
 	// perZeroFilledRow is for each row of a TMA box that is partly out of bounds, as the operand is narrower than the box.
 	perZeroFilledRow float64
 	// A work-group that runs alone takes 1 + idleWarps/warps times as long, and perIteration more.
 	idleWarps, perIteration float64
 	// latency is the time until a copy arrives, which the other stages hide.
 	latency float64
-	// startup is the time of a work-group that sums nothing.
-	startup float64
+	// startup is the time of a round of work-groups that sum nothing, and each of them adds perGroup.
+	startup, perGroup float64
 	// The epilogue takes so long for each byte of the tile, and unalignedStore times that if C is not aligned.
 	perStoredByte, unalignedStore float64
 }
@@ -43,16 +45,16 @@ var (
 		latency: 70, startup: 1640, perStoredByte: 0.0015, unalignedStore: 6.5,
 	}
 	f32MMACost = mainloopCost{
-		perProduct: 0.0031, perReadByte: 0.0013, perCopiedByte: 0.0053, unaligned: 1.9, idleWarps: 0.98, perIteration: 54,
-		latency: 340, startup: 1240, perStoredByte: 0.034, unalignedStore: 0.7,
+		perProduct: 0.00307, perReadByte: 0.0013, perCopiedByte: 0.0052, unaligned: 1.45, unalignedKMajor: 1.83, idleWarps: 0.66, perIteration: 29,
+		latency: 380, startup: 1090, perGroup: 100, perStoredByte: 0.042, unalignedStore: 0.76,
 	}
 	f64MMACost = mainloopCost{
 		perProduct: 0.0028, perReadByte: 0.0015, perCopiedByte: 0.0043, unaligned: 2, idleWarps: 1.4, perIteration: 19,
 		latency: 410, startup: 780, perStoredByte: 0.028, unalignedStore: 0.92,
 	}
 	f32TMACost = mainloopCost{
-		perProduct: 0.0044, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
-		latency: 300, startup: 2860, perStoredByte: 0.045, unalignedStore: 2.2,
+		perProduct: 0.00421, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
+		latency: 300, startup: 2120, perGroup: 100, perStoredByte: 0.057, unalignedStore: 1.17,
 	}
 	f64TMACost = mainloopCost{
 		perProduct: 0.0032, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
@@ -136,9 +138,12 @@ func (d traits) estimator(t family.Target) estimator {
 		perByte, whole := loop.perCopiedByte+float64(d.rereads[i])*loop.perReadByte, float64(extent)*float64(k)*float64(size)*batch
 		// Only the problem is known, so its matrices are taken to have no gaps between rows.
 		if rowLength := [...]int{extent, k}[family.Flag(o.KMajor)]; rowLength*size%plan.MaxAlign != 0 {
-			if d.realigns {
+			switch {
+			case d.realigns:
 				e.realign += whole * common.perRealignedByte / units
-			} else {
+			case o.KMajor:
+				perByte *= cmp.Or(loop.unalignedKMajor, loop.unaligned)
+			default:
 				perByte *= loop.unaligned
 			}
 		}
@@ -178,7 +183,7 @@ func (e *estimator) mainloops(count, iterations int) float64 {
 	if e.persistent {
 		rounds = min(rounds, 1)
 	}
-	return overlap(overlap(computing, waiting), loading) + rounds*loop.startup
+	return overlap(overlap(computing, waiting), loading) + rounds*loop.startup + float64(perUnit)*loop.perGroup
 }
 
 // cost is the time of a call with the schedule.

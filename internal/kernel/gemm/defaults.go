@@ -15,6 +15,9 @@ func (d traits) defaultScheduling(t family.Target) (best scheduling, cost float6
 	if high := 2 * usualRasterGroup; d.GroupsPerUnit >= 3 && t.Shape.M() >= 2*high*d.M {
 		d.RasterGroup = high
 	}
+	if d.triesAnyWave {
+		d.GroupsPerUnit = anyWave
+	}
 	best = d.scheduling
 	_, cost = d.schedule(t)
 	if d.triesStreamK {

@@ -33,6 +33,8 @@ type traits struct {
 	// triesStreamK is set if the default schedule may be stream-K. Some of its work-groups read
 	// other parts of K than the rest, and share less in the L2 cache, which only a slow mainloop can afford.
 	triesStreamK bool
+	// triesAnyWave is set if the default leaves its wave to the cost model, which was measured to gain only in f32.
+	triesAnyWave bool
 
 	mainloop *mainloopCost
 	// productCost is the cost of a multiply-add, relative to the mainloop's usual one.

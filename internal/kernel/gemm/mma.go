@@ -37,7 +37,7 @@ func (p mmaGemm) accumulatorRegisters(t family.Target) int {
 func (p mmaGemm) traits(t family.Target) traits {
 	d := traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: max(1, p.warps()) * warpSize, stages: p.Stages,
-		realigns: repaysRealigning(t.Problem),
+		realigns: repaysRealigning(t.Problem), triesAnyWave: mmaCost(t) == &f32MMACost,
 		// Stream-K is another program, so only the tile for large products, whose last wave wastes most, may take it.
 		triesStreamK: splitsTF32(t) && p.TileM >= splitTF32Defaults[0].TileM,
 		mainloop:     mmaCost(t), productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
@@ -94,6 +94,7 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 		return family.Best
 	},
 	Needs: []family.Rule[mmaGemm]{
+		schedulingNeed[mmaGemm](),
 		{Name: "the tile has 1 to 16 warps", Holds: func(_ family.Target, p mmaGemm) bool { return p.warps() >= 1 && p.warps() <= 16 }},
 		{Name: "the tensor cores have this step", Holds: func(t family.Target, p mmaGemm) bool {
 			if halfInputs(t.Precision) {
@@ -150,6 +151,7 @@ func repaysRealigning(p kernels.Problem) bool {
 
 // operandsToRealign says which of A and B gain by their copies in such a product. Where f32 is widened to f64,
 // shifted rows cost an M-major A or an N-major B so little that only a far larger product repays its copy.
+// The cost model prices both copies all the same, which is a little more than that.
 func operandsToRealign(t family.Target) [2]bool {
 	const manyUses = 8192
 	if t.Precision != kernels.F32 || !inF64(t) {

@@ -34,7 +34,7 @@ var (
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
 		{TileM: 32, TileN: 128, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 2},
 		{TileM: 64, TileN: 32, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 2},
-		{TileM: 32, TileN: 32, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 2},
+		{TileM: 32, TileN: 32, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4},
 		{TileM: 16, TileN: 64, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
 		{TileM: 64, TileN: 16, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
 	}
@@ -86,7 +86,7 @@ func (p mmaGemm) shrunkFor(t family.Target) mmaGemm {
 }
 
 func mmaDefaultsOf(t family.Target) []mmaGemm {
-	const manyWaves = 4096 * 4096 // elements of C
+	const manyWaves = 3072 * 3072 // elements of C
 	bothKMajor := t.Form.Has(kernels.TransB) && !t.Form.Has(kernels.TransA)
 	switch {
 	case hasWGMMA(t):
@@ -104,7 +104,7 @@ func mmaDefaultsOf(t family.Target) []mmaGemm {
 		return f64Defaults
 	case t.Precision == kernels.F64:
 		return slices.Concat(largeF64Defaults, f64Defaults)
-	case bothKMajor && t.Shape.M()*t.Shape.N() >= manyWaves:
+	case t.Shape.M()*t.Shape.N() >= manyWaves:
 		// Other work-groups then hide each one's waits, and deeper iterations only pad K more.
 		return f32Defaults[1:]
 	case bothKMajor:

@@ -67,6 +67,7 @@ var MMATMA = family.Define(family.Spec[mmaTMAGemm]{
 	Name: "gemm-mma-tma", Version: 2, Op: kernels.Gemm, Supports: family.Fused,
 	Fit: mmaTMAFit,
 	Needs: []family.Rule[mmaTMAGemm]{
+		schedulingNeed[mmaTMAGemm](),
 		{Name: "the consumers are whole warpgroups", Holds: func(_ family.Target, p mmaTMAGemm) bool { return p.consumerWarps() >= warpgroupWarps }},
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p mmaTMAGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
 	},

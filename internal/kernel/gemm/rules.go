@@ -12,6 +12,14 @@ func (t tile) suits(shape kernels.Shape) bool {
 	return t.M <= max(small, 2*shape.M()-1) && t.N <= max(small, 2*shape.N()-1)
 }
 
+// schedulingNeed is the rule without which a schedule cannot be made.
+func schedulingNeed[P variant]() family.Rule[P] {
+	return family.Rule[P]{Name: "only split-K that is not persistent leaves its wave open", Holds: func(t family.Target, p P) bool {
+		d := p.traits(t)
+		return d.GroupsPerUnit != anyWave || d.Schedule == splitK && !d.persistent
+	}}
+}
+
 // schedulingWants lists the rules that leave out pointless tiles and schedules.
 func schedulingWants[P variant]() []family.Rule[P] {
 	return []family.Rule[P]{

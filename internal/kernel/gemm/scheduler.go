@@ -2,6 +2,7 @@ package gemm
 
 import (
 	"math"
+	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
@@ -24,10 +25,17 @@ type scheduling struct {
 	// Schedule is 0 for data-parallel, 1 for split-K and 2 for stream-K.
 	Schedule int `values:"0,1,2"`
 	// GroupsPerUnit is the number of work-groups for each compute unit that make a wave.
-	GroupsPerUnit int `values:"1,2,3,4,6,8" was:"Wave"`
+	// With 0, which only split-K takes, the cost model chooses it for each shape.
+	GroupsPerUnit int `values:"0,1,2,3,4,6,8" was:"Wave"`
 	// RasterGroup is the number of tile rows that run together, to share operands in the L2 cache.
 	RasterGroup int `values:"1,4,8,16" was:"Band"`
 }
+
+// anyWave is the GroupsPerUnit that stands for all of waveChoices. A small wave splits only the few tiles that would
+// leave the compute units unequal shares. A large one lets many tiles be split too.
+const anyWave = 0
+
+var waveChoices = [...]int{4, 3, 2, 1, 6, 8}
 
 // usualRasterGroup makes the tiles of a wave form about a square.
 const usualRasterGroup = 8
@@ -76,12 +84,12 @@ func (d traits) dataParallelSchedule(t family.Target) schedule {
 }
 
 // splitSchedule is the schedule that splits the tiles of the last wave, each taken to have paddedIterations.
-func (d traits) splitSchedule(t family.Target, iterationsPerGroup, paddedIterations int) schedule {
-	s := schedule{splitTiles: d.tiles(t) % d.wave(t), paddedIterations: paddedIterations, iterationsPerGroup: iterationsPerGroup}
+func (d traits) splitSchedule(tiles, wave, iterationsPerGroup, paddedIterations int) schedule {
+	s := schedule{splitTiles: tiles % wave, paddedIterations: paddedIterations, iterationsPerGroup: iterationsPerGroup}
 	s.splitGroups = family.CeilDiv(s.splitTiles*paddedIterations, iterationsPerGroup)
-	s.dataParallelTiles = d.tiles(t) - s.splitTiles
+	s.dataParallelTiles = tiles - s.splitTiles
 	if d.persistent {
-		s.dataParallelGroups = min(s.dataParallelTiles, d.wave(t))
+		s.dataParallelGroups = min(s.dataParallelTiles, wave)
 	} else {
 		s.dataParallelGroups, s.firstSplitGroup = s.dataParallelTiles, s.dataParallelTiles
 	}
@@ -90,31 +98,46 @@ func (d traits) splitSchedule(t family.Target, iterationsPerGroup, paddedIterati
 
 // candidates lists the schedules that the parameters allow.
 func (d traits) candidates(t family.Target) []schedule {
-	unsplit := []schedule{d.dataParallelSchedule(t)}
-	wave, iterations := d.wave(t), d.iterations(t)
-	lastWave := d.tiles(t) % wave
+	all := []schedule{d.dataParallelSchedule(t)}
+	if d.GroupsPerUnit == anyWave {
+		const usualSplits = 6
+		all = slices.Grow(all, usualSplits*len(waveChoices))
+		for _, d.GroupsPerUnit = range waveChoices {
+			all = d.appendSplits(all, t)
+		}
+		return all
+	}
+	if all = d.appendSplits(all, t); d.Schedule == streamK {
+		return all[len(all)-1:]
+	}
+	return all
+}
+
+// appendSplits appends the ways to split the tiles of the last wave. Stream-K has at most one.
+func (d traits) appendSplits(to []schedule, t family.Target) []schedule {
+	wave, tiles, iterations := d.wave(t), d.tiles(t), d.iterations(t)
+	lastWave := tiles % wave
 	// The kernel counts the split tiles' iterations in 32 bits.
 	overflows := lastWave*(iterations+wave) > math.MaxInt32/2
 	// The tiles of a triangle do unequal work, which only the hardware can balance.
 	if d.Schedule == dataParallel || lastWave == 0 || overflows || t.Form.Has(kernels.Upper|kernels.Lower) {
-		return unsplit
+		return to
 	}
 	if d.Schedule == streamK {
 		// A shallower part does not repay its reduction.
 		const leastK = 128
 		each := max(family.CeilDiv(leastK, d.K), family.CeilDiv(lastWave*iterations, wave))
 		if each >= iterations {
-			return unsplit
+			return to
 		}
-		return []schedule{d.splitSchedule(t, each, iterations)}
+		return append(to, d.splitSchedule(tiles, wave, each, iterations))
 	}
 	// The numbers of splits fall in geometric steps, from the most that fit the wave.
-	candidates := unsplit
 	for parts := min(wave/lastWave, iterations); parts > 1; parts = parts * 3 / 4 {
 		each := family.CeilDiv(iterations, parts)
-		candidates = append(candidates, d.splitSchedule(t, each, family.RoundUp(iterations, each)))
+		to = append(to, d.splitSchedule(tiles, wave, each, family.RoundUp(iterations, each)))
 	}
-	return candidates
+	return to
 }
 
 // schedule is the cheapest of the candidates.

@@ -35,6 +35,9 @@ func TestSchedulesCoverEveryIterationOnce(t *testing.T) {
 	for range 1000 {
 		d := traits{tile: tile{M: 64, N: 32, K: 8 << random.IntN(3)}, persistent: random.IntN(2) == 0}
 		d.Schedule, d.GroupsPerUnit = random.IntN(3), 1+random.IntN(8)
+		if d.Schedule == splitK && !d.persistent && random.IntN(2) == 0 {
+			d.GroupsPerUnit = anyWave
+		}
 		target := family.Target{Device: familytest.Hopper}
 		target.Device.ComputeUnits = []int{1, 132, 1000}[random.IntN(3)]
 		target.Shape = kernels.MNK(1+random.IntN(2000), 1+random.IntN(2000), 1+random.IntN(5000))

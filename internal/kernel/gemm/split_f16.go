@@ -53,6 +53,7 @@ var SplitF16 = family.Define(family.Spec[splitF16Gemm]{
 		return family.Best
 	},
 	Needs: []family.Rule[splitF16Gemm]{
+		schedulingNeed[splitF16Gemm](),
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p splitF16Gemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
 	},
 	Wants: schedulingWants[splitF16Gemm](),

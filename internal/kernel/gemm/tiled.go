@@ -70,6 +70,7 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 		return family.Good
 	},
 	Needs: []family.Rule[tiledGemm]{
+		schedulingNeed[tiledGemm](),
 		{Name: "a work-item's part lies inside the tile", Holds: func(_ family.Target, p tiledGemm) bool {
 			return p.ItemM <= p.TileM && p.ItemN <= p.TileN && p.Slices <= p.TileK
 		}},

@@ -66,6 +66,7 @@ var WGMMA = family.Define(family.Spec[wgmmaGemm]{
 	Name: "gemm-wgmma", Version: 5, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: wgmmaFit, Retired: []string{"Pending"},
 	Needs: []family.Rule[wgmmaGemm]{
+		schedulingNeed[wgmmaGemm](),
 		{Name: "the stages fit local memory", Holds: func(t family.Target, p wgmmaGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
 		{Name: "the sums take at most half of the registers", Holds: func(_ family.Target, p wgmmaGemm) bool { return p.TileM*p.TileN <= registersPerUnit/2 }},
 	},
