@@ -44,8 +44,8 @@ type Match struct {
 //  3. the picks of the first selector for the routine, precision and form;
 //  4. the other entries that differ at most in shape and batch count, by distance.
 //
-// One exception spares the application compiles. The first few entries wait for a later match if
-// their variants generate other programs at this shape than at their own.
+// One exception spares the application compiles. The first few entries wait for a later match of the
+// same profile if their variants generate other programs at this shape than at their own.
 //
 // The first that is not skipped serves the call, unless the call's strides or scratch
 // limit rule it out. If none does, the default serves.
@@ -59,7 +59,7 @@ func (s *Set) Usable(device kernels.Device, p kernels.Problem) []Match {
 }
 
 // Preferred gives the first few of [Set.Usable], which are those that a call tries. It
-// takes microseconds, however many entries there are.
+// takes a fraction of a millisecond, however many entries there are.
 func (s *Set) Preferred(device kernels.Device, p kernels.Problem) (preferred []Match) {
 	const wanted, mostSkipped = 3, 12
 	skipped := 0

@@ -9,11 +9,11 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// knownProgramsFirst moves to the front the first usable match that adds no program. If there is
-// none among the first few, the order stays.
+// knownProgramsFirst moves the first usable match that adds no program ahead of the entries that do.
+// The order stays unless it is among the first few, and in the same profile as they are.
 func knownProgramsFirst(device kernels.Device, p kernels.Problem, matches iter.Seq[Match]) iter.Seq[Match] {
 	// Each costs two plans, which the first call at a shape waits for.
-	const mostPassedOver = 8
+	const mostPassedOver = 4
 	return func(yield func(Match) bool) {
 		var passedOver []Match
 		yieldAll := func(ms []Match) (more bool) {
@@ -24,10 +24,10 @@ func knownProgramsFirst(device kernels.Device, p kernels.Problem, matches iter.S
 			due := []Match{m}
 			switch {
 			case !searching, m.Skipped != "" && len(passedOver) == 0:
+			case len(passedOver) > mostPassedOver, len(passedOver) > 0 && m.Path != passedOver[0].Path:
+				due, searching = append(passedOver, m), false
 			case m.Skipped == "" && !m.addsProgram(device, p):
 				due, searching = append(due, passedOver...), false
-			case len(passedOver) == mostPassedOver:
-				due, searching = append(passedOver, m), false
 			default:
 				passedOver = append(passedOver, m)
 				continue
@@ -42,13 +42,14 @@ func knownProgramsFirst(device kernels.Device, p kernels.Problem, matches iter.S
 	}
 }
 
-// addsProgram reports whether an entry's variant generates other programs at p than where it was
+// addsProgram reports whether an entry's variant generates a program at p that it does not where it was
 // tuned, as some do for an unaligned or a narrow matrix. A selector checks its own picks.
 func (m *Match) addsProgram(device kernels.Device, p kernels.Problem) bool {
 	if m.Selected || m.Entry.Problem == p {
 		return false
 	}
-	return !slices.Equal(programsOf(device, p, m.Entry.Variant), programsOf(device, m.Entry.Problem, m.Entry.Variant))
+	tuned := programsOf(device, m.Entry.Problem, m.Entry.Variant)
+	return slices.ContainsFunc(programsOf(device, p, m.Entry.Variant), func(s plan.Source) bool { return !slices.Contains(tuned, s) })
 }
 
 // programsOf is empty if the variant cannot run the problem.

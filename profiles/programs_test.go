@@ -19,11 +19,13 @@ func TestAnEntryThatWouldAddAProgramGivesWay(t *testing.T) {
 	}
 	aligned, unaligned := entry(1024, 1), entry(1301, 2)
 	both, onlyAligned := setOf(profileOf(aligned, unaligned)), setOf(profileOf(aligned, entry(1280, 3)))
+	apart := setOf(profileOf(aligned), profileOf(unaligned))
+	apart.Profiles[1].Path = "another.json"
 	for _, c := range []struct {
 		set  *profiles.Set
 		n    int
 		want string
-	}{{both, 1024, "[1 2]"}, {both, 1025, "[2 1]"}, {both, 1296, "[1 2]"}, {both, 1303, "[2 1]"}, {onlyAligned, 1025, "[1 3]"}} {
+	}{{both, 1024, "[1 2]"}, {both, 1025, "[2 1]"}, {both, 1296, "[1 2]"}, {both, 1303, "[2 1]"}, {onlyAligned, 1025, "[1 3]"}, {apart, 1025, "[1 2]"}} {
 		if got := labels(c.set, gemv(c.n)); got != c.want {
 			t.Errorf("n = %d is served by %s, want %s", c.n, got, c.want)
 		}

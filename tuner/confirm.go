@@ -220,7 +220,7 @@ func (r *run) marginAt(s *shape) float64 {
 	return margin
 }
 
-// toleratedSlowdown is the factor by which a shape's time may grow to save a program.
+// toleratedSlowdown is the factor by which a shape's time may exceed its incumbent's to save a program.
 const toleratedSlowdown = 1.08
 
 // substitutesAmong keeps the finalists that are nearly as fast as the incumbent, and no slower

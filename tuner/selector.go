@@ -33,6 +33,7 @@ type selectorState struct {
 	fitted   *profiles.Selector
 	examples []*trial
 	// programs are those that will serve the shapes with no entry: its own, the defaults', or both.
+	// If the previous selector stays, those of the new portfolio stand for its.
 	programs []int
 	picks    []results.Pick
 	settled  bool
@@ -219,7 +220,7 @@ func (r *run) fit(g *group, table *timeTable) error {
 	if state.previous == nil && (!searched || table.isPartial || gain < leastGain) {
 		// The defaults go on serving, so their programs take the portfolio's place. Named shapes get what room is left.
 		g.programs = g.defaultPrograms()
-		if table.isPartial && searched && gain >= leastGain {
+		if table.isPartial && searched && gain >= leastGain && score.servesSomeShapes() {
 			g.programs = union(g.programs, table.programs)
 		}
 	}

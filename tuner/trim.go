@@ -6,13 +6,13 @@ import (
 )
 
 // trimPrograms removes programs after the final rounds, while the group needs more than the limit.
-// It can, because the portfolio was chosen by the search's noisy times. An incumbent that seemed
+// That happens because the portfolio was chosen by the search's noisy times. An incumbent that seemed
 // slow there may still win its final round, and then adds its programs to the portfolio's.
 //
 // Each step removes the program whose shapes lose the least time by taking substitutes.
 // The programs that `elsewhere` lists serve shapes with no final round, so they stay.
 func (g *group) trimPrograms(elsewhere func() []int) {
-	// A program that saves this part of the group's time is worth more than the limit.
+	// A program that saves this part of the group's time is kept even beyond the limit.
 	const worthKeeping = 0.02
 	for range g.servingPrograms() { // a step removes one of them
 		fixed := elsewhere()

@@ -31,11 +31,15 @@ func (r *run) reserveForUntuned(g *group) {
 	const passes = 3
 	for range passes {
 		needed := r.programsOfUntuned(g, func(s *shape) *trial { return s.portfolioBest })
-		if len(union(g.programs, needed)) <= g.limit() {
-			g.programs = union(g.programs, needed)
+		reserved := union(g.reserved, needed)
+		if len(reserved) >= g.limit() {
+			return // no room would be left for the tuned shapes
+		}
+		g.reserved = reserved
+		if programs := union(g.programs, needed); len(programs) <= g.limit() {
+			g.programs = programs
 			return
 		}
-		g.reserved = union(g.reserved, needed)
 		g.choosePortfolio()
 	}
 }

@@ -98,3 +98,14 @@ func TestVariantsOfTheFirstReleaseStillRun(t *testing.T) {
 		}
 	}
 }
+
+func TestLittleScratchMemoryMeansFewerSplits(t *testing.T) {
+	r := request(t, "f32 64x64x65536")
+	config := MMA.Starts(familytest.Hopper, r.Problem)[0]
+	ample, err := MMA.Plan(familytest.Hopper, r, config)
+	r.Scratch = ample.Scratch / 2
+	scarce, scarceErr := MMA.Plan(familytest.Hopper, r, config)
+	if err != nil || scarceErr != nil || scarce.Scratch == 0 || scarce.Scratch > r.Scratch {
+		t.Errorf("it takes %d bytes of %d (%v, %v), want a split that fits", scarce.Scratch, r.Scratch, err, scarceErr)
+	}
+}

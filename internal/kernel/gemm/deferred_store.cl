@@ -4,6 +4,7 @@
 // in each of the first iterations of its next mainloop.
 enum { DEFERRED_ITERATIONS = {{.DeferredIterations}}, FRAGMENTS_PER_ITERATION = FRAGMENTS / DEFERRED_ITERATIONS };
 
+// `halves` holds each fragment as a pair of 16-bit numbers.
 // `first` is the address in C of this lane's first fragment, or null if nothing is deferred.
 typedef struct { uint halves[FRAGMENTS]; __global elem* first; long ld; } deferred_store;
 
@@ -18,7 +19,7 @@ INLINE void defer(deferred_store* d, const fragment* acc, __global elem* first, 
   d->first = first, d->ld = ld;
 }
 
-INLINE void store_deferred_from(const deferred_store* d, int first_fragment) {
+INLINE void store_fragments_from(const deferred_store* d, int first_fragment) {
   UNROLL for (int i = 0; i < FRAGMENTS_PER_ITERATION; i += 2) {
     const int f = first_fragment + i;
     const position distance = fragment_position(0, f);
@@ -31,7 +32,7 @@ INLINE void store_deferred(const deferred_store* d, uint iteration) {
   if (!d->first || iteration >= DEFERRED_ITERATIONS) return;
   switch (iteration) {
     {{- range $i := .DeferredIterations}}
-    case {{$i}}: store_deferred_from(d, {{$i}} * FRAGMENTS_PER_ITERATION); break;
+    case {{$i}}: store_fragments_from(d, {{$i}} * FRAGMENTS_PER_ITERATION); break;
     {{- end}}
   }
 }

@@ -21,7 +21,8 @@
 //
 // The scheduler promises that each iteration of each tile is in exactly one piece of work,
 // that no piece is empty, and that pieces do not depend on timing. So results repeat bit
-// for bit for one device, variant, layout and scratch limit.
+// for bit for one device, variant, layout and scratch limit. Tiles may sum K in different
+// orders, so equal rows of A, or equal matrices of a batch, may differ in their results' last bits.
 //
 // A mainloop's template includes "prelude" first and "kernel" last. Between them it defines:
 //

@@ -122,11 +122,8 @@ func (c call) launch(device kernels.Device, d traits, program plan.Source, sourc
 	if d.persistent {
 		tensorMaps = c.steps.Reserve(d.wave(t)*2*tensorMapBytes, 1)
 	}
-	s, _ := d.schedule(t)
 	fragments, fragmentBytes := source.AccThreads*source.Fragments, source.Fragment.Width*c.Precision.Scalar().Size()
-	if plan.ScratchFor(s.slots()*fragments, fragmentBytes) > c.scratchLeft() {
-		s = d.dataParallelSchedule(t)
-	}
+	s, _ := d.cheapestSchedule(t, func(s schedule) bool { return plan.ScratchFor(s.slots()*fragments, fragmentBytes) <= c.scratchLeft() })
 	partials, counters := plan.Null, plan.Null
 	if s.splitTiles > 0 {
 		partials, counters = c.steps.Reserve(s.slots()*fragments, fragmentBytes), plan.Ref{Slot: plan.CounterSlot, Size: 4}

@@ -151,7 +151,7 @@ func repaysRealigning(p kernels.Problem) bool {
 
 // operandsToRealign says which of A and B gain by their copies in such a product. Where f32 is widened to f64,
 // shifted rows cost an M-major A or an N-major B so little that only a far larger product repays its copy.
-// The cost model prices both copies all the same, which is a little more than that.
+// The cost model charges for both copies anyway. That overstates the cost slightly.
 func operandsToRealign(t family.Target) [2]bool {
 	const manyUses = 8192
 	if t.Precision != kernels.F32 || !inF64(t) {

@@ -86,7 +86,7 @@ func (p mmaGemm) shrunkFor(t family.Target) mmaGemm {
 }
 
 func mmaDefaultsOf(t family.Target) []mmaGemm {
-	const manyWaves = 3072 * 3072 // elements of C
+	const largeC = 3072 * 3072 // elements
 	bothKMajor := t.Form.Has(kernels.TransB) && !t.Form.Has(kernels.TransA)
 	switch {
 	case hasWGMMA(t):
@@ -104,8 +104,8 @@ func mmaDefaultsOf(t family.Target) []mmaGemm {
 		return f64Defaults
 	case t.Precision == kernels.F64:
 		return slices.Concat(largeF64Defaults, f64Defaults)
-	case t.Shape.M()*t.Shape.N() >= manyWaves:
-		// Other work-groups then hide each one's waits, and deeper iterations only pad K more.
+	case t.Shape.M()*t.Shape.N() >= largeC:
+		// The first default prefetches, which pays only where a compute unit has too few tiles to hide their waits.
 		return f32Defaults[1:]
 	case bothKMajor:
 		// With two K-major operands, the largest tile is faster with a StepK of 4: by 7% at 1024³.

@@ -14,7 +14,7 @@ func (t tile) suits(shape kernels.Shape) bool {
 
 // schedulingNeed is the rule without which a schedule cannot be made.
 func schedulingNeed[P variant]() family.Rule[P] {
-	return family.Rule[P]{Name: "only split-K that is not persistent leaves its wave open", Holds: func(t family.Target, p P) bool {
+	return family.Rule[P]{Name: "GroupsPerUnit is 0 only with split-K that is not persistent", Holds: func(t family.Target, p P) bool {
 		d := p.traits(t)
 		return d.GroupsPerUnit != anyWave || d.Schedule == splitK && !d.persistent
 	}}

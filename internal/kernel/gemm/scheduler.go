@@ -142,9 +142,15 @@ func (d traits) appendSplits(to []schedule, t family.Target) []schedule {
 
 // schedule is the cheapest of the candidates.
 func (d traits) schedule(t family.Target) (best schedule, cost float64) {
+	return d.cheapestSchedule(t, func(schedule) bool { return true })
+}
+
+// cheapestSchedule leaves out the candidates that do not fit. If none does, it splits no tile.
+func (d traits) cheapestSchedule(t family.Target, fits func(schedule) bool) (best schedule, cost float64) {
 	e := d.estimator(t)
-	for i, s := range d.candidates(t) {
-		if c := e.cost(s); i == 0 || c < cost {
+	best, cost = d.dataParallelSchedule(t), math.Inf(1)
+	for _, s := range d.candidates(t) {
+		if c := e.cost(s); c < cost && fits(s) {
 			best, cost = s, c
 		}
 	}

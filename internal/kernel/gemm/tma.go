@@ -65,7 +65,7 @@ func (s tmaSource) Producers() int {
 // setmaxnreg. The consumers must not ask for more than the producers release, or they would wait forever.
 type registerBudget struct{ AtLaunch, Producer, Consumer int }
 
-// registersFor divides a work-group's registers between its four producer warps and its consumers. A compute
+// registersFor divides a work-group's registers between its producer warpgroup and its consumers. A compute
 // unit runs eight consumer warps, in two work-groups (128·8 = 40·4 + 216·4) or in one (168·12 = 40·4 + 232·8).
 func registersFor(consumerWarps int) registerBudget {
 	if consumerWarps == warpgroupWarps {

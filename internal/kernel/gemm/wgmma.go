@@ -8,6 +8,7 @@ import (
 
 // wgmmaGemm is half-precision gemm on Hopper. A producer warp loads by TMA, and each
 // warpgroup of four consumer warps multiplies 64 rows by wgmma, straight from local memory.
+// Where [wgmmaGemm.defersStores], three idle warps join the producer to hand over registers.
 type wgmmaGemm struct {
 	TileM int `values:"64,128,256"`
 	TileN int `values:"64,128,192,256"`
