@@ -51,7 +51,7 @@ func TestEveryUsableEntryAndPickIsListed(t *testing.T) {
 func TestTheListedProblemsCompileWhatAGemmSelectorPicks(t *testing.T) {
 	device := familytest.Hopper
 	device.Identity = kernels.Identity{Platform: "NVIDIA CUDA", Name: "NVIDIA H200", ComputeUnits: 132}
-	set, err := profiles.Only(device.Identity, profiles.Path("../../../profiles/shipped/nvidia-h200.json"))
+	set, err := profiles.Only(device.Identity, profiles.Path("testdata/h200-sgemm.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
