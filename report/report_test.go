@@ -129,6 +129,21 @@ func TestSelectorsGiveTheGainAcrossShapes(t *testing.T) {
 	}
 }
 
+func TestAPartialSelectorsPlotsShowNoMoreThanItGained(t *testing.T) {
+	run := selectorRun()
+	s := &run.Selectors[0]
+	for i := range 4 {
+		s.Picks = append(s.Picks, results.Pick{SampleTiming: results.SampleTiming{Shape: kernels.MNK(8, 8<<i, 64), Variant: -1, Seconds: 1}, Baseline: 1})
+	}
+	// The search had lucky timings where the selector gained less, and where the default serves.
+	run.Sweeps[0].Timings = []results.SampleTiming{{Shape: kernels.MNK(64, 64, 64), Seconds: 0.01}, {Shape: kernels.MNK(8, 8, 64), Seconds: 0.01}}
+	r := New(run)
+	wantInOrder(t, page(t, r), "Which program serves where", "8 shapes, from 2 programs", ">the default<", "1: wide", "2: skinny")
+	if got := fmt.Sprintf("%.3f", r.devices[0].Coverages()[0].Curve); got != "[1.000 1.414 1.542]" {
+		t.Errorf("the portfolio's curve is %s", got)
+	}
+}
+
 func TestAnUnconfirmedSearchHasNoWinner(t *testing.T) {
 	run := madeUpRun(gpu("Big"), problems(1), 12)
 	o := &run.Outcomes[0]

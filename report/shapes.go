@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/blastune/blastune/internal/analysis/chart"
@@ -34,9 +35,9 @@ func (b *builder) coverageFigures(d *study.Device, c study.Coverage) (figures []
 	if c.OverPrevious {
 		ratioAxis.Label = "speed ÷ the previous selector's"
 	}
-	timed := "times of the final rounds"
+	timed := "By the times of the final rounds."
 	if c.Sampled {
-		counts, timed = "The selector's picks at "+counts, "times of the search"
+		counts, timed = "The selector's picks at "+counts, "Each shape was left out of the fit that chose its program. One shape's gain is noisy; their geometric mean is the selector's."
 	}
 	if c.Class.Op.Rank() > 1 {
 		names := strings.Split(c.Class.Op.ShapeName(), "x")
@@ -50,7 +51,7 @@ func (b *builder) coverageFigures(d *study.Device, c study.Coverage) (figures []
 			counts+". A larger marker gains more; a hollow one gains nothing.", "map", file))
 	}
 	gains := byProgram(c, func(s study.Served) chart.Point { return chart.Point{X: work(s.Problem), Y: s.Gain, Hollow: s.Tie} })
-	figures = append(figures, newFigure(chart.XY(workAxis(c.Class.Op), ratioAxis, gains...), "Gain against size: "+name, "By the "+timed, "gains", file))
+	figures = append(figures, newFigure(chart.XY(workAxis(c.Class.Op), ratioAxis, gains...), "Gain against size: "+name, timed, "gains", file))
 	if len(c.Curve) < 2 {
 		return figures
 	}
@@ -63,7 +64,7 @@ func (b *builder) coverageFigures(d *study.Device, c study.Coverage) (figures []
 		heldOut.Points = []chart.Point{{Y: c.HeldOut}, {X: float64(len(c.Curve) - 1), Y: c.HeldOut}}
 	}
 	return append(figures, newFigure(chart.XY(chart.Axis{Label: "programs added", Whole: true}, ratioAxis, heldOut, curve), "Gain against the number of programs: "+name,
-		"Geometric mean, by the times of the search. Noise makes the best of them look too good.", "portfolio", file))
+		"Geometric mean. No shape counts for more than it finally gained, and losses are left out.", "portfolio", file))
 }
 
 // mapDimensions picks the two sizes that a map shows: the first two, unless another pair
@@ -86,7 +87,8 @@ func mapDimensions(c study.Coverage) (y, x int) {
 	return y, x
 }
 
-// byProgram has a series for each of the most used programs, and one for the rest.
+// byProgram has a series for each of the most used programs, one for the rest, and one for the shapes that
+// are left to the default.
 func byProgram(c study.Coverage, point func(study.Served) chart.Point) []chart.Series {
 	const mostNamed = 8
 	series := make([]chart.Series, min(len(c.Programs), mostNamed+1))
@@ -96,13 +98,15 @@ func byProgram(c study.Coverage, point func(study.Served) chart.Point) []chart.S
 	if len(c.Programs) > len(series) {
 		series[mostNamed] = chart.Series{Name: plural(len(c.Programs)-mostNamed, "other"), Ink: chart.Grey}
 	}
+	defaults := chart.Series{Name: "the default", Ink: chart.Grey}
 	for _, s := range c.Shapes[:min(len(c.Shapes), mostRows)] {
-		of := &series[min(s.Program, mostNamed)]
+		of := &defaults
+		if s.Program != study.DefaultProgram {
+			of = &series[min(s.Program, mostNamed)]
+		}
 		of.Points = append(of.Points, point(s))
 	}
-	// The rest are drawn first, so that they hide no named program.
-	if len(series) > mostNamed {
-		return append(series[mostNamed:], series[:mostNamed]...)
-	}
-	return series
+	// The grey ones are drawn first, so that they hide no named program.
+	named := min(len(series), mostNamed)
+	return slices.Concat([]chart.Series{defaults}, series[named:], series[:named])
 }

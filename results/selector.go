@@ -38,7 +38,8 @@ type Selector struct {
 	Variants int     `json:"variants,omitempty"`
 	// Remark says why the run stored no new selector.
 	Remark string `json:"remark,omitempty"`
-	// Picks says which variant of Portfolio a new selector picks at each sample shape.
+	// Picks holds the comparisons behind a new selector's Gain: at each of those shapes, the
+	// variant of Portfolio that it picked when it was fitted without the shape.
 	Portfolio []kernels.Variant `json:"portfolio,omitempty"`
 	Picks     []Pick            `json:"picks,omitempty"`
 	// OverPrevious is set if the picks' baseline is an earlier selector, not the default.
@@ -46,6 +47,7 @@ type Selector struct {
 }
 
 // Pick is a selector's choice at a sample shape, with the time of what served there before.
+// Its Variant is negative if the selector leaves the shape to the default.
 type Pick struct {
 	SampleTiming
 	Baseline float64 `json:"baseline"`

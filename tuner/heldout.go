@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/blastune/blastune/internal/tuning/sampling"
+	"github.com/blastune/blastune/results"
 )
 
 const (
@@ -74,23 +75,33 @@ type heldOutScore struct {
 	shortfall float64
 }
 
-func (t *timeTable) score() (score heldOutScore) {
-	const muchSlower = 0.9
-	logSum := 0.0
+// heldOutPicks lists what a selector picks at each training shape when it is fitted without that shape.
+func (t *timeTable) heldOutPicks() (picks []results.Pick) {
 	for row, s := range t.shapes {
 		column := t.heldOut[row]
 		if s.baseline == 0 || column < 0 && !t.isPartial {
 			continue
 		}
-		seconds := s.baseline
+		timing := results.SampleTiming{Shape: s.key.Shape, Batch: s.key.Batch, Variant: -1, Seconds: s.baseline}
 		if column >= 0 {
-			seconds = t.columns[column].Seconds[row]
+			timing.Variant, timing.Seconds = t.columns[column].Variant, t.columns[column].Seconds[row]
 		}
-		logSum += math.Log(s.baseline / seconds)
+		timing.Seconds = fiveDigits(timing.Seconds)
+		picks = append(picks, results.Pick{SampleTiming: timing, Baseline: fiveDigits(s.baseline)})
+	}
+	return picks
+}
+
+func (t *timeTable) score() (score heldOutScore) {
+	const muchSlower = 0.9
+	logSum := 0.0
+	for _, pick := range t.heldOutPicks() {
+		gain := pick.Baseline / pick.Seconds
+		logSum += math.Log(gain)
 		score.compared++
-		if s.baseline < muchSlower*seconds {
+		if gain < muchSlower {
 			score.muchSlower++
-			score.shortfall += math.Log(seconds / s.baseline)
+			score.shortfall -= math.Log(gain)
 		}
 	}
 	score.gain = math.Exp(logSum / float64(max(score.compared, 1)))

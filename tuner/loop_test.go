@@ -220,6 +220,9 @@ func TestADriftInSpeedIsNotTakenForASelectorsGain(t *testing.T) {
 	claimed := s.tune(Options{Budget: 30 * time.Second}, Target{Problems: []kernels.Problem{gemmOf(2048, 2048, 2048)}, AllShapes: true}).Selectors[0]
 	logSum := 0.0
 	for _, pick := range claimed.Picks {
+		if pick.Variant < 0 {
+			continue // the default serves, and gains nothing
+		}
 		p := gemmOf(1, 1, 1)
 		p.Shape, p.Batch = pick.Shape, pick.Batch
 		logSum += math.Log(trueSeconds(p, registry.Defaults(s.device, p)[0]) / trueSeconds(p, claimed.Portfolio[pick.Variant]))
@@ -452,6 +455,17 @@ func TestAPartialSelectorGrowsCautiousUntilItRarelyLoses(t *testing.T) {
 	}
 	if o.Remark != "" || slower > len(fresh)/25 {
 		t.Errorf("the selector (%q) is much slower at %d of %d new shapes", o.Remark, slower, len(fresh))
+	}
+	// The report draws the picks, so they must add up to the gain that it prints.
+	logSum := 0.0
+	for _, pick := range o.Picks {
+		logSum += math.Log(pick.Baseline / pick.Seconds)
+	}
+	if gain := math.Exp(logSum / float64(o.Shapes)); len(o.Picks) != o.Shapes || math.Abs(gain/o.Gain-1) > 1e-3 {
+		t.Errorf("%d picks gain %.4f, and the selector %.4f at %d shapes", len(o.Picks), gain, o.Gain, o.Shapes)
+	}
+	if !slices.ContainsFunc(o.Picks, func(pick results.Pick) bool { return pick.Variant < 0 }) {
+		t.Error("no shape is left to the default")
 	}
 }
 

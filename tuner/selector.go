@@ -238,9 +238,8 @@ func (r *run) fit(g *group, table *timeTable) error {
 	case table.isPartial && !score.servesSomeShapes():
 		return r.refuseSelector(g, fmt.Sprintf("was much slower at %d of %d shapes", score.muchSlower, score.compared))
 	}
-	fitted := selector.Fit(table.device, table.problems, table.columns)
-	state.picks = picksOf(fitted, table.shapes, table.variants)
-	model, err := json.Marshal(fitted)
+	state.picks = table.heldOutPicks()
+	model, err := json.Marshal(selector.Fit(table.device, table.problems, table.columns))
 	state.fitted = &profiles.Selector{
 		Problem: g.class.Problem, Variants: table.variants, Programs: len(table.programs), Gain: fiveDigits(gain), Shapes: score.compared,
 		Cache: profiles.CacheModeOf(r.ColdCache), Generation: state.generation, Model: model,

@@ -13,26 +13,29 @@ import (
 type Coverage struct {
 	// Class is the problem without a shape.
 	Class kernels.Problem
-	// Sampled is set if the shapes are those to which a selector was fitted. Their gains
-	// then come from the search's times, and otherwise from final rounds.
+	// Sampled is set if the shapes are those at which a selector was judged. Otherwise
+	// they have entries, and their gains come from final rounds.
 	Sampled bool
 	// OverPrevious is set if the gains are over an earlier selector, not over the defaults.
 	OverPrevious bool
 	Shapes       []Served
 	// Programs names the programs, the most used first.
 	Programs []string
-	// Curve[n] is the mean gain that the best n programs give, by the search's times.
+	// Curve[n] is the mean gain that the best n programs give, if no shape loses.
 	Curve []float64
 	// HeldOut is a selector's mean gain at shapes that it was not fitted to, or 0.
 	HeldOut float64
 }
 
+// DefaultProgram is the Program of a shape that a selector leaves to the default.
+const DefaultProgram = -1
+
 // Served is one shape of a [Coverage].
 type Served struct {
 	Problem kernels.Problem
-	// Program indexes the coverage's programs.
+	// Program indexes the coverage's programs, or is [DefaultProgram].
 	Program int
-	// Gain is 1 in a tie.
+	// Gain is 1 if an entry ties with the default.
 	Gain float64
 	Tie  bool
 
@@ -73,12 +76,10 @@ func (d *Device) entryCoverage(class kernels.Problem, cases []*Case) Coverage {
 			s.Gain = 1
 		}
 		coverage.Shapes = append(coverage.Shapes, s)
-		// Where the final round found a tie, any gain in the search was noise.
 		table.shapes++
-		if baseline := c.SearchTiming(c.Baseline.Variant).Median; !s.Tie {
-			for _, t := range c.Timed() {
-				table.add(c.Problem, t.Variant, t.Time.Median, baseline)
-			}
+		baseline := c.SearchTiming(c.Baseline.Variant).Median
+		for _, t := range c.Timed() {
+			table.add(s, t.Variant, t.Time.Median, baseline)
 		}
 	}
 	coverage.Curve = table.curve()
@@ -91,28 +92,37 @@ func (d *Device) selectorCoverage(s Selector) Coverage {
 	if !s.OverPrevious {
 		coverage.HeldOut = s.Gain
 	}
-	at := func(t results.SampleTiming, variants []kernels.Variant) (p kernels.Problem, valid bool) {
-		p = s.Problem
+	problemOf := func(t results.SampleTiming) kernels.Problem {
+		p := s.Problem
 		p.Shape, p.Batch = t.Shape, t.Batch
-		return p, p.Validate() == nil && p.Bytes() > 0 && t.Variant >= 0 && t.Variant < len(variants) && Plausible(t.Seconds)
+		return p
 	}
-	table, baselines := speedTable{programs: programs{device: d.Device}}, map[kernels.Problem]float64{}
+	type comparison struct {
+		Served
+		baseline float64
+	}
+	table, compared := speedTable{programs: programs{device: d.Device}}, map[kernels.Problem]comparison{}
 	for _, pick := range s.Picks {
-		if p, valid := at(pick.SampleTiming, s.Portfolio); valid && Plausible(pick.Baseline) {
-			gain, v := pick.Baseline/pick.Seconds, s.Portfolio[pick.Variant]
-			coverage.Shapes = append(coverage.Shapes, Served{Problem: p, Gain: gain, Tie: gain < 1+Near, variant: v})
-			baselines[p] = pick.Baseline
-			table.add(p, v, pick.Seconds, pick.Baseline)
+		p := problemOf(pick.SampleTiming)
+		if p.Validate() != nil || p.Bytes() == 0 || pick.Variant >= len(s.Portfolio) || !Plausible(pick.Seconds) || !Plausible(pick.Baseline) {
+			continue
 		}
+		served := Served{Problem: p, Program: DefaultProgram, Gain: 1, Tie: true}
+		if pick.Variant >= 0 {
+			gain := pick.Baseline / pick.Seconds
+			served = Served{Problem: p, Gain: gain, Tie: gain < 1+Near, variant: s.Portfolio[pick.Variant]}
+		}
+		coverage.Shapes, compared[p] = append(coverage.Shapes, served), comparison{served, pick.Baseline}
+		table.add(served, served.variant, pick.Seconds, pick.Baseline)
 	}
 	for _, sweep := range s.sweeps {
 		for _, t := range sweep.Timings {
-			if p, valid := at(t, sweep.Variants); valid && sweep.Problem == s.Problem {
-				table.add(p, sweep.Variants[t.Variant], t.Seconds, baselines[p])
+			if c, found := compared[problemOf(t)]; found && sweep.Problem == s.Problem && t.Variant >= 0 && t.Variant < len(sweep.Variants) {
+				table.add(c.Served, sweep.Variants[t.Variant], t.Seconds, c.baseline)
 			}
 		}
 	}
-	table.shapes = len(baselines)
+	table.shapes = len(compared)
 	coverage.Curve = table.curve()
 	coverage.numberPrograms(d.Device)
 	return coverage
@@ -122,9 +132,10 @@ func (d *Device) selectorCoverage(s Selector) Coverage {
 func (c *Coverage) numberPrograms(d kernels.Device) {
 	all, uses := programs{device: d}, map[int]int{}
 	for i := range c.Shapes {
-		s := &c.Shapes[i]
-		s.Program = all.index(s.Problem, s.variant)
-		uses[s.Program]++
+		if s := &c.Shapes[i]; s.Program != DefaultProgram {
+			s.Program = all.index(s.Problem, s.variant)
+			uses[s.Program]++
+		}
 	}
 	order := make([]int, len(all.list))
 	for i := range order {
@@ -135,6 +146,8 @@ func (c *Coverage) numberPrograms(d kernels.Device) {
 		c.Programs = append(c.Programs, fmt.Sprintf("%d: %s", rank+1, all.list[i].variant.Family))
 	}
 	for i := range c.Shapes {
-		c.Shapes[i].Program = slices.Index(order, c.Shapes[i].Program)
+		if s := &c.Shapes[i]; s.Program != DefaultProgram {
+			s.Program = slices.Index(order, s.Program)
+		}
 	}
 }

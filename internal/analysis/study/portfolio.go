@@ -44,19 +44,20 @@ type speedTable struct {
 	timings  int
 }
 
-// add ignores a variant that is no faster than the baseline.
-func (t *speedTable) add(p kernels.Problem, v kernels.Variant, seconds, baseline float64) {
+// add enters a variant's timing from the search. The best of many noisy timings looks too
+// good, so it counts for no more than what the shape finally gained, and for nothing in a tie.
+func (t *speedTable) add(s Served, v kernels.Variant, seconds, baseline float64) {
 	// Each timing costs a plan.
 	const mostTimings = 50_000
-	if !Plausible(seconds) || seconds >= baseline || t.timings == mostTimings {
+	if s.Tie || !Plausible(seconds) || seconds >= baseline || t.timings == mostTimings {
 		return
 	}
 	t.timings++
-	i := t.index(p, v)
+	i := t.index(s.Problem, v)
 	if i == len(t.logGains) {
 		t.logGains = append(t.logGains, map[kernels.Problem]float64{})
 	}
-	t.logGains[i][p] = max(t.logGains[i][p], math.Log(baseline/seconds))
+	t.logGains[i][s.Problem] = max(t.logGains[i][s.Problem], math.Log(min(baseline/seconds, s.Gain)))
 }
 
 // curve gives the geometric mean gain with 0, 1, 2, … programs beside the baseline. It adds
