@@ -11,8 +11,9 @@ import (
 const (
 	// A selector for all shapes also saves compiles, so one that ties with the defaults is worth having.
 	leastGainOfWhole = 0.98
-	// A partial one adds to them.
-	leastGainOfPartial = 1 + margin
+	// A partial one adds to them, and may lose at a few shapes. The best of several degrees of caution
+	// also gains about the margin by luck.
+	leastGainOfPartial = 1 + 2*margin
 	// A mean over many shapes is steadier than one time, so half the margin replaces another selector.
 	leastOverPrevious = 1 + margin/2
 )

@@ -231,12 +231,12 @@ func (r *run) fit(g *group, table *timeTable) error {
 	case state.previous != nil && !state.retracted && score.gain < leastOverPrevious:
 		state.fitted = state.previous
 		return r.settleSelector(g, results.AsBefore)
+	case table.isPartial && !score.servesSomeShapes():
+		return r.refuseSelector(g, fmt.Sprintf("was much slower at %d of %d shapes", score.muchSlower, score.compared))
 	case gain < leastGain && table.isPartial:
 		return r.refuseSelector(g, fmt.Sprintf("was slower at some shapes, and gained only %.2f× without those", gain))
 	case gain < leastGain:
 		return r.refuseSelector(g, fmt.Sprintf("reached only %.2f× the defaults' speed", gain))
-	case table.isPartial && !score.servesSomeShapes():
-		return r.refuseSelector(g, fmt.Sprintf("was much slower at %d of %d shapes", score.muchSlower, score.compared))
 	}
 	state.picks = table.heldOutPicks()
 	model, err := json.Marshal(selector.Fit(table.device, table.problems, table.columns))

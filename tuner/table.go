@@ -15,7 +15,9 @@ type timeTable struct {
 	// shapes and problems have an element for each row.
 	shapes   []*shape
 	problems []kernels.Problem
-	columns  []selector.Column
+	// columns and builds have an element for each column.
+	columns []selector.Column
+	builds  []*build
 	// examples has, for each of the variants, the trial at which to verify it.
 	variants []kernels.Variant
 	examples []*trial
@@ -42,38 +44,47 @@ func (r *run) tableOf(g *group, variants []kernels.Variant) *timeTable {
 			columns[i].Variant, columns[i].Estimate = len(t.variants), family.Estimator(t.device, v.Config)
 			t.programs = union(t.programs, builds[i].programs)
 		}
-		t.variants, t.examples, t.columns = append(t.variants, v), append(t.examples, example), append(t.columns, columns...)
+		t.variants, t.examples = append(t.variants, v), append(t.examples, example)
+		t.columns, t.builds = append(t.columns, columns...), append(t.builds, builds...)
 	}
 	t.heldOut = selector.HeldOut(t.device, t.problems, t.columns)
 	return t
 }
 
-// cautiousPartial gives the boldest partial table whose held-out picks are rarely much slower than
-// the defaults, or else the most cautious one.
-func (t *timeTable) cautiousPartial() (p *timeTable) {
+// cautiousPartial gives the same table with the defaults' times, for a model that picks a variant only
+// where it beats them. It is the boldest one whose held-out picks are rarely much slower than the
+// defaults, or else the most cautious one.
+func (t *timeTable) cautiousPartial() *timeTable {
+	p := *t
+	p.columns, p.isPartial = slices.Clone(t.columns), true
+	for i := range p.columns {
+		p.columns[i].Defaults = t.baselinesOf(i)
+	}
 	for _, lossWeight := range []float64{1, 2, 4, 16} {
-		p = t.partial(lossWeight)
+		for i := range p.columns {
+			p.columns[i].LossWeight = lossWeight
+		}
+		p.heldOut = selector.HeldOut(p.device, p.problems, p.columns)
 		if p.score().servesSomeShapes() {
 			break
 		}
 	}
-	return p
+	return &p
 }
 
-// partial gives the same table with the defaults' times, for a model that picks a variant
-// only where it beats them.
-func (t *timeTable) partial(lossWeight float64) *timeTable {
-	defaults := make([]float64, len(t.shapes))
+// baselinesOf gives the baseline of each shape at which a column's variant generates the column's
+// programs, whether or not it was timed there. The other elements are 0.
+func (t *timeTable) baselinesOf(column int) []float64 {
+	v, baselines := t.variants[t.columns[column].Variant], make([]float64, len(t.shapes))
 	for i, s := range t.shapes {
-		defaults[i] = s.baseline
+		if s.spaceOf(v) == nil {
+			continue
+		}
+		if b := s.trialOf(v).build; b != nil && slices.Equal(b.programs, t.builds[column].programs) {
+			baselines[i] = s.baseline
+		}
 	}
-	p := *t
-	p.columns, p.isPartial = slices.Clone(t.columns), true
-	for i := range p.columns {
-		p.columns[i].Defaults, p.columns[i].LossWeight = defaults, lossWeight
-	}
-	p.heldOut = selector.HeldOut(p.device, p.problems, p.columns)
-	return &p
+	return baselines
 }
 
 // heldOutPick is the trial of a row's held-out pick, or nil.

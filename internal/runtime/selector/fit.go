@@ -15,8 +15,8 @@ type Column struct {
 	// Seconds has an element for each problem, which is 0 where the choice was not timed.
 	Seconds  []float64
 	Estimate Estimate
-	// Defaults holds the default's time at each problem, or 0. If the columns have it, the
-	// model is a partial one.
+	// Defaults holds the default's time at each problem that the choice could serve, and 0 at
+	// the others. If the columns have it, the model is a partial one.
 	Defaults []float64
 	// LossWeight, if above 1, makes a loss to the default count so many times as much as a gain.
 	// A partial model then keeps farther from the shapes where the choice lost.
@@ -81,16 +81,7 @@ func fitChoice(units int, problems []kernels.Problem, column Column) Choice {
 		}
 	}
 	if column.Defaults != nil {
-		c.Gains = make([]byte, len(problems))
-		for i, seconds := range column.Seconds {
-			if seconds > 0 && column.Defaults[i] > 0 {
-				gain := column.Defaults[i] / seconds
-				if gain < 1 {
-					gain = math.Pow(gain, max(column.LossWeight, 1))
-				}
-				c.Gains[i] = encodeRatio(gain)
-			}
-		}
+		c.Gains = column.gains()
 	}
 	return c
 }
@@ -178,13 +169,17 @@ func HeldOut(d kernels.Device, problems []kernels.Problem, columns []Column) []i
 	const folds = 4
 	picked := slices.Repeat([]int{-1}, len(problems))
 	for fold := range folds {
+		withoutFold := func(times []float64) []float64 {
+			times = slices.Clone(times)
+			for i := fold; i < len(times); i += folds {
+				times[i] = 0
+			}
+			return times
+		}
 		training := make([]Column, len(columns))
 		for n, c := range columns {
 			training[n] = c
-			training[n].Variant, training[n].Seconds = n, slices.Clone(c.Seconds)
-			for i := fold; i < len(problems); i += folds {
-				training[n].Seconds[i] = 0
-			}
+			training[n].Variant, training[n].Seconds, training[n].Defaults = n, withoutFold(c.Seconds), withoutFold(c.Defaults)
 		}
 		m := Fit(d, problems, training)
 		for i := fold; i < len(problems); i += folds {

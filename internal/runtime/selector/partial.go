@@ -1,6 +1,9 @@
 package selector
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Partial reports whether the model leaves some shapes to the defaults. A default adapts its
 // parameters to the shape, so a few fixed variants can gain on average and still lose badly
@@ -9,11 +12,32 @@ func (m *Model) Partial() bool {
 	return slices.ContainsFunc(m.Choices, func(c Choice) bool { return len(c.Gains) > 0 })
 }
 
+// gains encodes the choice's speed over the default's at each problem, for [Choice.Gains].
+func (c Column) gains() []byte {
+	// The tuner skips a variant where it expects it to be far behind. So a missing time counts
+	// as a loss; otherwise gains far away would decide what serves there.
+	const gainIfUntimed = 0.9
+	gains := make([]byte, len(c.Seconds))
+	for i, seconds := range c.Seconds {
+		switch byDefault := c.Defaults[i]; {
+		case byDefault == 0:
+		case seconds == 0:
+			gains[i] = encodeRatio(gainIfUntimed)
+		case seconds > byDefault:
+			gains[i] = encodeRatio(math.Pow(byDefault/seconds, max(c.LossWeight, 1)))
+		default:
+			gains[i] = encodeRatio(byDefault / seconds)
+		}
+	}
+	return gains
+}
+
 // beatingDefault keeps the leading predictions whose choices beat the default at the samples
 // nearby. Weights says how near each sample is.
 func beatingDefault(ranked []Prediction, weights []float64) []Prediction {
 	const (
-		leastGain = 0.01
+		// Smaller gains at the samples are mostly noise, and do not repay the risk of a loss between them.
+		leastGain = 0.03
 		// A choice that is expected to be so much slower than the first has not earned its gains here.
 		farBehind = 0.15
 	)

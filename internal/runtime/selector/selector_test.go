@@ -108,6 +108,25 @@ func TestAPartialModelPicksOnlyWhereItBeatsTheDefault(t *testing.T) {
 	}
 }
 
+func TestAPartialModelDoesNotPickWhereItsChoiceWasPassedOver(t *testing.T) {
+	problems, columns := sweep(1, 150)
+	// One variant beats the default wherever it was timed, which was only at many rows.
+	column := columns[0]
+	for i, p := range problems {
+		column.Defaults = append(column.Defaults, 1.3*column.Seconds[i])
+		if p.Shape.M() < 256 {
+			column.Seconds[i] = 0
+		}
+	}
+	m := Fit(familytest.Hopper, problems, []Column{column})
+	fresh, _ := sweep(2, 300)
+	for _, p := range fresh {
+		if ranked, _ := m.Predict(p); p.Shape.M() < 100 && len(ranked) > 0 || p.Shape.M() > 1000 && len(ranked) == 0 {
+			t.Errorf("it has %d picks at %v", len(ranked), p.Shape)
+		}
+	}
+}
+
 func TestADamagedModelIsRefused(t *testing.T) {
 	problems, columns := sweep(1, 3)
 	for want, damage := range map[string]func(*Model){
