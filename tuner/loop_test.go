@@ -515,6 +515,23 @@ func TestEntriesSelectorAndDefaultsTogetherKeepToTheLimitOfPrograms(t *testing.T
 	}
 }
 
+func TestAChangeOfSpeedDuringTheMixLeavesTheWorkloadsGain(t *testing.T) {
+	gainWith := func(slowdown float64) float64 {
+		s := simulate(t)
+		// The device slows down in the middle round, after the defaults' pass.
+		s.mixSlowdown = func(pass, round int) float64 {
+			if round+pass > 3 {
+				return slowdown
+			}
+			return 1
+		}
+		return s.tune(Options{Budget: 10 * time.Second}, listOf(randomGemms(1, 4, 1))).End.Mix.Gain.Ratio
+	}
+	if steady, drifting := gainWith(1), gainWith(1.5); math.Abs(drifting/steady-1) > 0.05 {
+		t.Errorf("the workload gains %.2f, but %.2f if the device slows down", steady, drifting)
+	}
+}
+
 func TestCallsMustBeCounts(t *testing.T) {
 	for _, calls := range []float64{-1e9, math.NaN(), math.Inf(1)} {
 		target := listOf(randomGemms(1, 3, 4))

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/blastune/blastune/internal/tuning/sampling"
 	"github.com/blastune/blastune/internal/tuning/worker"
 	"github.com/blastune/blastune/results"
 )
@@ -110,8 +111,11 @@ func (r *run) measureTier(ctx context.Context, tier []results.Outcome, seconds f
 	if err != nil || len(timed) < 2 {
 		return results.Outcome{}, false
 	}
+	// The gain is taken round by round, not as a ratio of medians: on a device that alternates between two
+	// speeds, each median may fall on either. The tuned time is derived from this gain, so the two still agree.
+	gain := sampling.Gain(timed[0].Samples, timed[1].Samples)
 	return results.Outcome{
 		Weight: sweptSeconds(tier) / passSeconds, Default: results.Measured{Time: results.Timing{Median: timed[0].Seconds}},
-		Gain: gainOf(timed[0].Samples, timed[1].Samples),
+		Gain: results.Gain{Ratio: gain.Value, Low: gain.Low, High: gain.High},
 	}, true
 }

@@ -78,6 +78,8 @@ type simulator struct {
 	fails func(job worker.Job, final bool) worker.Status
 	// slowdown multiplies the time of a job.
 	slowdown func(worker.Job) float64
+	// mixSlowdown multiplies the time of a mix's pass in one of its rounds.
+	mixSlowdown func(pass, round int) float64
 	// checkSeconds is how long a worker takes to verify a variant at a problem's own shape.
 	checkSeconds func(kernels.Problem) float64
 	// loadSeconds is what the measuring worker takes to load and screen a program, at its first timing.
@@ -251,7 +253,12 @@ func (s *simulator) Mix(_ context.Context, jobs []worker.Job, passes [][]int, bu
 		for _, n := range pass {
 			results[i].Seconds += trueSeconds(jobs[n].Problem, jobs[n].Variant) + 1e-6
 		}
-		results[i].Status, results[i].Samples = worker.OK, slices.Repeat([]float64{results[i].Seconds}, 6)
+		results[i].Status, results[i].Samples = worker.OK, slices.Repeat([]float64{results[i].Seconds}, 7)
+		if s.mixSlowdown != nil {
+			for round := range results[i].Samples {
+				results[i].Samples[round] *= s.mixSlowdown(i, round)
+			}
+		}
 	}
 	s.now += budget
 	return results, nil
