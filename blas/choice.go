@@ -14,7 +14,7 @@ type Choice struct {
 	// Problem is the call, reduced to row-major storage.
 	Problem kernels.Problem `json:"problem"`
 	Variant kernels.Variant `json:"variant"`
-	// Match is the profile's entry or selector that named the variant, or nil if a default served.
+	// Match is the profile's entry or selector that named the variant, or nil if none did and the default served.
 	Match *profiles.Match `json:"match,omitempty"`
 	// Launches counts the call's kernels, and Scratch the bytes of scratch memory they use.
 	Launches int `json:"launches"`
@@ -28,6 +28,9 @@ func (c Choice) String() string {
 	}
 	if c.Match.Selected {
 		return fmt.Sprintf("%s: %s (picked by the selector of %s profile %s)", c.Problem, c.Variant, c.Match.Origin, c.Match.Path)
+	}
+	if c.Match.TakesDefault {
+		return fmt.Sprintf("%s: %s (default, which won when tuned at %s, %s profile %s)", c.Problem, c.Variant, c.Match.Entry.Shape, c.Match.Origin, c.Match.Path)
 	}
 	return fmt.Sprintf("%s: %s (tuned at %s, %s profile %s)", c.Problem, c.Variant, c.Match.Entry.Shape, c.Match.Origin, c.Match.Path)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/nearness"
@@ -30,6 +31,9 @@ type Match struct {
 	// Selected is set if a [Selector] picked the variant. Entry then has the call's shape
 	// and a predicted time, and Distance is that to the nearest shape that was sampled.
 	Selected bool `json:"selected,omitempty"`
+	// TakesDefault is set if the default won at the entry's shape, and the call has another shape.
+	// Entry then has the default for the call's shape as its variant.
+	TakesDefault bool `json:"takes_default,omitempty"`
 	// Stale, if set, says what has changed since the entry was tuned. It is still used.
 	Stale string `json:"stale,omitempty"`
 	// Skipped, if set, says why the entry cannot serve the call.
@@ -44,8 +48,10 @@ type Match struct {
 //  3. the picks of the first selector for the routine, precision and form;
 //  4. the other entries that differ at most in shape and batch count, by distance.
 //
-// One exception spares the application compiles. The first few entries wait for a later match of the
-// same profile if their variants generate other programs at this shape than at their own.
+// There are two exceptions. The defaults adapt to the shape, so an entry at which the default won
+// offers other shapes their own default, and follows the selector's picks. And to spare the application
+// compiles, the first few entries wait for a later match of the same profile if their variants
+// generate other programs at this shape than at their own.
 //
 // The first that is not skipped serves the call, unless the call's strides or scratch
 // limit rule it out. If none does, the default serves.
@@ -103,12 +109,19 @@ func (s *Set) byNearness(device kernels.Device, p kernels.Problem) iter.Seq[Matc
 			picksDue = false
 			return !slices.ContainsFunc(c.pick(s.Profiles[c.found], device, p), func(m Match) bool { return !yield(m) })
 		}
+		ownDefault := sync.OnceValue(func() kernels.Variant { return defaultOf(device, p) })
 		for at, afterSelector := range c.ranked(s, key) {
-			if afterSelector && picksDue && !yieldPicks() {
+			m := s.matchAt(at, device.Identity, key)
+			leavesToDefault := m.Entry.defaultWon() && m.Entry.Problem != p
+			if (afterSelector || leavesToDefault) && picksDue && !yieldPicks() {
 				return
 			}
-			m := s.matchAt(at, device.Identity, key)
-			if m.Skipped == "" {
+			switch {
+			case m.Skipped != "":
+			case leavesToDefault && ownDefault().Family != "":
+				m.Entry.Variant, m.TakesDefault = ownDefault(), true
+				m.Entry.Variant.Config = maps.Clone(m.Entry.Variant.Config)
+			default:
 				m.check(device, p)
 			}
 			if !yield(m) {
@@ -119,6 +132,16 @@ func (s *Set) byNearness(device kernels.Device, p kernels.Problem) iter.Seq[Matc
 			yieldPicks()
 		}
 	}
+}
+
+// defaultOf is zero if the problem is invalid, or if no family can run it.
+func defaultOf(device kernels.Device, p kernels.Problem) kernels.Variant {
+	if p.Validate() == nil {
+		for v := range registry.EachDefault(device, p) {
+			return v
+		}
+	}
+	return kernels.Variant{}
 }
 
 // LookupKernel returns the best entry for a user's kernel whose configuration is

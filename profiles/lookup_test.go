@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/blastune/blastune/internal/kernel/familytest"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/params"
@@ -57,6 +58,29 @@ func TestExactShapesWinThenNearOnes(t *testing.T) {
 	} {
 		if got := labels(s, axpyKey(n).Problem); got != want {
 			t.Errorf("n = %d is served by %s, want %s", n, got, want)
+		}
+	}
+}
+
+func TestAnEntryAtWhichTheDefaultWonLeavesNeighboursTheirOwnDefault(t *testing.T) {
+	d := familytest.AVX512
+	gemm := func(k int) kernels.Problem {
+		return kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(400, 400, k)}
+	}
+	defaultAt := func(k int) kernels.Variant { return registry.Defaults(d, gemm(k))[0] }
+	d.LocalMemory = 1 << 20
+	if defaultAt(62).String() == defaultAt(79).String() {
+		t.Fatal("the two shapes have the same default")
+	}
+	for _, c := range []struct {
+		gain         float64
+		k, variantOf int
+		takesDefault bool
+	}{{1, 62, 62, false}, {1, 79, 79, true}, {1.2, 79, 62, false}} {
+		entry := profiles.Entry{Key: profiles.Key{Problem: gemm(62)}, Variant: defaultAt(62), Seconds: 1, DefaultSeconds: c.gain}
+		m := setOf(profileOf(entry)).Preferred(d, gemm(c.k))[0]
+		if m.Entry.Variant.String() != defaultAt(c.variantOf).String() || m.TakesDefault != c.takesDefault || m.Entry.Problem != gemm(62) {
+			t.Errorf("an entry that gains %g serves k = %d with %+v", c.gain, c.k, m)
 		}
 	}
 }

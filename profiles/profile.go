@@ -52,6 +52,9 @@ type Entry struct {
 	stored json.RawMessage
 }
 
+// defaultWon reports whether no variant beat the default at the entry's shape.
+func (e Entry) defaultWon() bool { return e.Seconds > 0 && e.Seconds == e.DefaultSeconds }
+
 // Profile holds the winners of one device, with at most one entry for each key.
 type Profile struct {
 	Device  kernels.Identity

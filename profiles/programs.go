@@ -43,9 +43,10 @@ func knownProgramsFirst(device kernels.Device, p kernels.Problem, matches iter.S
 }
 
 // addsProgram reports whether an entry's variant generates a program at p that it does not where it was
-// tuned, as some do for an unaligned or a narrow matrix. A selector checks its own picks.
+// tuned, as some do for an unaligned or a narrow matrix. A selector checks its own picks, and
+// the defaults keep to few programs by themselves.
 func (m *Match) addsProgram(device kernels.Device, p kernels.Problem) bool {
-	if m.Selected || m.Entry.Problem == p {
+	if m.Selected || m.TakesDefault || m.Entry.Problem == p {
 		return false
 	}
 	tuned := programsOf(device, m.Entry.Problem, m.Entry.Variant)

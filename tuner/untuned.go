@@ -4,6 +4,7 @@ import (
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/nearness"
+	"github.com/blastune/blastune/kernels"
 	"github.com/blastune/blastune/profiles"
 )
 
@@ -54,22 +55,24 @@ func (r *run) programsOfUntuned(g *group, winnerAt func(*shape) *trial) (program
 	entries := &profiles.Profile{Device: r.device.Identity}
 	for _, s := range g.shapes {
 		if t := winnerAt(s); t.timed() {
-			entries.Entries = append(entries.Entries, profiles.Entry{Key: s.key, Variant: t.variant})
+			entry := profiles.Entry{Key: s.key, Variant: t.variant, Seconds: t.seconds}
+			if t == s.defaultTrial {
+				entry.DefaultSeconds = t.seconds
+			}
+			entries.Entries = append(entries.Entries, entry)
 			ofWinners.programs = union(ofWinners.programs, t.build.programs)
 		}
 	}
 	d, set := r.device.Device, &profiles.Set{Profiles: append([]profiles.Found{{Profile: entries}}, r.known.Profiles...)}
 	set.Freeze()
 	for _, p := range g.untuned {
-		variants := set.Variants(d, p)
-		takesDefault := len(variants) == 0
-		if takesDefault {
-			variants = registry.Defaults(d, p)
+		variant, takesDefault := kernels.Variant{}, true
+		if matches := set.Preferred(d, p); len(matches) > 0 {
+			variant, takesDefault = matches[0].Entry.Variant, matches[0].TakesDefault
+		} else if defaults := registry.Defaults(d, p); len(defaults) > 0 {
+			variant = defaults[0]
 		}
-		if len(variants) == 0 {
-			continue
-		}
-		steps, _ := registry.Plan(d, plan.Dense(p), variants[0]) // without a plan it has no programs
+		steps, _ := registry.Plan(d, plan.Dense(p), variant) // without a plan it has no programs
 		if b := (build{programs: r.programs.footprintOf(steps).programs}); takesDefault || !ofWinners.covers(&b) {
 			programs = union(programs, b.programs)
 		}

@@ -67,7 +67,7 @@ func (c *comparison) outcomeOf(e *trial) Outcome {
 func (o *Outcome) describe(choice blas.Choice) {
 	switch m := choice.Match; {
 	case choice.Variant.Family == "":
-	case m == nil:
+	case m == nil || m.TakesDefault:
 		o.Variant = fmt.Sprintf("%s (default)", choice.Variant)
 	case m.Selected:
 		o.Variant = fmt.Sprintf("%s (%s profile, picked by its selector)", choice.Variant, m.Origin)

@@ -18,7 +18,7 @@ func (c *Comparison) addLost(a *study.Case, b *study.Device) {
 	if a.Basis == study.BestTrial {
 		variant, time = kernels.Variant{}, results.Timing{} // Its baseline is not the default.
 	}
-	if m, ok := replacement(a, b); ok {
+	if m, ok := replacement(a, b); ok && !m.TakesDefault {
 		variant, row.Instead = m.Entry.Variant, "the variant of "+m.Entry.Shape.String()
 		if m.Selected {
 			row.Instead = "its selector's pick"

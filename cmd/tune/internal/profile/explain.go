@@ -56,6 +56,8 @@ func (e *Explanation) why() string {
 			table.Seconds(e.Match.Entry.Seconds), e.Match.Distance)
 	case e.Match.Entry.Problem == e.Problem:
 		return "the profile has an entry for exactly this call"
+	case e.Match.TakesDefault:
+		return fmt.Sprintf("the default won at the nearest entry, at a distance of %.2f, so this shape takes its own default", e.Match.Distance)
 	}
 	return fmt.Sprintf("it is the nearest usable entry, at a distance of %.2f (at most %g)", e.Match.Distance, profiles.Radius)
 }
