@@ -47,7 +47,7 @@ type Selector struct {
 }
 
 // Pick is a selector's choice at a sample shape, with the time of what served there before.
-// Its Variant is negative if the selector leaves the shape to the default.
+// Its Variant is negative if the selector picks none that was timed there; the default then stands in.
 type Pick struct {
 	SampleTiming
 	Baseline float64 `json:"baseline"`

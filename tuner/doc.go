@@ -45,7 +45,7 @@
 //	specialization  the other program that a variant generates at, say, an unaligned shape
 //	default         the variant that runs without a profile
 //	previous        the variant or selector that the profiles chose before the run
-//	incumbent       either of those two; previous stays unless it is beaten, or else the default
+//	incumbent       what stays unless it is beaten: the previous choice if there is one, else the default
 //	challenger      any other variant; a shape is challenged once two variants were tried there
 //	time to beat    the portfolio's best time at a shape
 //	partial         a selector that picks only where its variants beat the default

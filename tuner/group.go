@@ -31,8 +31,8 @@ type group struct {
 	// share is the group's part of the run's time.
 	share float64
 	// compiled and swept are the seconds that it has had for compiles and for sweeps. Of the
-	// sweeps, baseline went to incumbents and firstTimings to loading, screening and first timing other builds.
-	compiled, swept, baseline, firstTimings float64
+	// sweeps, incumbentTimings went to incumbents and firstTimings to loading, screening and first timing other builds.
+	compiled, swept, incumbentTimings, firstTimings float64
 	// guessed is the time that those sweeps were expected to take.
 	guessed float64
 

@@ -11,7 +11,7 @@ import (
 const (
 	// A selector for all shapes also saves compiles, so one that ties with the defaults is worth having.
 	leastGainOfWhole = 0.98
-	// A partial one adds to them, and may lose at a few shapes. The best of several degrees of caution
+	// A partial selector adds compiles, and may lose at a few shapes. The best of several degrees of caution
 	// also gains about the margin by luck.
 	leastGainOfPartial = 1 + 2*margin
 	// A mean over many shapes is steadier than one time, so half the margin replaces another selector.

@@ -25,7 +25,8 @@ type shape struct {
 	// ended counts the trials that have a status, and pending those that wait for one.
 	ended, pending int
 	// defaultTrial is the default's, and previousTrial that of what the profiles chose before
-	// the run. Either may be nil, and they may be the same.
+	// the run. Either may be nil, and they may be the same. At a training shape, the pick of
+	// the previous selector takes the default's place.
 	defaultTrial, previousTrial *trial
 	// best is the fastest trial, and portfolioBest the fastest of the portfolio. Both may be nil.
 	best, portfolioBest *trial

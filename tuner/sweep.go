@@ -181,12 +181,12 @@ func (g *group) movesGoFirst() bool {
 		forNewPrograms = 0.35
 	)
 	switch {
-	case len(g.due) == 0, g.baseline > forIncumbents*g.swept+baselineAllowance, g.needsChallenger() && g.due[0].shape.training:
+	case len(g.due) == 0, g.incumbentTimings > forIncumbents*g.swept+baselineAllowance, g.needsChallenger() && g.due[0].shape.training:
 		return true
 	case g.due[0].incumbent() || g.firstChallengerIsDue():
 		return false
 	}
-	return g.firstTimings > forNewPrograms*(g.swept-g.baseline)
+	return g.firstTimings > forNewPrograms*(g.swept-g.incumbentTimings)
 }
 
 func (r *run) dueBatch(g *group) (batch []*trial) {

@@ -42,7 +42,7 @@ func (r *run) sweep(ctx context.Context, batch []*trial, meanwhile func(measured
 	}
 	switch {
 	case batch[0].incumbent():
-		g.baseline += took
+		g.incumbentTimings += took
 	case slices.ContainsFunc(batch, func(t *trial) bool { return t.build.slots == nil }):
 		g.firstTimings += took
 	}

@@ -1,5 +1,5 @@
 
-// If all work-groups store their tiles at once, the L2 cache holds them up and the tensor cores idle. So a
+// If all work-groups store their tiles at once, the stores stall on the L2 cache and the tensor cores idle. So a
 // warp may keep its part of C in registers, as halves, and store FRAGMENTS_PER_ITERATION fragments
 // in each of the first iterations of its next mainloop.
 enum { DEFERRED_ITERATIONS = {{.DeferredIterations}}, FRAGMENTS_PER_ITERATION = FRAGMENTS / DEFERRED_ITERATIONS };
@@ -8,7 +8,7 @@ enum { DEFERRED_ITERATIONS = {{.DeferredIterations}}, FRAGMENTS_PER_ITERATION = 
 // `first` is the address in C of this lane's first fragment, or null if nothing is deferred.
 typedef struct { uint halves[FRAGMENTS]; __global elem* first; long ld; } deferred_store;
 
-// clear_deferred also shows the compiler that the registers are free.
+// clear_deferred also ends the values' live range, which frees their registers.
 INLINE void clear_deferred(deferred_store* d) {
   UNROLL for (int f = 0; f < FRAGMENTS; f++) d->halves[f] = 0;
   d->first = 0, d->ld = 0;

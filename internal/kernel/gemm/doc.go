@@ -41,8 +41,10 @@
 //
 // The epilogue checks the edges of C and of a triangle. It alone applies the scalars, the
 // bias and the activation, once and to whole sums, and it does not read C if beta is 0.
-// That of the tensor cores may overwrite the first EpilogueStaging.Bytes of local memory.
-// With wgmma's widest tile it may leave its stores to the next mainloop: see deferred_store.cl.
+// The tensor-core epilogue may overwrite the first EpilogueStaging.Bytes of local memory.
+// With wgmma's widest tile it may leave its stores to the next mainloop, which then calls
+// store_deferred in each of its first DEFERRED_ITERATIONS iterations. The epilogue defers only if
+// there will be that many: see deferred_store.cl.
 //
 // # Choosing without a profile
 //

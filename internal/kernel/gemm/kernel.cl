@@ -110,7 +110,8 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
   {{- if .Persistent}}
   pipeline ring = start_pipeline(shared);
   __global char* const maps = tensor_maps + tensor_maps_offset + get_group_id(0) * 2 * TENSOR_MAP_BYTES;
-  // Two idle warps describe A and B at once. A batch that repeats one matrix is described as that matrix alone.
+  // Consumer warps 1 and 2 write the tensor maps of A and B at once.
+  // A batch that repeats one matrix is described as that matrix alone.
   if (thread_id() / 32 == 1) describe_a(maps, &ring, a, m, k, lda, a_stride ? batch * TERMS : 1, a_stride);
   if (thread_id() / 32 == 2) describe_b(maps + TENSOR_MAP_BYTES, &ring, b, n, k, ldb, b_stride ? batch * TERMS : 1, b_stride);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);

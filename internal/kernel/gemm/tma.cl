@@ -40,7 +40,8 @@ enum { BOX_COLS = {{.TileK}}, SWIZZLE_ALIGNMENT = 1024, TENSOR_MAP_BYTES = 128, 
 INLINE bool is_producer(void) { return PRODUCERS == 1 ? thread_id() == ACC_THREADS : thread_id() % 32 == 0 && thread_id() < ACC_THREADS + 32 * PRODUCERS; }
 INLINE uint producer_id(void) { return PRODUCERS == 1 ? 0 : (thread_id() - ACC_THREADS) / 32; }
 
-// A pipeline is one thread's place in the ring. `phase` flips with each lap. The rest are addresses in local memory.
+// A pipeline is one thread's place in the ring. `stage` is an index, and `phase` flips with each lap.
+// The rest are addresses in local memory.
 typedef struct { uint stages, maps, full, empty, stage, phase; } pipeline;
 
 // start_pipeline must be followed by a barrier.

@@ -12,7 +12,7 @@ enum { WARPGROUP_SIZE = 128, ACCUMULATORS = TILE_N / 2 };
 //
 //   bits   63-62     45-32                29-16                 13-0
 //          swizzle   stride byte offset   leading byte offset   start address
-//                    (to the 8th row on)  (to the next box)
+//                    (to the next 8 rows) (to the next box)
 INLINE uint descriptor_start(uint address) { return (address & 0x3ffff) / 16; }
 
 INLINE ulong matrix_descriptor(uint start) {

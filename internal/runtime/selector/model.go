@@ -52,7 +52,8 @@ type Choice struct {
 	// Errors has a ratio for each sample: the time over the cost, or 0 if it was not timed there.
 	Errors []byte `json:"errors"`
 	// Gains has, in a partial model, a ratio for each sample: the speed over the default's, or 0.
-	// Losses may be overstated or assumed; see [Column.gains].
+	// A sample at which the choice could run but was not timed has a small loss. Measured losses
+	// may be overstated; see [Column.LossWeight].
 	Gains []byte `json:"gains,omitempty"`
 	// Estimate is not stored. It must be set again as it was for the fit.
 	Estimate Estimate `json:"-"`
