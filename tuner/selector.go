@@ -216,11 +216,11 @@ func (r *run) fit(g *group, table *timeTable) error {
 	if state.previous != nil {
 		gain *= state.previous.Gain
 	}
-	searched := g.wasSearched(whole, score)
+	searched, fault := g.wasSearched(whole, score), table.fault(score, gain, leastGain)
 	if state.previous == nil && (!searched || table.isPartial || gain < leastGain) {
 		// The defaults go on serving, so their programs take the portfolio's place. Named shapes get what room is left.
 		g.programs = g.defaultPrograms()
-		if table.isPartial && searched && gain >= leastGain && score.servesSomeShapes() {
+		if table.isPartial && searched && fault == "" {
 			g.programs = union(g.programs, table.programs)
 		}
 	}
@@ -231,12 +231,8 @@ func (r *run) fit(g *group, table *timeTable) error {
 	case state.previous != nil && !state.retracted && score.gain < leastOverPrevious:
 		state.fitted = state.previous
 		return r.settleSelector(g, results.AsBefore)
-	case table.isPartial && !score.servesSomeShapes():
-		return r.refuseSelector(g, fmt.Sprintf("was much slower at %d of %d shapes", score.muchSlower, score.compared))
-	case gain < leastGain && table.isPartial:
-		return r.refuseSelector(g, fmt.Sprintf("was slower at some shapes, and gained only %.2f× without those", gain))
-	case gain < leastGain:
-		return r.refuseSelector(g, fmt.Sprintf("reached only %.2f× the defaults' speed", gain))
+	case fault != "":
+		return r.refuseSelector(g, fault)
 	}
 	state.picks = table.heldOutPicks()
 	model, err := json.Marshal(selector.Fit(table.device, table.problems, table.columns))
@@ -262,6 +258,19 @@ func (s *selectorState) leastGain(table *timeTable) float64 {
 		return least
 	}
 	return max(least, s.gainToBeat*leastOverPrevious)
+}
+
+// fault says why a selector made from the table should not be stored, or is empty.
+func (t *timeTable) fault(score heldOutScore, gain, leastGain float64) string {
+	switch {
+	case t.isPartial && !score.servesSomeShapes():
+		return fmt.Sprintf("was much slower at %d of %d shapes", score.muchSlower, score.compared)
+	case gain >= leastGain:
+		return ""
+	case t.isPartial:
+		return fmt.Sprintf("was slower at some shapes, and gained only %.2f× without those", gain)
+	}
+	return fmt.Sprintf("reached only %.2f× the defaults' speed", gain)
 }
 
 // refuseSelector settles a group whose new selector has a fault, which ends the remark's sentence.
