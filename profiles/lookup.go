@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/runtime/nearness"
@@ -48,10 +47,12 @@ type Match struct {
 //  3. the picks of the first selector for the routine, precision and form;
 //  4. the other entries that differ at most in shape and batch count, by distance.
 //
-// There are two exceptions. The defaults adapt to the shape, so an entry at which the default won
-// offers other shapes their own default, and follows the selector's picks. And to spare the application
-// compiles, the first few entries wait for a later match of the same profile if their variants
-// generate other programs at this shape than at their own.
+// The defaults adapt to the shape. So an entry at which the default won offers other shapes their
+// own default, and the entries after it are skipped.
+//
+// One exception spares the application compiles. The first few entries wait for a later match of the
+// same profile if they need other programs at this shape than at their own. One that offers the
+// default waits only for the selector's picks.
 //
 // The first that is not skipped serves the call, unless the call's strides or scratch
 // limit rule it out. If none does, the default serves.
@@ -109,18 +110,21 @@ func (s *Set) byNearness(device kernels.Device, p kernels.Problem) iter.Seq[Matc
 			picksDue = false
 			return !slices.ContainsFunc(c.pick(s.Profiles[c.found], device, p), func(m Match) bool { return !yield(m) })
 		}
-		ownDefault := sync.OnceValue(func() kernels.Variant { return defaultOf(device, p) })
+		defaultTaken := false
 		for at, afterSelector := range c.ranked(s, key) {
-			m := s.matchAt(at, device.Identity, key)
-			leavesToDefault := m.Entry.defaultWon() && m.Entry.Problem != p
-			if (afterSelector || leavesToDefault) && picksDue && !yieldPicks() {
+			if afterSelector && picksDue && !yieldPicks() {
 				return
 			}
-			switch {
+			m := s.matchAt(at, device.Identity, key)
+			switch tuned := m.Entry; {
 			case m.Skipped != "":
-			case leavesToDefault && ownDefault().Family != "":
-				m.Entry.Variant, m.TakesDefault = ownDefault(), true
-				m.Entry.Variant.Config = maps.Clone(m.Entry.Variant.Config)
+			case defaultTaken:
+				m.Skipped = "the default won at a shape that is at least as near"
+			case m.takeDefault(device, p):
+				defaultTaken = true
+				if picksDue && at.found == c.found && needsOtherPrograms(device, p, m.Entry.Variant, tuned) && !yieldPicks() {
+					return
+				}
 			default:
 				m.check(device, p)
 			}
@@ -134,14 +138,16 @@ func (s *Set) byNearness(device kernels.Device, p kernels.Problem) iter.Seq[Matc
 	}
 }
 
-// defaultOf is zero if the problem is invalid, or if no family can run it.
-func defaultOf(device kernels.Device, p kernels.Problem) kernels.Variant {
-	if p.Validate() == nil {
-		for v := range registry.EachDefault(device, p) {
-			return v
-		}
+// takeDefault puts p's own default in the variant's place if the default won at the entry's
+// shape, and p has another. It reports whether it did.
+func (m *Match) takeDefault(device kernels.Device, p kernels.Problem) bool {
+	if !m.Entry.defaultWon() || m.Entry.Problem == p || p.Validate() != nil {
+		return false
 	}
-	return kernels.Variant{}
+	if v, ok := registry.Default(device, p); ok {
+		m.Entry.Variant, m.TakesDefault = v, true
+	}
+	return m.TakesDefault
 }
 
 // LookupKernel returns the best entry for a user's kernel whose configuration is

@@ -85,6 +85,20 @@ func TestAnEntryAtWhichTheDefaultWonLeavesNeighboursTheirOwnDefault(t *testing.T
 	}
 }
 
+func TestTheDefaultServesOnceAndBeforeFartherEntries(t *testing.T) {
+	byDefault := func(n int, label float64) profiles.Entry {
+		e := axpyEntry(n, label)
+		e.DefaultSeconds = label
+		return e
+	}
+	s := setOf(profileOf(axpyEntry(1000, 1), byDefault(1500, 2), byDefault(2000, 3), axpyEntry(3000, 4)))
+	for n, want := range map[int]string{1100: "[1 2]", 1600: "[2]", 2000: "[3 2]", 2900: "[4 3]"} {
+		if got := labels(s, axpyKey(n).Problem); got != want {
+			t.Errorf("n = %d is served by %s, want %s", n, got, want)
+		}
+	}
+}
+
 func TestOnlyShapeAndBatchMatchByNearness(t *testing.T) {
 	tuned := kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(512, 512, 512), Batch: 8}
 	s := setOf(profileOf(profiles.Entry{Key: profiles.Key{Problem: tuned}, Variant: registry.Defaults(gpu, tuned)[0], Seconds: 1}))

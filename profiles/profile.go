@@ -52,7 +52,8 @@ type Entry struct {
 	stored json.RawMessage
 }
 
-// defaultWon reports whether no variant beat the default at the entry's shape.
+// defaultWon reports whether no variant beat the default at the entry's shape. The tuner then stores
+// the one time in both fields.
 func (e Entry) defaultWon() bool { return e.Seconds > 0 && e.Seconds == e.DefaultSeconds }
 
 // Profile holds the winners of one device, with at most one entry for each key.

@@ -24,8 +24,8 @@ func knownProgramsFirst(device kernels.Device, p kernels.Problem, matches iter.S
 			due := []Match{m}
 			switch {
 			case !searching, m.Skipped != "" && len(passedOver) == 0:
-			case len(passedOver) > mostPassedOver, len(passedOver) > 0 && m.Path != passedOver[0].Path:
-				due, searching = append(passedOver, m), false
+			case m.TakesDefault, len(passedOver) > mostPassedOver, len(passedOver) > 0 && m.Path != passedOver[0].Path:
+				due, searching = slices.Concat(passedOver, due), false
 			case m.Skipped == "" && !m.addsProgram(device, p):
 				due, searching = append(due, passedOver...), false
 			default:
@@ -43,14 +43,15 @@ func knownProgramsFirst(device kernels.Device, p kernels.Problem, matches iter.S
 }
 
 // addsProgram reports whether an entry's variant generates a program at p that it does not where it was
-// tuned, as some do for an unaligned or a narrow matrix. A selector checks its own picks, and
-// the defaults keep to few programs by themselves.
+// tuned, as some do for an unaligned or a narrow matrix. A selector checks its own picks.
 func (m *Match) addsProgram(device kernels.Device, p kernels.Problem) bool {
-	if m.Selected || m.TakesDefault || m.Entry.Problem == p {
-		return false
-	}
-	tuned := programsOf(device, m.Entry.Problem, m.Entry.Variant)
-	return slices.ContainsFunc(programsOf(device, p, m.Entry.Variant), func(s plan.Source) bool { return !slices.Contains(tuned, s) })
+	return !m.Selected && m.Entry.Problem != p && needsOtherPrograms(device, p, m.Entry.Variant, m.Entry)
+}
+
+// needsOtherPrograms reports whether v generates a program at p that an entry does not at its own shape.
+func needsOtherPrograms(device kernels.Device, p kernels.Problem, v kernels.Variant, e Entry) bool {
+	tuned := programsOf(device, e.Problem, e.Variant)
+	return slices.ContainsFunc(programsOf(device, p, v), func(s plan.Source) bool { return !slices.Contains(tuned, s) })
 }
 
 // programsOf is empty if the variant cannot run the problem.

@@ -57,7 +57,7 @@ func (r *run) programsOfUntuned(g *group, winnerAt func(*shape) *trial) (program
 		if t := winnerAt(s); t.timed() {
 			entry := profiles.Entry{Key: s.key, Variant: t.variant, Seconds: t.seconds}
 			if t == s.defaultTrial {
-				entry.DefaultSeconds = t.seconds
+				entry.DefaultSeconds = t.seconds // equal times say that the default won
 			}
 			entries.Entries = append(entries.Entries, entry)
 			ofWinners.programs = union(ofWinners.programs, t.build.programs)
@@ -66,11 +66,12 @@ func (r *run) programsOfUntuned(g *group, winnerAt func(*shape) *trial) (program
 	d, set := r.device.Device, &profiles.Set{Profiles: append([]profiles.Found{{Profile: entries}}, r.known.Profiles...)}
 	set.Freeze()
 	for _, p := range g.untuned {
-		variant, takesDefault := kernels.Variant{}, true
+		var variant kernels.Variant
+		takesDefault := true
 		if matches := set.Preferred(d, p); len(matches) > 0 {
 			variant, takesDefault = matches[0].Entry.Variant, matches[0].TakesDefault
-		} else if defaults := registry.Defaults(d, p); len(defaults) > 0 {
-			variant = defaults[0]
+		} else {
+			variant, _ = registry.Default(d, p)
 		}
 		steps, _ := registry.Plan(d, plan.Dense(p), variant) // without a plan it has no programs
 		if b := (build{programs: r.programs.footprintOf(steps).programs}); takesDefault || !ofWinners.covers(&b) {

@@ -32,6 +32,14 @@ func Defaults(d kernels.Device, p kernels.Problem) []kernels.Variant {
 	return slices.Collect(EachDefault(d, p))
 }
 
+// Default is the first of the [Defaults]. It reports false if no family can run the problem.
+func Default(d kernels.Device, p kernels.Problem) (kernels.Variant, bool) {
+	for v := range EachDefault(d, p) {
+		return v, true
+	}
+	return kernels.Variant{}, false
+}
+
 // EachDefault yields the [Defaults]. A caller that takes the first does not pay for the others.
 func EachDefault(d kernels.Device, p kernels.Problem) iter.Seq[kernels.Variant] {
 	return func(yield func(kernels.Variant) bool) {

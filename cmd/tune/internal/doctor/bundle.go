@@ -166,9 +166,7 @@ func (r *DeviceReport) check(ctx context.Context, specs []string, progress io.Wr
 	}
 	for i, p := range problems {
 		c := KernelCheck{Problem: p}
-		if defaults := registry.Defaults(r.Probed, p); len(defaults) > 0 {
-			c.Variant = defaults[0]
-		}
+		c.Variant, _ = registry.Default(r.Probed, p) // without one, the trial says what is wrong
 		result, err := session.Trial(ctx, measure.Job{Problem: p, Variant: c.Variant}, 0)
 		if err != nil {
 			return err
