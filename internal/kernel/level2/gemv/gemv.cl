@@ -9,7 +9,7 @@
 // conj(A)·x is computed as conj(A·conj(x)).
 
 // A processor's own prefetcher stops at each page, and follows few rows at once. Asking ahead
-// pays where a vector is a whole cache line; with narrower ones, it asks for each line twice.
+// can pay where a vector is a whole cache line; with narrower ones, it asks for each line twice.
 #ifdef __AVX512F__
 #define PREFETCH_AHEAD(p) __builtin_prefetch((__global const char*)(p) + {{template "prefetch-bytes"}}, 0, 3)
 #else

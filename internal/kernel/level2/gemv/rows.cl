@@ -35,7 +35,7 @@ __kernel GROUP_SIZE(WORK_GROUP) void gemv({{template "gemv-params" .}}) {
 {{- end}}
 {{- range $u := .Unroll}}{{range $r := $.Rows}}
       v{{$r}} = vmadd(a{{$r}}_{{$u}}, x{{$u}}, v{{$r}});
-{{- if eq $.WorkGroup 1}}
+{{- if $.Prefetch}}
       PREFETCH_AHEAD(a{{$r}} + j + {{$u}} * step);
 {{- end}}
 {{- end}}{{end}}

@@ -18,11 +18,13 @@ type rowsParams struct {
 	Unroll          int `values:"1,2,4,8"`
 	// GroupsPerUnit is the number of work-groups per compute unit that splitting long rows aims for.
 	GroupsPerUnit int `values:"1,2,4,8,16" was:"Waves"`
+	// Prefetch makes a CPU ask for each row's cache lines ahead of their loads.
+	Prefetch int `values:"0,1" absent:"0"`
 }
 
 // Rows takes the dot product of each stored row with x.
 var Rows = family.Define(family.Spec[rowsParams]{
-	Name: "gemv-rows", Version: 5, Op: kernels.Gemv, Supports: features,
+	Name: "gemv-rows", Version: 6, Op: kernels.Gemv, Supports: features,
 	Fit: func(t family.Target) family.Fit {
 		if t.Form.Has(kernels.TransA) {
 			return family.Unable
@@ -39,6 +41,7 @@ var Rows = family.Define(family.Spec[rowsParams]{
 		family.DeviceKindRule(func(p rowsParams) int { return p.WorkGroup }),
 		{Name: "a work-group of 1 has ConstantThreads", Holds: func(_ family.Target, p rowsParams) bool { return p.WorkGroup > 1 || p.ConstantThreads == 1 }},
 		family.WidthRule(func(p rowsParams) int { return p.VectorWidth }),
+		prefetchRule(func(p rowsParams) int { return p.Prefetch }),
 		family.OccupancyRule(func(p rowsParams) (int, int) { return p.WorkGroup, p.GroupsPerUnit }),
 		{Name: "a row's threads suit its length", Holds: func(t family.Target, p rowsParams) bool {
 			vectors := family.CeilDiv(t.Shape.N(), p.VectorWidth)
@@ -53,9 +56,10 @@ var Rows = family.Define(family.Spec[rowsParams]{
 func rowsStarts(t family.Target) []rowsParams {
 	w := family.WidestLoad(t)
 	if t.Device.CPU {
+		prefetch, other := prefetchChoices(t)
 		return []rowsParams{
-			{WorkGroup: 1, ThreadsPerRow: 1, ConstantThreads: 1, Rows: 8, VectorWidth: w, Unroll: 1, GroupsPerUnit: 4},
-			{WorkGroup: 1, ThreadsPerRow: 1, ConstantThreads: 1, Rows: 4, VectorWidth: w, Unroll: 2, GroupsPerUnit: 4},
+			{WorkGroup: 1, ThreadsPerRow: 1, ConstantThreads: 1, Rows: 8, VectorWidth: w, Unroll: 1, GroupsPerUnit: 4, Prefetch: prefetch},
+			{WorkGroup: 1, ThreadsPerRow: 1, ConstantThreads: 1, Rows: 4, VectorWidth: w, Unroll: 2, GroupsPerUnit: 4, Prefetch: other},
 			{WorkGroup: 1, ThreadsPerRow: 1, ConstantThreads: 1, Rows: 4, VectorWidth: w, Unroll: 1, GroupsPerUnit: 1},
 			{WorkGroup: 1, ThreadsPerRow: 1, ConstantThreads: 1, Rows: 2, VectorWidth: w, Unroll: 4, GroupsPerUnit: 4},
 		}
@@ -105,13 +109,14 @@ type rowsSource struct {
 	// ThreadsPerRow is 0 if the kernel takes it from its arguments.
 	ThreadsPerRow int
 	// Gather is set when x cannot be loaded as vectors.
-	Gather bool
+	Gather   bool
+	Prefetch bool
 }
 
 func planRows(d kernels.Device, r plan.Request, p rowsParams) (plan.Plan, error) {
 	a, x := arithFor(d, r, p.VectorWidth), r.Layouts[1]
 	s := rowsSource{
-		Arith: a, Epilogue: family.EpilogueOf(d, r.Problem), WorkGroup: p.WorkGroup, Rows: p.Rows,
+		Arith: a, Epilogue: family.EpilogueOf(d, r.Problem), WorkGroup: p.WorkGroup, Rows: p.Rows, Prefetch: p.Prefetch == 1,
 		Unroll: min(family.UnrollFor(p.Unroll, p.VectorWidth, a.Width), 16/p.Rows),
 		Gather: x.Stride != 1 || a.Aligned && x.Align < min(a.Width*r.Precision.Input(1).Size(), plan.MaxAlign),
 	}

@@ -18,12 +18,16 @@ __kernel GROUP_SIZE(1) void gemv({{template "gemv-params" .}}) {
     const num x{{$r}} = conj_if(load_num_x(x + (i + {{$r}}) * x_inc), conj);
 {{- end}}
     for (long k = 0; k < vectors; k++) {
+{{- if .Prefetch}}
       // Past the block's last column, the prefetches go on at the first column of the next ROWS rows.
       const long ahead = k * VW + (k * VW + PREFETCH_DISTANCE < cols ? 0 : ROWS * lda - cols);
+{{- end}}
       vec sum = sums.vectors[k];
 {{- range $r := .Rows}}
       sum = vmadd(load_vec_a(a{{$r}} + k * VW), SPLAT(x{{$r}}), sum);
+{{- if $.Prefetch}}
       PREFETCH_AHEAD(a{{$r}} + ahead);
+{{- end}}
 {{- end}}
       sums.vectors[k] = sum;
     }

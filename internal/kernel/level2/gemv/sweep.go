@@ -14,11 +14,13 @@ type sweepParams struct {
 	BlockKiB int `values:"2,4,8,16,32"`
 	// GroupsPerUnit is the number of work-groups per compute unit that splitting the rows aims for.
 	GroupsPerUnit int `values:"1,2,4,8" was:"Waves"`
+	// Prefetch is as in [rowsParams].
+	Prefetch int `values:"0,1" absent:"0"`
 }
 
 // Sweep adds the stored rows, each scaled by its element of x, on a CPU.
 var Sweep = family.Define(family.Spec[sweepParams]{
-	Name: "gemv-sweep", Version: 4, Op: kernels.Gemv, Supports: features,
+	Name: "gemv-sweep", Version: 5, Op: kernels.Gemv, Supports: features,
 	Fit: func(t family.Target) family.Fit { return ifTransposed(t, family.ForCPUs(t)) },
 	Needs: []family.Rule[sweepParams]{
 		family.VectorRule(func(p sweepParams) int { return p.VectorWidth }),
@@ -26,6 +28,7 @@ var Sweep = family.Define(family.Spec[sweepParams]{
 	},
 	Wants: []family.Rule[sweepParams]{
 		family.WidthRule(func(p sweepParams) int { return p.VectorWidth }),
+		prefetchRule(func(p sweepParams) int { return p.Prefetch }),
 		{Name: "a row fills half a block", Holds: func(t family.Target, p sweepParams) bool {
 			return p.BlockKiB == 2 || p.BlockKiB<<9 < t.Shape.N()*t.Precision.Scalar().Size()
 		}},
@@ -41,8 +44,10 @@ var Sweep = family.Define(family.Spec[sweepParams]{
 		if matrixSize(t.Problem) == 2 && family.HasWideVectors(t.Device) {
 			usualKiB = 32
 		}
+		prefetch, other := prefetchChoices(t)
 		return []sweepParams{
-			{Rows: 6, VectorWidth: line, BlockKiB: block(usualKiB), GroupsPerUnit: 4},
+			{Rows: 6, VectorWidth: line, BlockKiB: block(usualKiB), GroupsPerUnit: 4, Prefetch: prefetch},
+			{Rows: 6, VectorWidth: line, BlockKiB: block(usualKiB), GroupsPerUnit: 2, Prefetch: other},
 			{Rows: 8, VectorWidth: w, BlockKiB: block(16), GroupsPerUnit: 4},
 			{Rows: 4, VectorWidth: line, BlockKiB: block(16), GroupsPerUnit: 1},
 			{Rows: 6, VectorWidth: w, BlockKiB: block(32), GroupsPerUnit: 2},
@@ -58,11 +63,15 @@ type sweepSource struct {
 	Epilogue family.Epilogue
 	// MaxBlock is the number of sums that the private block can hold.
 	Rows, MaxBlock int
+	Prefetch       bool
 }
 
 func planSweep(d kernels.Device, r plan.Request, p sweepParams) (plan.Plan, error) {
 	sumSize, n := r.Precision.Scalar().Size(), r.Shape.N()
-	s := sweepSource{Arith: arithFor(d, r, p.VectorWidth), Epilogue: family.EpilogueOf(d, r.Problem), Rows: p.Rows, MaxBlock: p.BlockKiB << 10 / sumSize}
+	s := sweepSource{
+		Arith: arithFor(d, r, p.VectorWidth), Epilogue: family.EpilogueOf(d, r.Problem),
+		Rows: p.Rows, MaxBlock: p.BlockKiB << 10 / sumSize, Prefetch: p.Prefetch == 1,
+	}
 	if d.CPU {
 		s.MaxBlock = 32 << 10 / sumSize // one program then serves every block size
 	}
