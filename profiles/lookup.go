@@ -138,8 +138,8 @@ func (s *Set) byNearness(device kernels.Device, p kernels.Problem) iter.Seq[Matc
 	}
 }
 
-// takeDefault puts p's own default in the variant's place if the default won at the entry's
-// shape, and p has another. It reports whether it did.
+// takeDefault replaces the variant by p's own default, if the entry is for another shape
+// and the default won there. It reports whether it did.
 func (m *Match) takeDefault(device kernels.Device, p kernels.Problem) bool {
 	if !m.Entry.defaultWon() || m.Entry.Problem == p || p.Validate() != nil {
 		return false

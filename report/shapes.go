@@ -35,9 +35,9 @@ func (b *builder) coverageFigures(d *study.Device, c study.Coverage) (figures []
 	if c.OverPrevious {
 		ratioAxis.Label = "speed ÷ the previous selector's"
 	}
-	timed := "By the times of the final rounds."
+	gainsNote := "By the times of the final rounds."
 	if c.Sampled {
-		counts, timed = "The selector's picks at "+counts, "Each shape was left out of the fit that chose its program. One shape's gain is noisy; their geometric mean is the selector's."
+		counts, gainsNote = "The selector's picks at "+counts, "Each shape was left out of the fit that chose its program. One shape's gain is noisy; their geometric mean is the selector's."
 	}
 	if c.Class.Op.Rank() > 1 {
 		names := strings.Split(c.Class.Op.ShapeName(), "x")
@@ -51,7 +51,7 @@ func (b *builder) coverageFigures(d *study.Device, c study.Coverage) (figures []
 			counts+". A larger marker gains more; a hollow one gains nothing.", "map", file))
 	}
 	gains := byProgram(c, func(s study.Served) chart.Point { return chart.Point{X: work(s.Problem), Y: s.Gain, Hollow: s.Tie} })
-	figures = append(figures, newFigure(chart.XY(workAxis(c.Class.Op), ratioAxis, gains...), "Gain against size: "+name, timed, "gains", file))
+	figures = append(figures, newFigure(chart.XY(workAxis(c.Class.Op), ratioAxis, gains...), "Gain against size: "+name, gainsNote, "gains", file))
 	if len(c.Curve) < 2 {
 		return figures
 	}

@@ -216,11 +216,11 @@ func (r *run) fit(g *group, table *timeTable) error {
 	if state.previous != nil {
 		gain *= state.previous.Gain
 	}
-	searched, fault := g.wasSearched(whole, score), table.fault(score, gain, leastGain)
+	searched, refusal := g.wasSearched(whole, score), table.reasonToRefuse(score, gain, leastGain)
 	if state.previous == nil && (!searched || table.isPartial || gain < leastGain) {
 		// The defaults go on serving, so their programs take the portfolio's place. Named shapes get what room is left.
 		g.programs = g.defaultPrograms()
-		if table.isPartial && searched && fault == "" {
+		if table.isPartial && searched && refusal == "" {
 			g.programs = union(g.programs, table.programs)
 		}
 	}
@@ -231,8 +231,8 @@ func (r *run) fit(g *group, table *timeTable) error {
 	case state.previous != nil && !state.retracted && score.gain < leastOverPrevious:
 		state.fitted = state.previous
 		return r.settleSelector(g, results.AsBefore)
-	case fault != "":
-		return r.refuseSelector(g, fault)
+	case refusal != "":
+		return r.refuseSelector(g, refusal)
 	}
 	state.picks = table.heldOutPicks()
 	model, err := json.Marshal(selector.Fit(table.device, table.problems, table.columns))
@@ -260,8 +260,8 @@ func (s *selectorState) leastGain(table *timeTable) float64 {
 	return max(least, s.gainToBeat*leastOverPrevious)
 }
 
-// fault says why a selector made from the table should not be stored, or is empty.
-func (t *timeTable) fault(score heldOutScore, gain, leastGain float64) string {
+// reasonToRefuse says why a selector made from the table should not be stored, or is empty.
+func (t *timeTable) reasonToRefuse(score heldOutScore, gain, leastGain float64) string {
 	switch {
 	case t.isPartial && !score.servesSomeShapes():
 		return fmt.Sprintf("was much slower at %d of %d shapes", score.muchSlower, score.compared)

@@ -174,14 +174,14 @@ func (r *run) nextBatch(least float64) []*trial {
 func (g *group) movesGoFirst() bool {
 	const (
 		// In a long list of slow shapes, the defaults must not take all the time.
-		forIncumbents, baselineAllowance = 0.5, 1.0
+		forIncumbents, incumbentAllowance = 0.5, 1.0
 		// A program's first timing includes loading and screening it, and costs as much as fifty
 		// others. Many compilers would keep the device busy with those alone, and leave each
 		// program timed at one shape.
 		forNewPrograms = 0.35
 	)
 	switch {
-	case len(g.due) == 0, g.incumbentTimings > forIncumbents*g.swept+baselineAllowance, g.needsChallenger() && g.due[0].shape.training:
+	case len(g.due) == 0, g.incumbentTimings > forIncumbents*g.swept+incumbentAllowance, g.needsChallenger() && g.due[0].shape.training:
 		return true
 	case g.due[0].incumbent() || g.firstChallengerIsDue():
 		return false

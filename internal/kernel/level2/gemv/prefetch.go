@@ -12,8 +12,9 @@ func prefetchRule[P comparable](prefetch func(P) int) family.Rule[P] {
 	}
 }
 
-// prefetchChoices gives the default's Prefetch, and the value that the tuner should try next. On a Zen 5
-// it gains a tenth with a 16-bit matrix, and loses up to as much with a wider one that comes from memory.
+// prefetchChoices gives the default's Prefetch, and the value that the tuner should try next. On a Zen 5,
+// software prefetching gains a tenth with a 16-bit matrix, and loses up to a tenth with an f32 one
+// that streams from DRAM.
 func prefetchChoices(t family.Target) (usual, other int) {
 	switch {
 	case !canPrefetch(t):
