@@ -28,28 +28,28 @@ INLINE bool inside(const output* c, position p) {
 
 INLINE __global elem* address(const output* c, position p) { return c->data + (p.row * c->ld + p.col); }
 
-// Column terms are what all elements of a column of C share.
-typedef struct { num bias;{{if .Scaled}} int exponent;{{end}} } column_terms;
+// Column parameters are what all elements of a column of C share: the bias{{if .Scaled}} and the scale{{end}}.
+typedef struct { num bias;{{if .Scaled}} int exponent;{{end}} } column_params;
 
-INLINE column_terms terms_of(const output* c, int col) {
-  column_terms terms;
-  terms.bias = {{if .Epilogue.BiasPerCol}}LOAD(c->bias + min(col, c->cols - 1) * c->bias_inc){{else}}0{{end}};
+INLINE column_params load_column_params(const output* c, int col) {
+  column_params params;
+  params.bias = {{if .Epilogue.BiasPerCol}}LOAD(c->bias + min(col, c->cols - 1) * c->bias_inc){{else}}0{{end}};
   {{- if .Scaled}}
-  terms.exponent = scale_exponent(c->col_maxima[min(col, c->cols - 1)]);
+  params.exponent = scale_exponent(c->col_maxima[min(col, c->cols - 1)]);
   {{- end}}
-  return terms;
+  return params;
 }
 
 // scaled is alpha·sum{{if .Epilogue.Bias}} + bias{{end}}. The store functions do the rest.
-INLINE num scaled(num sum, const output* c, int row, column_terms terms) {
+INLINE num scaled(num sum, const output* c, int row, column_params params) {
   {{- if .Scaled}}
-  sum = times_power_of_two(sum, -scale_exponent(c->row_maxima[min(row, c->rows - 1)]) - terms.exponent);
+  sum = times_power_of_two(sum, -scale_exponent(c->row_maxima[min(row, c->rows - 1)]) - params.exponent);
   {{- end}}
-  return mul(c->alpha, sum){{if .Epilogue.BiasPerRow}} + LOAD(c->bias + min(row, c->rows - 1) * c->bias_inc){{else if .Epilogue.Bias}} + terms.bias{{end}};
+  return mul(c->alpha, sum){{if .Epilogue.BiasPerRow}} + LOAD(c->bias + min(row, c->rows - 1) * c->bias_inc){{else if .Epilogue.Bias}} + params.bias{{end}};
 }
 
 INLINE void scale_fragment(fragment* f, const output* c, position first) {
-  UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f->at[e] = scaled(f->at[e], c, first.row, terms_of(c, first.col + e));
+  UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) f->at[e] = scaled(f->at[e], c, first.row, load_column_params(c, first.col + e));
 }
 
 // store_elements updates C one element at a time: `count` of them, from `first` in steps of `step`.
@@ -69,8 +69,8 @@ INLINE void store_elements(const output* c, num* accum, int count, position firs
     if (inside(c, moved(first, step, i))) STORE(accum[i], to);
 }
 
-// takes_fragments reports whether the tile's first `cols` columns can be stored in whole fragments.
-INLINE bool takes_fragments(const output* c, int cols) {
+// can_store_aligned reports whether the tile's first `cols` columns can be stored in whole fragments.
+INLINE bool can_store_aligned(const output* c, int cols) {
   return c->aligned && cols <= c->cols && ALL_TOUCHED(c->origin.row, c->origin.col, TILE_M, TILE_N);
 }
 
@@ -142,15 +142,15 @@ INLINE void store_staged(const fragment* acc, const output* c, __local num* stag
 }
 
 {{if or .Epilogue.BiasPerCol .Scaled -}}
-// A lane holds two columns in every eight, too many to load the terms of each by itself. So the warp
+// A lane holds two columns in every eight, too many to load the parameters of each by itself. So the warp
 // loads every column's once, and shares them through the memory that store_staged uses afterwards.
-INLINE void scale_by_columns(fragment* acc, const output* c, __local column_terms* terms, uint thread) {
+INLINE void scale_by_columns(fragment* acc, const output* c, __local column_params* params, uint thread) {
   const int lane = thread % 32;
-  UNROLL for (int j = 0; j < WARP_N; j += 32) terms[j + lane] = terms_of(c, warp_corner(thread).col + j + lane);
+  UNROLL for (int j = 0; j < WARP_N; j += 32) params[j + lane] = load_column_params(c, warp_corner(thread).col + j + lane);
   warp_barrier();
   UNROLL for (int block = 0; block < BLOCKS_N; block++)
     UNROLL for (int e = 0; e < FRAGMENT_SIZE; e++) {
-      const column_terms own = terms[8 * block + lane % 4 * 2 + e];
+      const column_params own = params[8 * block + lane % 4 * 2 + e];
       UNROLL for (int f = block; f < FRAGMENTS; f += BLOCKS_N) acc[f].at[e] = scaled(acc[f].at[e], c, fragment_position(thread, f).row, own);
     }
   warp_barrier();
@@ -161,17 +161,17 @@ INLINE void epilogue(fragment* acc, const output* c, __local char* shared{{if .D
   const uint thread = late_thread_id(), warp = thread / 32;
   __local num* const staged = (__local num*)shared + warp * 8 * STAGED_PITCH;
   {{- if or .Epilogue.BiasPerCol .Scaled}}
-  scale_by_columns(acc, c, (__local column_terms*)staged, thread);
+  scale_by_columns(acc, c, (__local column_params*)staged, thread);
   {{- else}}
   UNROLL for (int f = 0; f < FRAGMENTS; f++) scale_fragment(acc + f, c, fragment_position(thread, f));
   {{- end}}
   {{- if .DefersStores}}
-  if (next_iterations >= DEFERRED_ITERATIONS && IS_ZERO(c->beta) && takes_fragments(c, TILE_N) && c->rows >= TILE_M) {
+  if (next_iterations >= DEFERRED_ITERATIONS && IS_ZERO(c->beta) && can_store_aligned(c, TILE_N) && c->rows >= TILE_M) {
     defer(deferred, acc, address(c, fragment_position(thread, 0)), c->ld);
     return;
   }
   {{- end}}
-  if (takes_fragments(c, warp_corner(thread).col + WARP_N)) store_aligned(acc, c, thread);
+  if (can_store_aligned(c, warp_corner(thread).col + WARP_N)) store_aligned(acc, c, thread);
   else store_staged(acc, c, staged, warp, thread % 32);
 }
 {{- else}}
@@ -180,7 +180,7 @@ INLINE void epilogue(fragment* acc, const output* c, __local char* shared) {
   if (thread >= ACC_THREADS || fragment_position(thread, 0).row >= c->rows) return;
   UNROLL for (int f = 0; f < FRAGMENTS; f++) scale_fragment(acc + f, c, fragment_position(thread, f));
   const position across = {0, 1};
-  if (takes_fragments(c, TILE_N)) store_aligned(acc, c, thread);
+  if (can_store_aligned(c, TILE_N)) store_aligned(acc, c, thread);
   else UNROLL for (int f = 0; f < FRAGMENTS; f++) store_elements(c, acc[f].at, FRAGMENT_SIZE, fragment_position(thread, f), across);
 }
 {{- end}}

@@ -32,17 +32,17 @@ INLINE void fence_operands(float* accum) {
 }
 
 // multiply_async starts the products of an iteration, 16 along K at a time. The first of them
-// replaces the sums if `fresh` is set. a and b are addresses in a stage.
-INLINE void multiply_async(float* accum, uint a, uint b, bool fresh) {
+// replaces the sums if `overwrite` is set. a and b are addresses in a stage.
+INLINE void multiply_async(float* accum, uint a, uint b, bool overwrite) {
   const uint start_a = descriptor_start(a), start_b = descriptor_start(b);
   // A step along K is one element of 2 bytes in a K-major operand, and one row of 128 bytes in another.
   UNROLL for (int k = 0; k < TILE_K; k += 16)
     asm volatile("//sm_90a {.reg .pred add; setp.ne.s32 add, %{{.AddOperand}}, 0; "
-                 "wgmma.mma_async.sync.aligned.m64n{{.WarpN}}k16.f32.{{.A.Precision}}.{{.B.Precision}} {{.Operands 0 .Sums}}, "
-                 "%{{.Sums}}, %{{.SecondDescriptor}}, add, 1, 1, {{if .A.KMajor}}0{{else}}1{{end}}, {{if .B.KMajor}}0{{else}}1{{end}};}"
-                 : {{range $e := .Sums}}{{if $e}}, {{end}}"+f"(accum[{{$e}}]){{end}}
+                 "wgmma.mma_async.sync.aligned.m64n{{.WarpN}}k16.f32.{{.A.Precision}}.{{.B.Precision}} {{.Operands 0 .Accumulators}}, "
+                 "%{{.Accumulators}}, %{{.SecondDescriptor}}, add, 1, 1, {{if .A.KMajor}}0{{else}}1{{end}}, {{if .B.KMajor}}0{{else}}1{{end}};}"
+                 : {{range $e := .Accumulators}}{{if $e}}, {{end}}"+f"(accum[{{$e}}]){{end}}
                  : "l"(matrix_descriptor(start_a + k * {{if .A.KMajor}}2{{else}}128{{end}} / 16)), "l"(matrix_descriptor(start_b + k * {{if .B.KMajor}}2{{else}}128{{end}} / 16)),
-                   "r"((int)(k > 0 || !fresh)) : "memory");
+                   "r"((int)(k > 0 || !overwrite)) : "memory");
 }
 
 INLINE void warpgroup_arrive(void) { asm volatile("//sm_90a wgmma.fence.sync.aligned;" ::: "memory"); }

@@ -101,12 +101,12 @@ type wgmmaSource struct{ tmaSource }
 // DeferredIterations is the number of iterations over which deferred_store.cl spreads a tile.
 func (wgmmaSource) DeferredIterations() int { return 8 }
 
-// Sums counts a lane's accumulators, which are a wgmma's first operands.
-func (s wgmmaSource) Sums() int { return s.WarpN / 2 }
+// Accumulators counts the sums of a lane, which are a wgmma's first operands.
+func (s wgmmaSource) Accumulators() int { return s.WarpN / 2 }
 
 // SecondDescriptor and AddOperand are the indices of the operands after the sums and A's descriptor.
-func (s wgmmaSource) SecondDescriptor() int { return s.Sums() + 1 }
-func (s wgmmaSource) AddOperand() int       { return s.Sums() + 2 }
+func (s wgmmaSource) SecondDescriptor() int { return s.Accumulators() + 1 }
+func (s wgmmaSource) AddOperand() int       { return s.Accumulators() + 2 }
 
 // Producers is 1 even where a whole warpgroup is launched for it: more were slower beside wgmma.
 func (wgmmaSource) Producers() int { return 1 }
