@@ -25,11 +25,27 @@ func starts(t family.Target) []gemmParams {
 	// Only as A can a K-major operand stream in place, and only as B does one with few
 	// columns fill the vectors. Transposing costs a store of C element by element.
 	streamsB := t.Form.Has(kernels.TransB) && !isHalf(t.Precision.Input(1)) && m <= fewUses && 2*m <= n && 4*m <= k
-	streamsA := t.Form.Has(kernels.TransA) && 2*n <= family.WidestVector(t) && m >= fewUses && k >= 4*shortestTransposedK
-	if streamsA || streamsB || runsTTAsNN(t) {
+	if streamsB || streamsMMajorA(t) || runsTTAsNN(t) {
 		return slices.Concat(transposed[:1], direct, transposed[1:])
 	}
 	return slices.Concat(direct, transposed[:1])
+}
+
+// streamsMMajorA reports whether a product with an M-major A and few columns is faster as Cᵀ = op(B)ᵀ·op(A)ᵀ,
+// which reads A in whole vectors and not one element at a time.
+func streamsMMajorA(t family.Target) bool {
+	m, n, k, width := t.Shape.M(), t.Shape.N(), t.Shape.K(), family.WidestVector(t)
+	switch {
+	case !t.Form.Has(kernels.TransA):
+		return false
+	case 2*n <= width && m >= fewUses && k >= 4*shortestTransposedK:
+		return true // the columns would fill half a vector at most
+	case !family.HasWideVectors(t.Device), isHalf(t.Precision.Input(0)), isHalf(t.Precision.Input(1)), t.Precision.IsComplex():
+		return false
+	}
+	// A is then read one panel at a time, which is slow from memory.
+	cached := m*k <= l3Bytes/t.Precision.Scalar().Size()
+	return cached && n <= 2*width && m >= min(fewUses, 4*n) && k >= max(shortestTransposedK, 4*n)
 }
 
 // runsTTAsNN reports whether a TT product is faster as Cᵀ = op(B)ᵀ·op(A)ᵀ, which is NN. That saves

@@ -1,0 +1,30 @@
+package cpu
+
+import (
+	"testing"
+
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/familytest"
+	"github.com/blastune/blastune/kernels"
+)
+
+func TestAnMMajorAWithFewColumnsIsStreamedAsTheTransposedProduct(t *testing.T) {
+	for text, transposed := range map[string]int{
+		"gemm f32 1000x24x500 TN":  1,
+		"gemm f32 1000x4x100 TT":   1,
+		"gemm f32 40x3x3000 TT":    1,
+		"gemm f64 1000x16x500 TN":  1,
+		"gemm f32 1000x24x500 NT":  0, // A is K-major
+		"gemm f32 1000x48x500 TN":  0, // the columns fill their vectors
+		"gemm f32 1000x24x70 TN":   0, // K is too short to repay the transposed store
+		"gemm f64 4000x16x3000 TN": 0, // A comes from memory
+	} {
+		problem, err := kernels.ParseProblem(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := starts(family.Target{Device: familytest.AVX512, Problem: problem})[0].Transposed; got != transposed {
+			t.Errorf("%s: the default has Transposed=%d, want %d", text, got, transposed)
+		}
+	}
+}
