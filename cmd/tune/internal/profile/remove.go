@@ -22,12 +22,45 @@ import (
 type Pattern func(kernels.Problem) bool
 
 // ParsePattern reads a problem of which any part but the routine may be left out. The
-// routine may be the name of a user's kernel.
+// routine may be the name of a user's kernel. As in other commands, the routine, precision,
+// shape and form may be lists, which select every combination.
 func ParsePattern(text string) (Pattern, error) {
 	parts, err := problemtext.Split(text)
 	if err != nil {
 		return nil, err
 	}
+	for _, list := range []string{parts.Routine, parts.Precision, parts.Shape, parts.Form} {
+		// An empty item would stand for a part that was left out, and match everything.
+		if list != "" && slices.Contains(strings.Split(list, ","), "") {
+			return nil, fmt.Errorf("the list %q has an empty item: remove the extra comma", list)
+		}
+	}
+	var alternatives []Pattern
+	one := parts
+	for one.Routine = range strings.SplitSeq(parts.Routine, ",") {
+		for one.Precision = range strings.SplitSeq(parts.Precision, ",") {
+			for one.Shape = range strings.SplitSeq(parts.Shape, ",") {
+				for one.Form = range strings.SplitSeq(parts.Form, ",") {
+					alternative, err := patternOf(one)
+					if err != nil {
+						return nil, err
+					}
+					alternatives = append(alternatives, alternative)
+				}
+			}
+		}
+	}
+	return anyOf(alternatives), nil
+}
+
+func anyOf(patterns []Pattern) Pattern {
+	return func(p kernels.Problem) bool {
+		return slices.ContainsFunc(patterns, func(matches Pattern) bool { return matches(p) })
+	}
+}
+
+// patternOf takes parts that hold no lists.
+func patternOf(parts problemtext.Parts) (Pattern, error) {
 	var want kernels.Problem
 	var errs [5]error
 	if _, _, err := kernels.ParseRoutine(parts.Routine, ""); err != nil && parts.Precision == "" {
@@ -113,7 +146,7 @@ func (r *Removed) deleteFile(p *profiles.Profile) error {
 // deleteEntries also deletes selectors, which match only patterns without a shape.
 func (r *Removed) deleteEntries(p *profiles.Profile, patterns []Pattern) {
 	take := func(problem kernels.Problem) bool {
-		matches := slices.ContainsFunc(patterns, func(matches Pattern) bool { return matches(problem) })
+		matches := anyOf(patterns)(problem)
 		if matches {
 			r.Problems = append(r.Problems, problem)
 		}
