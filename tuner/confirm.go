@@ -105,8 +105,8 @@ func (r *run) confirm(ctx context.Context, s *shape) (err error) {
 	}
 	winner := s.verdict.winner
 	// An incumbent may win outside a full portfolio. Its programs are then left for [group.trimPrograms].
-	if s.group.admits(winner.build) {
-		s.group.programs = union(s.group.programs, winner.build.programs)
+	if programs := r.programsOfEntry(winner.trial); s.group.admits(programs) {
+		s.group.programs = union(s.group.programs, programs)
 	}
 	if !r.device.CPU && s.needsChecks(winner.trial) {
 		r.compileAwkward(winner.trial)
@@ -125,7 +125,7 @@ func (r *run) challengers(s *shape) (challengers []*trial) {
 	count := min(max(int(firstRoundShare*r.roundBudget(s)/r.roundCost(s)), fewest), most)
 	ofBuild, fastest := map[*build]int{}, 0.0
 	for _, t := range s.ranked() {
-		if !s.group.admits(t.build) && s.incumbent() != nil || t.build.excluded() {
+		if !s.group.admits(r.programsOfEntry(t)) && s.incumbent() != nil || t.build.excluded() {
 			continue
 		}
 		fastest = cmp.Or(fastest, t.seconds)

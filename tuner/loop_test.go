@@ -501,11 +501,12 @@ func TestEntriesSelectorAndDefaultsTogetherKeepToTheLimitOfPrograms(t *testing.T
 			got = map[bool]string{false: "whole", true: "partial"}[isPartial(&stored)]
 		}
 		set, programs := s.profiles(), map[string]bool{}
-		for _, p := range append(drawShapes(s.device, gemmOf(1, 1, 1), 400, 0.002, rand.New(rand.NewPCG(9, 9))), named...) {
-			// An entry's variant may need another program at a neighbouring shape, such as an unaligned one.
-			if m := set.Preferred(s.device, p); len(m) > 0 && !m[0].Selected && m[0].Distance > 0 {
-				continue
-			}
+		calls := drawShapes(s.device, gemmOf(1, 1, 1), 400, 0.002, rand.New(rand.NewPCG(9, 9)))
+		for _, p := range named {
+			// An entry serves its unaligned neighbours too, with another program.
+			calls = append(calls, p, gemmOf(p.Shape.M(), p.Shape.N(), p.Shape.K()+1))
+		}
+		for _, p := range calls {
 			programs[programOf(p, append(set.Variants(s.device, p), registry.Defaults(s.device, p)...)[0])] = true
 		}
 		gained := slices.ContainsFunc(r.named, func(at *shape) bool { return at.verdict.winner.trial != at.defaultTrial })

@@ -32,9 +32,9 @@ func (p *portfolio) covers(b *build) bool {
 	return len(union(p.programs, b.programs)) == len(p.programs)
 }
 
-// admits reports whether the portfolio has, or has room for, a build's programs.
-func (g *group) admits(b *build) bool {
-	return g.covers(b) || len(union(g.programs, b.programs)) <= g.limit()
+// admits reports whether the portfolio has, or has room for, these programs.
+func (g *group) admits(programs []int) bool {
+	return len(union(g.programs, programs)) <= max(g.limit(), len(g.programs))
 }
 
 // defaultPrograms lists those that the defaults need at the group's shapes.

@@ -35,8 +35,10 @@ type selectorState struct {
 	// programs are those that will serve the shapes with no entry: its own, the defaults', or both.
 	// If the previous selector stays, those of the new portfolio stand for its.
 	programs []int
-	picks    []results.Pick
-	settled  bool
+	// defaultsServe is set if the group will have no selector, or only a partial one.
+	defaultsServe bool
+	picks         []results.Pick
+	settled       bool
 }
 
 // open reports whether a selector is still to be made. The state may be nil.
@@ -206,7 +208,7 @@ func (r *run) fill(g *group, v kernels.Variant) error {
 func (r *run) fit(g *group, table *timeTable) error {
 	defer r.account(inFitting)()
 	state := g.selector
-	state.fitted, state.examples = nil, table.examples
+	state.fitted, state.examples, state.defaultsServe = nil, table.examples, false
 	whole, score := table, table.score()
 	if state.previous == nil && !score.servesAllShapes() {
 		table = r.tableOf(g, g.fittingBesideDefaults(table)).cautiousPartial()
@@ -219,7 +221,7 @@ func (r *run) fit(g *group, table *timeTable) error {
 	searched, refusal := g.wasSearched(whole, score), table.reasonToRefuse(score, gain, leastGain)
 	if state.previous == nil && (!searched || table.isPartial || gain < leastGain) {
 		// The defaults go on serving, so their programs take the portfolio's place. Named shapes get what room is left.
-		g.programs = g.defaultPrograms()
+		g.programs, state.defaultsServe = g.defaultPrograms(), true
 		if table.isPartial && searched && refusal == "" {
 			g.programs = union(g.programs, table.programs)
 		}

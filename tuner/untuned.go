@@ -80,3 +80,23 @@ func (r *run) programsOfUntuned(g *group, winnerAt func(*shape) *trial) (program
 	}
 	return programs
 }
+
+// programsOfEntry lists the programs that an entry with this trial's variant makes an application compile.
+// In a run for all shapes that ends without a whole selector, the entry also serves its less aligned
+// neighbours, for which a variant may generate other programs.
+func (r *run) programsOfEntry(t *trial) []int {
+	programs, s := t.build.programs, t.shape
+	if s.group.selector == nil || !s.group.selector.defaultsServe || t == s.defaultTrial {
+		return programs
+	}
+	for _, extra := range []int{1, 2, 4} { // elements: 8 of the smallest type are the widest load
+		neighbour, sizes := s.key.Problem, s.key.Shape.Sizes()
+		for i := range sizes {
+			sizes[i] += extra
+		}
+		neighbour.Shape = kernels.ShapeOf(sizes...)
+		steps, _ := registry.Plan(r.device.Device, plan.Dense(neighbour), t.variant) // without a plan it has no programs
+		programs = union(programs, r.programs.footprintOf(steps).programs)
+	}
+	return programs
+}
