@@ -52,7 +52,8 @@ func (b *builder) limit() *section {
 	}
 	if len(shares) > 0 {
 		s.add(block{Note: "The limits are what small test kernels reached, or a faster winner. They are too low if the device was busy then. " +
-			"Data that fits a cache can pass 100%. Small problems are bound by the launch instead."})
+			"Data that fits a cache can pass 100%. Small problems are bound by the launch instead. " +
+			"Half-precision and split products on tensor cores have no roof."})
 	}
 	return s
 }

@@ -129,6 +129,14 @@ func TestSelectorsGiveTheGainAcrossShapes(t *testing.T) {
 	}
 }
 
+func TestTheMapsOfSelectorsThatGainedComeFirst(t *testing.T) {
+	run := selectorRun()
+	tie := run.Selectors[0]
+	tie.Problem.Precision, tie.Gain = kernels.F16, 1
+	run.Selectors = append(run.Selectors, tie)
+	wantInOrder(t, page(t, New(run)), "Which program serves where: gemm f32", "Which program serves where: gemm f16")
+}
+
 func TestAPartialSelectorsPlotsShowNoMoreThanItGained(t *testing.T) {
 	run := selectorRun()
 	s := &run.Selectors[0]

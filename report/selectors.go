@@ -7,14 +7,10 @@ import (
 	"github.com/blastune/blastune/internal/analysis/study"
 )
 
-// gainsAcrossShapes reports whether a selector's gain is more than noise. It has no
-// interval, so the threshold is that of a search.
-func gainsAcrossShapes(s study.Selector) bool { return s.Gain >= 1+study.Near }
-
 // selectorFacts gives the gain across the shapes of a device's first routine, which is gemm
 // if that was tuned. A mean over routines would weigh a copy like a gemm.
 func (b *builder) selectorFacts(d *study.Device) []fact {
-	i := slices.IndexFunc(d.Selectors, gainsAcrossShapes)
+	i := slices.IndexFunc(d.Selectors, study.Selector.Gained)
 	if i < 0 {
 		return nil
 	}
@@ -25,7 +21,7 @@ func (b *builder) selectorFacts(d *study.Device) []fact {
 		if s.Problem.Op != op {
 			continue
 		}
-		if all++; gainsAcrossShapes(s) {
+		if all++; s.Gained() {
 			gain.add(s.Gain)
 			shapes += s.Shapes
 		}
@@ -41,7 +37,7 @@ func (b *builder) selectorAnswer() []string {
 	all, gained := 0, 0
 	for _, d := range b.devices {
 		for _, s := range d.Selectors {
-			if all++; gainsAcrossShapes(s) {
+			if all++; s.Gained() {
 				gained++
 			}
 		}
@@ -65,7 +61,7 @@ func (b *builder) selectorBlocks() []block {
 	for _, d := range b.devices {
 		for _, s := range d.Selectors {
 			g, gain := others, nothing
-			if gainsAcrossShapes(s) {
+			if s.Gained() {
 				g = gained
 			}
 			if s.Gain > 0 {

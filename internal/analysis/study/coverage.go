@@ -43,7 +43,8 @@ type Served struct {
 }
 
 // Coverages lists the routines of which several shapes were tuned and some gained. Those
-// tuned by entries come first, with the most shapes first, and then those with selectors.
+// tuned by entries come first, with the most shapes first, then those whose selector
+// gained, and last those whose selector only ties with the defaults.
 func (d *Device) Coverages() (all []Coverage) {
 	var classes []kernels.Problem
 	cases := map[kernels.Problem][]*Case{}
@@ -59,9 +60,15 @@ func (d *Device) Coverages() (all []Coverage) {
 	for _, class := range classes {
 		all = append(all, d.entryCoverage(class, cases[class]))
 	}
+	var ties []Coverage
 	for _, s := range d.Selectors {
-		all = append(all, d.selectorCoverage(s))
+		if s.Gained() {
+			all = append(all, d.selectorCoverage(s))
+		} else {
+			ties = append(ties, d.selectorCoverage(s))
+		}
 	}
+	all = append(all, ties...)
 	const fewestShapes = 3
 	return slices.DeleteFunc(all, func(c Coverage) bool {
 		return len(c.Shapes) < fewestShapes || !slices.ContainsFunc(c.Shapes, func(s Served) bool { return !s.Tie })

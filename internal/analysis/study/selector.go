@@ -15,6 +15,10 @@ type Selector struct {
 	sweeps []results.Sweep
 }
 
+// Gained reports whether a selector's gain is more than noise. It has no interval, so the
+// threshold is that of a search.
+func (s Selector) Gained() bool { return s.Gain >= 1+Near }
+
 // addSelector lets a later result replace an earlier one, unless it stored no selector:
 // the earlier one then still serves. Of two with the same gain, the first is the run that
 // made it, which knows more.
