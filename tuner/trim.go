@@ -13,7 +13,7 @@ import (
 // The programs that `elsewhere` lists serve shapes with no final round, so they stay.
 func (g *group) trimPrograms(elsewhere func() []int) {
 	// A program that saves this part of the group's time is kept even beyond the limit.
-	const worthKeeping = 0.02
+	const worthKeeping = 0.1
 	for range g.servingPrograms() { // a step removes one of them
 		fixed := elsewhere()
 		programs := union(fixed, g.servingPrograms())

@@ -63,7 +63,8 @@ func TestANinthProgramStaysOnlyIfItIsNeeded(t *testing.T) {
 		stays bool
 	}{
 		"it gains little":              {func(g *group) { confirmedShape(g, 0.05, 0, ninth, 0.9) }, false},
-		"it gains much":                {func(g *group) { confirmedShape(g, 0.05, 0, ninth, 0.5) }, true},
+		"it gains at a light shape":    {func(g *group) { confirmedShape(g, 0.05, 0, ninth, 0.5) }, false},
+		"it gains at a heavy shape":    {func(g *group) { confirmedShape(g, 0.2, 0, ninth, 0.5) }, true},
 		"it is stored already":         {func(g *group) { confirmedShape(g, 0.05, 0, ninth, 0.9).settled = true }, true},
 		"a default has a substitute":   {func(g *group) { confirmedShape(g, 0.01, ninth, 0, 1.05) }, false},
 		"a default's rivals are slow":  {func(g *group) { confirmedShape(g, 0.01, ninth, 0, 1.2) }, true},
