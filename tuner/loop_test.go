@@ -232,6 +232,18 @@ func TestADriftInSpeedIsNotTakenForASelectorsGain(t *testing.T) {
 	}
 }
 
+func TestALaunchCostThatReadsHighHidesNoSlowKernel(t *testing.T) {
+	s := simulate(t)
+	s.launchCost = 3 * simulatedLaunch
+	s.tune(Options{Budget: 30 * time.Second}, Target{Problems: []kernels.Problem{gemmOf(2048, 2048, 2048)}, AllShapes: true})
+	short := slices.DeleteFunc(randomGemms(2, 600, 1), func(p kernels.Problem) bool {
+		return trueSeconds(p, registry.Defaults(s.device, p)[0]) > s.launchCost
+	})
+	if got := s.serve(short); len(short) < 50 || got.ofDefault < 1 || got.slower > len(short)/20 {
+		t.Errorf("%d shapes that take less than that reading reach %.2f of the defaults, and %d are slower", len(short), got.ofDefault, got.slower)
+	}
+}
+
 func TestASelectorThatCannotBeJudgedTakesNoTimeFromTheSearch(t *testing.T) {
 	s, named := simulate(t), gemmOf(2048, 2048, 2048)
 	const budget = 10 * time.Second

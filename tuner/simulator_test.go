@@ -1,6 +1,7 @@
 package tuner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,6 +85,8 @@ type simulator struct {
 	checkSeconds func(kernels.Problem) float64
 	// loadSeconds is what the measuring worker takes to load and screen a program, at its first timing.
 	loadSeconds float64
+	// launchCost, if set, is what the calibration reads in place of the true cost.
+	launchCost float64
 	// tooLarge is the one problem for which the host has too little memory.
 	tooLarge kernels.Problem
 
@@ -136,7 +139,7 @@ func (s *simulator) Overlap(measure func(), plan func(func() bool)) {
 }
 
 func (s *simulator) Calibrate(context.Context) (worker.Calibration, error) {
-	return worker.Calibration{LaunchCost: simulatedLaunch}, nil
+	return worker.Calibration{LaunchCost: cmp.Or(s.launchCost, simulatedLaunch)}, nil
 }
 
 func (s *simulator) dies(job worker.Job) bool { return s.crashes != nil && s.crashes(job) }
