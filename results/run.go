@@ -186,8 +186,8 @@ type End struct {
 	Profile string `json:"profile,omitempty"`
 	// Mix is set if a workload's calls were timed together.
 	Mix *Mix `json:"mix,omitempty"`
-	// LaunchCost is what one launch costs a caller. A call that is shorter than that
-	// many seconds for each of its launches counts as three quarters of those, plus a quarter of its own time.
+	// LaunchCost is the overhead of one launch, in seconds. If a call's kernels take less than the overhead
+	// of its launches, its recorded time is three quarters of that overhead plus a quarter of the kernel time.
 	LaunchCost float64 `json:"launch_cost,omitempty"`
 	// Memory is the number of bytes of the host's memory that the run allowed itself.
 	Memory int `json:"memory,omitempty"`

@@ -34,11 +34,8 @@ func (r *run) routine(p kernels.Problem) subject {
 	d, request := r.device.Device, plan.Dense(p)
 	s := subject{
 		key: profiles.Key{Problem: p}, spaces: spacesOf(d, p), defaults: registry.Defaults(d, p),
-		job: func(v kernels.Variant) worker.Job { return worker.Job{Problem: p, Variant: v} },
-		footprint: func(v kernels.Variant) (footprint, error) {
-			steps, err := registry.Plan(d, request, v)
-			return r.programs.footprintOf(steps), err
-		},
+		job:       func(v kernels.Variant) worker.Job { return worker.Job{Problem: p, Variant: v} },
+		footprint: func(v kernels.Variant) (footprint, error) { return r.routineFootprint(request, v) },
 	}
 	for _, m := range r.known.Preferred(d, p) {
 		family, ok := registry.Lookup(m.Entry.Variant.Family)
@@ -65,4 +62,10 @@ func spacesOf(d kernels.Device, p kernels.Problem) []space {
 		spaces[i] = space{Space: f.Space(d, p), family: f.Name, version: f.Version, starts: sync.OnceValue(func() []params.Config { return f.Starts(d, p) })}
 	}
 	return spaces
+}
+
+// routineFootprint plans a variant for a call. If it cannot run the call, the footprint has no programs.
+func (r *run) routineFootprint(request plan.Request, v kernels.Variant) (footprint, error) {
+	steps, err := registry.Plan(r.device.Device, request, v)
+	return r.programs.footprintOf(steps), err
 }

@@ -91,12 +91,13 @@ func (r *run) takeResult(t *trial, result worker.Result) error {
 // toCaller is what a time by profiling events costs a caller, who cannot enqueue the
 // launches any faster than the driver takes them.
 //
-// A shorter time still counts for a part. If all such variants tied, the slowest might be chosen. That
-// would show on a faster host, in a quieter moment of this one, and to a caller that waits for the result.
+// For a launch-bound call it blends the launch overhead with the kernel time, so that the faster kernel
+// still wins. If such variants tied, the slowest might be chosen, and would lose wherever the overhead is
+// lower than was measured, or the caller waits for each result.
 func (r *run) toCaller(seconds float64, result worker.Result) float64 {
 	const weightOfKernel = 0.25
-	launches := float64(result.Launches) * r.launchCost
-	return max(seconds, (1-weightOfKernel)*launches+weightOfKernel*seconds)
+	overhead := float64(result.Launches) * r.launchCost
+	return max(seconds, (1-weightOfKernel)*overhead+weightOfKernel*seconds)
 }
 
 // enterTime takes a time on one queue, as it ends or from the journal. It reports whether

@@ -73,9 +73,8 @@ func (r *run) programsOfUntuned(g *group, winnerAt func(*shape) *trial) (program
 		} else {
 			variant, _ = registry.Default(d, p)
 		}
-		steps, _ := registry.Plan(d, plan.Dense(p), variant) // without a plan it has no programs
-		if b := (build{programs: r.programs.footprintOf(steps).programs}); takesDefault || !ofWinners.covers(&b) {
-			programs = union(programs, b.programs)
+		if f, _ := r.routineFootprint(plan.Dense(p), variant); takesDefault || !ofWinners.covers(&build{programs: f.programs}) {
+			programs = union(programs, f.programs)
 		}
 	}
 	return programs
@@ -89,14 +88,15 @@ func (r *run) programsOfEntry(t *trial) []int {
 	if s.group.selector == nil || !s.group.selector.defaultsServe || t == s.defaultTrial {
 		return programs
 	}
-	for _, extra := range []int{1, 2, 4} { // elements: 8 of the smallest type are the widest load
+	// Adding these to aligned sizes gives each alignment below that of a 16-byte load, even for 2-byte elements.
+	for _, extra := range []int{1, 2, 4} {
 		neighbour, sizes := s.key.Problem, s.key.Shape.Sizes()
 		for i := range sizes {
 			sizes[i] += extra
 		}
 		neighbour.Shape = kernels.ShapeOf(sizes...)
-		steps, _ := registry.Plan(r.device.Device, plan.Dense(neighbour), t.variant) // without a plan it has no programs
-		programs = union(programs, r.programs.footprintOf(steps).programs)
+		f, _ := r.routineFootprint(plan.Dense(neighbour), t.variant)
+		programs = union(programs, f.programs)
 	}
 	return programs
 }

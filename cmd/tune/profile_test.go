@@ -98,14 +98,22 @@ func TestAProfileOfASimilarDeviceIsAdoptedAsStale(t *testing.T) {
 	profileSays(t, exitUsage, []string{"import", unlike, device}, "goes with --adopt")
 }
 
+func TestProfileRemoveTakesLists(t *testing.T) {
+	scratchHome(t)
+	device := "--device=" + strconv.Itoa(cltest.Index(t))
+	profileSays(t, exitDone, []string{"import", exportedProfile(t, 1)})
+	profileSays(t, exitUsage, []string{"remove", device, "axpy:1000,"}, "extra comma")
+	profileSays(t, exitFailed, []string{"remove", device, "axpy:999,998"}, "no entry matches")
+	profileSays(t, exitDone, []string{"remove", device, "dot,axpy:f64,f32:999,1000", "--json"}, `"shape": "1000"`, `"left": 1`)
+}
+
 func TestProfileRemove(t *testing.T) {
 	home, device := scratchHome(t), "--device="+strconv.Itoa(cltest.Index(t))
 	profileSays(t, exitDone, []string{"import", exportedProfile(t, 1)})
 	profileSays(t, exitUsage, []string{"remove", device}, "--all")
 	profileSays(t, exitUsage, []string{"remove", device, "axpy:12y"}, "malformed shape")
-	profileSays(t, exitUsage, []string{"remove", device, "axpy:1000,"}, "extra comma")
-	profileSays(t, exitFailed, []string{"remove", device, "daxpy", "axpy:999,998", "stencil"}, "no entry matches")
-	profileSays(t, exitDone, []string{"remove", device, "dot,axpy:f64,f32:999,1000", "--json"}, `"shape": "1000"`, `"left": 1`)
+	profileSays(t, exitFailed, []string{"remove", device, "daxpy", "axpy:999", "stencil"}, "no entry matches")
+	profileSays(t, exitDone, []string{"remove", device, "saxpy:1000", "--json"}, `"shape": "1000"`, `"left": 1`)
 	if r := profileSays(t, exitDone, []string{"export", device}, `"1200"`); strings.Contains(r.stdout, `"1000"`) {
 		t.Errorf("the entry is still there: %s", r.stdout)
 	}

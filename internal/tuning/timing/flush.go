@@ -137,8 +137,8 @@ func reader(e *engine.Engine, buffer *cl.Buffer, from, to int) (enqueue func(eng
 // LaunchCost measures what one launch costs a caller that enqueues many in a row, in
 // seconds. No plan can be called faster than its launches can be enqueued.
 func LaunchCost(e *engine.Engine) (float64, error) {
-	// The fastest batch counts. A host is often slow for some milliseconds on end, so they span more than that.
-	const batches, launches, span = 6, 32, 50 * time.Millisecond
+	// The fastest batch counts. Sampling lasts long enough to outlast a few slow milliseconds of the host.
+	const minBatches, launches, minDuration = 6, 32, 50 * time.Millisecond
 	buffer, err := e.Queue().Context().NewBuffer(cl.ReadWrite, sectorSize)
 	if err != nil {
 		return 0, err
@@ -146,7 +146,7 @@ func LaunchCost(e *engine.Engine) (float64, error) {
 	defer buffer.Release()
 	enqueue, err := reader(e, buffer, 0, 0)
 	least, began := math.Inf(1), time.Now()
-	for batch := 0; (batch < batches || time.Since(began) < span) && err == nil; batch++ {
+	for batch := 0; (batch < minBatches || time.Since(began) < minDuration) && err == nil; batch++ {
 		start := time.Now()
 		for n := 0; n < launches && err == nil; n++ {
 			err = enqueue(engine.Sync{})

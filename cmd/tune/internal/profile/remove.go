@@ -145,8 +145,9 @@ func (r *Removed) deleteFile(p *profiles.Profile) error {
 
 // deleteEntries also deletes selectors, which match only patterns without a shape.
 func (r *Removed) deleteEntries(p *profiles.Profile, patterns []Pattern) {
+	selected := anyOf(patterns)
 	take := func(problem kernels.Problem) bool {
-		matches := anyOf(patterns)(problem)
+		matches := selected(problem)
 		if matches {
 			r.Problems = append(r.Problems, problem)
 		}

@@ -43,8 +43,8 @@ func streamsMMajorA(t family.Target) bool {
 	case !family.HasWideVectors(t.Device), isHalf(t.Precision.Input(0)), isHalf(t.Precision.Input(1)), t.Precision.IsComplex():
 		return false
 	}
-	// A is then read one panel at a time, which is slow from memory.
-	cached := m*k <= l3Bytes/t.Precision.Scalar().Size()
+	// As the transposed product's B, A is read one panel at a time. That is slow if it comes from DRAM.
+	cached := fitsL3(gemmParams{Transposed: 1}.computed(t))
 	return cached && n <= 2*width && m >= min(fewUses, 4*n) && k >= max(shortestTransposedK, 4*n)
 }
 
