@@ -10,7 +10,7 @@
 // between the mainloop and the epilogue. The mainloops are:
 //
 //	tiled.cl     plain OpenCL C: global memory → registers → local memory → multiply-adds
-//	mma.cl       NVIDIA:         cp.async (mma_copy.cl) → local memory → registers → mma.sync
+//	mma.cl       NVIDIA:         cp.async (mma_copy.cl) → local memory → registers (mma_read.cl) → mma.sync
 //	mma_tma.cl   Hopper:         TMA (tma.cl) → local memory → registers → mma.sync in f64
 //	wgmma.cl     Hopper:         TMA (tma.cl) → local memory → wgmma
 //

@@ -12,6 +12,8 @@ const (
 	warpSize           = 32
 	registersPerUnit   = 64 << 10
 	registersPerThread = 256
+	// lineBytes is the size of a cache line, and the width of all banks of local memory together.
+	lineBytes = 128
 	// otherRegisters is about what a work-item needs for addresses and counters.
 	otherRegisters = 40
 )

@@ -1,49 +1,3 @@
-{{- define "staged offset"}}
-// staged_{{.Name}} is the distance in a stage to the element that is `mn` further along {{if eq .Name "a"}}M{{else}}N{{end}} and k along K.
-INLINE uint staged_{{.Name}}(uint mn, uint k) { return {{if .KMajor}}mn * PITCH_{{.Upper}} + k * SIZE_{{.Upper}}{{else}}k * PITCH_{{.Upper}} + mn * SIZE_{{.Upper}}{{end}}; }
-INLINE uint shifted_{{.Name}}(operand_{{.Name}} x, uint mn, uint k) { return staged_{{.Name}}(mn, k) + row_shift_{{.Name}}(x, {{if .KMajor}}mn{{else}}k{{end}}); }
-{{- end}}
-
-{{- define "scalar operand"}}
-
-// A reader knows where a lane's first element lies in a stage. The lane's next lies 4 further along K,
-// which for 16-bit elements may be a row with another shift.
-enum { SHIFTS_{{.Upper}} = {{if and (not .KMajor) (eq .Precision.Size 2)}}2{{else}}1{{end}} };
-typedef struct { uint first[SHIFTS_{{.Upper}}]; } reader_{{.Name}};
-
-INLINE reader_{{.Name}} start_reader_{{.Name}}(operand_{{.Name}} x, uint first_mn) {
-  reader_{{.Name}} r;
-  UNROLL for (int i = 0; i < SHIFTS_{{.Upper}}; i++)
-    r.first[i] = shifted_{{.Name}}(x, first_mn + thread_id() % 32 / 4, thread_id() % 4 + 4 * i) - staged_{{.Name}}(0, 4 * i);
-  return r;
-}
-
-INLINE num read_{{.Name}}(const reader_{{.Name}}* r, const __local char* stage, int mn, int k) {
-  const __local elem_{{.Name}}* const at = (const __local elem_{{.Name}}*)(stage + r->first[k / 4 % SHIFTS_{{.Upper}}] + staged_{{.Name}}(mn, k));
-  return {{with .Type.Codec}}vload_{{.}}(0, at){{else}}*at{{end}};
-}
-{{- end}}
-
-{{- define "scalar operands"}}
-{{template "mma operands"}}
-{{- template "scalar operand" .CopyA}}
-{{- template "scalar operand" .CopyB}}
-
-typedef struct { reader_a a; reader_b b; } reader;
-
-INLINE reader start_reader(operand_a a, operand_b b) {
-  const reader r = {start_reader_a(a, warp_corner(thread_id()).row), start_reader_b(b, warp_corner(thread_id()).col)};
-  return r;
-}
-
-INLINE void read_operands(mma_operands* x, const reader* r, const __local char* stage, int k) {
-  UNROLL for (int j = 0; j < BLOCKS_N; j++)
-    UNROLL for (int e = 0; e < STEP_K / 4; e++) x->b[j][e] = read_b(&r->b, stage + BYTES_A, 8 * j, k + 4 * e);
-  UNROLL for (int i = 0; i < BLOCKS_M; i++)
-    UNROLL for (int e = 0; e < STEP_K / 2; e++) x->a[i][e] = read_a(&r->a, stage, 16 * i + e % 2 * 8, k + e / 2 * 4);
-}
-{{- end}}
-
 {{- define "split products"}}
 {{- template "scalar operands" .}}
 
@@ -79,40 +33,6 @@ INLINE void multiply(accumulator accum[COMPONENTS][BLOCKS_M][BLOCKS_N][4], const
 }
 {{- end}}
 
-{{- define "half operand"}}
-
-// The four registers of a 16 × 16 block of {{.Name}} hold its 8 × 8 quarters, in the order that mma.sync takes them.
-INLINE uint quarter_mn_{{.Name}}(uint q) { return {{if eq .Name "a"}}q % 2{{else}}q / 2{{end}} * 8; }
-INLINE uint quarter_k_{{.Name}}(uint q) { return {{if eq .Name "a"}}q / 2{{else}}q % 2{{end}} * 8; }
-
-INLINE half_reader start_reader_{{.Name}}(operand_{{.Name}} x, uint first_mn) {
-  const uint lane = thread_id() % 32, mn = first_mn + quarter_mn_{{.Name}}(lane / 8), k = quarter_k_{{.Name}}(lane / 8);
-  half_reader r = {x.aligned, {{if .KMajor}}staged_{{.Name}}(mn + lane % 8, k){{else}}staged_{{.Name}}(mn, k + lane % 8){{end}}};
-  {{- if not .AlwaysAligned}}
-  if (!x.aligned) r.first = shifted_{{.Name}}(x, first_mn + lane / 4, lane % 4 * 2);
-  r.second = shifted_{{.Name}}(x, first_mn + lane / 4, lane % 4 * 2 + 1);
-  {{- end}}
-  return r;
-}
-
-INLINE void read_{{.Name}}(uint* blocks, int count, half_reader r, const __local char* stage, int k) {
-  {{- if not .AlwaysAligned}}
-  if (!r.aligned) {
-    UNROLL for (int i = 0; i < count; i++)
-      UNROLL for (int q = 0; q < 4; q++) {
-        const __local char* const at = stage + staged_{{.Name}}(16 * i + quarter_mn_{{.Name}}(q), k + quarter_k_{{.Name}}(q));
-        blocks[4 * i + q] = upsample(*(const __local ushort*)(at + r.second), *(const __local ushort*)(at + r.first));
-      }
-    return;
-  }
-  {{- end}}
-  UNROLL for (int i = 0; i < count; i++)
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4{{if not .KMajor}}.trans{{end}}.shared.b16 {%0,%1,%2,%3}, [%4];"
-                 : {{range $q := 4}}{{if $q}}, {{end}}"=r"(blocks[4 * i + {{$q}}]){{end}}
-                 : "r"(shared_address(stage) + r.first + staged_{{.Name}}(16 * i, k)) : "memory");
-}
-{{- end}}
-
 {{- define "half products"}}
 
 typedef float accumulator;
@@ -120,7 +40,10 @@ typedef struct { uint a[4 * BLOCKS_M], b[2 * BLOCKS_N]; } mma_operands;
 
 // An aligned operand is read by ldmatrix, for which `first` is the row that a lane addresses. It needs
 // rows without a shift, so otherwise a lane loads each pair of elements from `first` and `second`.
-typedef struct { bool aligned; uint first, second; } half_reader;
+{{- if .CopyA.Swizzled}}
+// In a swizzled stage, the lane has an address for each of the four blocks along a line instead.
+{{- end}}
+typedef struct { bool aligned; uint first, second{{if .CopyA.Swizzled}}, swizzled[4]{{end}}; } half_reader;
 typedef struct { half_reader a, b; } reader;
 {{- template "half operand" .CopyA}}
 {{- template "half operand" .CopyB}}

@@ -61,19 +61,6 @@ func mmaCost(t family.Target) *mainloopCost {
 	return &f32MMACost
 }
 
-// stagePitch is the distance in bytes between an operand's rows in a stage of mma_copy.cl. The padding
-// holds a row's overhang, and puts the rows that a warp reads together in different banks.
-func (o operandSource) stagePitch() int {
-	size := o.Precision.Size()
-	switch {
-	case isHalf(o.Precision):
-		return o.Cols*size + plan.MaxAlign
-	case o.KMajor:
-		return (o.Cols + 4) * size
-	}
-	return o.Cols*size + 2*plan.MaxAlign
-}
-
 func inF64(t family.Target) bool { return !halfInputs(t.Precision) && !splitsTF32(t) }
 
 // splitsTF32 reports whether the problem allows three TF32 products, and the device gains by them.
@@ -83,7 +70,7 @@ func mmaIsFast(t family.Target) bool { return t.Device.PTX > 0 && (!inF64(t) || 
 
 // MMA is the family of [mmaGemm].
 var MMA = family.Define(family.Spec[mmaGemm]{
-	Name: "gemm-mma", Version: 5, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-mma", Version: 6, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
 		case !mmaIsFast(t):
@@ -133,11 +120,8 @@ func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 		tensorCoreSource: d.tensorCoreSource(device, c, p.WarpM, p.WarpN, p.Stages),
 		mmaStep:          mmaStep{StepK: p.StepK, Prefetch: p.Prefetch == 1}, HalfInputs: halfInputs(c.Precision), SplitTF32: splitsTF32(t),
 	}
-	// A program of its own for aligned operands is worth a compile only where the tile is
-	// so large that the arithmetic bounds it, and no family with TMA takes those products.
-	// A chunk of 16 bytes holds a whole c128.
-	alwaysAligned := d.M*d.N >= 128*64 && !hasWGMMA(t) && !hasMMATMA(t) && c.aligned(0) && c.aligned(1) || c.Precision.Size() == plan.MaxAlign
-	s.CopyA, s.CopyB = asyncCopyOf(s.A, d.threads, alwaysAligned), asyncCopyOf(s.B, d.threads, alwaysAligned)
+	bothAligned := c.aligned(0) && c.aligned(1)
+	s.CopyA, s.CopyB = p.asyncCopyOf(t, s.A, bothAligned), p.asyncCopyOf(t, s.B, bothAligned)
 	return c.launch(device, d, family.Source(templates, "mma.cl", s), s.kernelSource)
 }
 
@@ -179,18 +163,3 @@ type mmaStep struct {
 func (s mmaStep) RegistersOfA() int { return s.StepK / 2 }
 func (s mmaStep) RegistersOfB() int { return s.StepK / 4 }
 func (s mmaStep) FirstOfB() int     { return 4 + s.RegistersOfA() }
-
-// asyncCopy says how a work-group copies one iteration of an operand by cp.async: each pass
-// covers Down rows of Across chunks. Pitch is in bytes.
-type asyncCopy struct {
-	operandSource
-	Pitch, Down, Across int
-	AlwaysAligned       bool
-}
-
-func asyncCopyOf(o operandSource, threads int, alwaysAligned bool) asyncCopy {
-	// Down must be a multiple of the elements in a chunk, so that a work-item's rows all have one shift.
-	perChunk := plan.MaxAlign / o.Precision.Size()
-	across := min(o.Cols/perChunk, threads/perChunk)
-	return asyncCopy{operandSource: o, Pitch: o.stagePitch(), Down: threads / across, Across: across, AlwaysAligned: alwaysAligned}
-}

@@ -7,10 +7,24 @@ INLINE int row_shift_{{.Name}}(operand_{{.Name}} x, int row) { return {{if .Alwa
 INLINE const __global char* row_start_{{.Name}}(operand_{{.Name}} x, int row) {
   return (const __global char*)(x.data + row * x.ld) - row_shift_{{.Name}}(x, row);
 }
+{{- if .Swizzled}}
+
+enum { ROW_BYTES_{{.Upper}} = {{.Cols}} * SIZE_{{.Upper}}, BAND_ROWS_{{.Upper}} = LINE_BYTES / (PITCH_{{.Upper}} - ROW_BYTES_{{.Upper}}) };
+
+// chunk_place_{{.Name}} is where a stage holds the chunk that lies i rows and j bytes after a work-item's first. The layouts
+// both repeat after a band of rows and after a line, so most of that distance is a constant.
+INLINE uint chunk_place_{{.Name}}(const copier* c, uint stage, int i, int j) {
+  const int in_band = i % BAND_ROWS_{{.Upper}}, in_line = j % LINE_BYTES;
+  const uint row = thread_id() / {{.Across}} + in_band, col_bytes = thread_id() % {{.Across}} * 16 + in_line;
+  const uint first = c->aligned ? swizzled(row, col_bytes, ROW_BYTES_{{.Upper}}, PITCH_{{.Upper}}) : row * PITCH_{{.Upper}} + col_bytes;
+  return stage + first + ((i - in_band) * PITCH_{{.Upper}} + j - in_line);
+}
+{{- end}}
 
 INLINE copier start_copier_{{.Name}}(operand_{{.Name}} x) {
   const int t = thread_id(), row = thread_id() / {{.Across}}, col_bytes = thread_id() % {{.Across}} * 16;
   copier c;
+  c.aligned = {{if .AlwaysAligned}}true{{else}}x.aligned{{end}};
   c.chunk = row_start_{{.Name}}(x, row) + col_bytes, c.overhang = row_start_{{.Name}}(x, t) + {{.Cols}} * SIZE_{{.Upper}};
   c.row_bytes = x.ld * SIZE_{{.Upper}};
   c.first_byte = col_bytes - row_shift_{{.Name}}(x, row), c.overhang_byte = {{.Cols}} * SIZE_{{.Upper}} - row_shift_{{.Name}}(x, t);
@@ -28,10 +42,12 @@ INLINE copier start_copier_{{.Name}}(operand_{{.Name}} x) {
 // `wanted`. In the residue iteration, only k_left along K exist, and the rest becomes 0.
 INLINE void copy_{{.Name}}(const copier* c, uint stage, long ahead, bool wanted, bool residue, int k_left) {
   const int t = thread_id(), row = thread_id() / {{.Across}}, inside = wanted ? c->inside : 0, overhang_inside = wanted ? c->overhang_inside : 0;
+  {{- if not .Swizzled}}
   const uint to = stage + row * PITCH_{{.Upper}} + thread_id() % {{.Across}} * 16;
+  {{- end}}
   UNROLL for (int i = 0; i < {{.Rows}}; i += {{.Down}})
     UNROLL for (int j = 0; j < {{.Cols}} * SIZE_{{.Upper}}; j += {{.Across}} * 16)
-      copy_chunk(to + i * PITCH_{{.Upper}} + j, c->chunk + ahead + i * c->row_bytes + j, {{if .KMajor}}i{{else}}j{{end}} < inside,
+      copy_chunk({{if .Swizzled}}chunk_place_{{.Name}}(c, stage, i, j){{else}}to + i * PITCH_{{.Upper}} + j{{end}}, c->chunk + ahead + i * c->row_bytes + j, {{if .KMajor}}i{{else}}j{{end}} < inside,
                  residue, {{if .KMajor}}clamp(k_left * SIZE_{{.Upper}} - c->first_byte - j, 0, 16){{else}}row + i < k_left ? 16 : 0{{end}});
   {{- if not .AlwaysAligned}}
   UNROLL for (int i = 0; i < {{.Rows}}; i += ACC_THREADS)
@@ -52,6 +68,22 @@ INLINE void copy_{{.Name}}(const copier* c, uint stage, long ahead, bool wanted,
 // Rows that lie a chunk's number of elements apart have the same shift, so a reader adds it to its address once.
 // Chunks wholly outside the matrix along M or N are not copied: no sum that is kept sees them.
 enum { STAGES = {{.Stages}} };
+{{- if or .CopyA.Swizzled .CopyB.Swizzled}}
+
+// Padding puts rows across the borders of local memory's 128-byte lines, and copies to such rows are slower.
+// An aligned operand has no overhang, so it is swizzled instead: a row is cut into spans of the padding's size, and
+// an XOR with the row's number moves those to other banks. A band of rows leaves its padding, one line, to its end.
+// So a band starts at the same place in both layouts. With four spans to a line:
+//
+//   padded     |0 1 2 3|. 0 1 2|3 . 0 1|2 3 . 0|1 2 3 .|
+//   swizzled   |0 1 2 3|1 0 3 2|2 3 0 1|3 2 1 0|. . . .|
+enum { LINE_BYTES = 128 };
+
+INLINE uint swizzled(uint row, uint col_bytes, uint row_bytes, uint pitch) {
+  const uint span = pitch - row_bytes, in_band = row % (LINE_BYTES / span), rows_per_line = CEIL_DIV(LINE_BYTES, row_bytes);
+  return (row - in_band) * pitch + in_band * row_bytes + (col_bytes ^ in_band / rows_per_line * span);
+}
+{{- end}}
 
 // copy_chunk starts one copy, if it is wanted. In the residue iteration it reads only `bytes` and clears the rest.
 INLINE void copy_chunk(uint to, const __global char* from, bool wanted, bool residue, int bytes) {
@@ -69,6 +101,7 @@ INLINE void copy_chunk(uint to, const __global char* from, bool wanted, bool res
 typedef struct {
   const __global char *chunk, *overhang;
   long row_bytes;
+  bool aligned;
   int first_byte, overhang_byte, inside, overhang_inside;
 } copier;
 {{- template "async operand" .CopyA}}

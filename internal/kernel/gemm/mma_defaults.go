@@ -29,10 +29,10 @@ var (
 		{TileM: 128, TileN: 64, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
 	}
+	// The first of f32Defaults makes two programs, one of them for aligned operands.
 	f32Defaults = []mmaGemm{
 		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
-		{TileM: 32, TileN: 128, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 2},
 		{TileM: 64, TileN: 32, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 2},
 		{TileM: 32, TileN: 32, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4},
 		{TileM: 16, TileN: 64, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
@@ -107,10 +107,10 @@ func mmaDefaultsOf(t family.Target) []mmaGemm {
 	case t.Shape.M()*t.Shape.N() >= largeC:
 		// The first default prefetches, which pays only where a compute unit has too few tiles to hide their waits.
 		return f32Defaults[1:]
-	case bothKMajor:
-		// With two K-major operands, the largest tile is faster with a StepK of 4: by 7% at 1024³.
+	case t.Form.Has(kernels.TransA):
+		// With an M-major A the largest tile is 3 to 4% faster at 1024³ with a StepK of 4, and gains by Prefetch only if B is K-major.
 		list := slices.Clone(f32Defaults)
-		list[0].StepK = 4
+		list[0].StepK, list[0].Prefetch = 4, int(family.Flag(t.Form.Has(kernels.TransB)))
 		return list
 	}
 	return f32Defaults

@@ -28,8 +28,6 @@ func (c call) mayRealign() bool { return c.guard.runs == "" && !c.Precision.IsCo
 // realigned has those of A and B that are wanted, and whose rows are not aligned, copied to scratch memory
 // first, in one launch. If the copies do not fit, it returns the call as it is, and false.
 func (c call) realigned(wanted [2]bool) (call, bool) {
-	// A copy's rows start on cache lines.
-	const lineBytes = 128
 	needsCopy := [2]bool{wanted[0] && !c.aligned(0), wanted[1] && !c.aligned(1)}
 	if !needsCopy[0] && !needsCopy[1] {
 		return c, true
@@ -41,6 +39,7 @@ func (c call) realigned(wanted [2]bool) (call, bool) {
 		if from.BatchStride == 0 {
 			matrices = 1
 		}
+		// A copy's rows start on cache lines.
 		pitch := family.RoundUp(o.Cols*o.Size, lineBytes)
 		chunks, source := 0, c.operands[i]
 		if needsCopy[i] {
