@@ -11,9 +11,11 @@ import (
 const (
 	// A selector for all shapes also saves compiles, so one that ties with the defaults is worth having.
 	leastGainOfWhole = 0.98
+	// leastGainForLosses repays being much slower at a few shapes.
+	leastGainForLosses = 1 + 2*margin
 	// A partial selector adds compiles, and may lose at a few shapes. The best of several degrees of caution
 	// also gains about the margin by luck.
-	leastGainOfPartial = 1 + 2*margin
+	leastGainOfPartial = leastGainForLosses
 	// A mean over many shapes is steadier than one time, so half the margin replaces another selector.
 	leastOverPrevious = 1 + margin/2
 )
@@ -112,9 +114,19 @@ func (t *timeTable) score() (score heldOutScore) {
 // toleratedShare of the shapes may be much slower by an unlucky timing.
 const toleratedShare = 0.03
 
-// servesAllShapes reports whether the selector can take the incumbents' place everywhere.
+// servesAllShapes reports whether the selector can take the incumbents' place everywhere. One that
+// only ties with them has nothing to set against a loss, so it may be much slower nowhere.
 func (score heldOutScore) servesAllShapes() bool {
-	return score.gain >= leastGainOfWhole && float64(score.muchSlower) <= toleratedShare*float64(score.compared)
+	if score.gain < leastGainForLosses {
+		return score.gain >= leastGainOfWhole && score.muchSlower == 0
+	}
+	return float64(score.muchSlower) <= toleratedShare*float64(score.compared)
+}
+
+// replacesPrevious reports whether the selector should take the place of the one that it was compared with.
+// No partial selector can step in for it, so a clear gain is not given up for a single loss, however few the shapes are.
+func (score heldOutScore) replacesPrevious() bool {
+	return score.gain >= leastOverPrevious && (score.servesAllShapes() || score.gain >= leastGainForLosses && score.muchSlower == 1)
 }
 
 // servesSomeShapes reports whether a partial selector keeps clear of the shapes where it loses.

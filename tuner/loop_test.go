@@ -421,6 +421,28 @@ func TestNoSelectorIsStoredThatIsMuchSlowerAtManyShapes(t *testing.T) {
 	}
 }
 
+func TestASelectorIsNotReplacedByOneThatIsMuchSlowerAtManyShapes(t *testing.T) {
+	s, target := simulate(t), Target{Problems: []kernels.Problem{gemmOf(512, 512, 512)}, AllShapes: true}
+	s.tune(Options{Budget: 12 * time.Second}, target)
+	served := s.profiles()
+	before := served.Profiles[0].Selectors[0]
+	// Other variants than its picks gain on average, and lose at a quarter of the shapes.
+	s.slowdown = func(job worker.Job) float64 {
+		picks := served.Variants(s.device, job.Problem)
+		switch {
+		case len(picks) > 0 && picks[0].String() == job.Variant.String():
+			return 1
+		case sha256.Sum256(fmt.Append(nil, job.Problem))[0]%4 == 0:
+			return 1.5
+		}
+		return 0.4
+	}
+	o := s.tune(Options{Budget: 12 * time.Second}, target).Selectors[0]
+	if after := s.profiles().Profiles[0].Selectors[0]; o.Remark != results.AsBefore || string(after.Model) != string(before.Model) {
+		t.Errorf("the new selector claims %.2f, with the remark %q", o.Gain, o.Remark)
+	}
+}
+
 // timesOf makes a partial table of one variant, with the given speeds over the defaults' at its
 // first shapes, and the speed rest at the others.
 func timesOf(shapes int, rest float64, speeds ...float64) *timeTable {
@@ -437,12 +459,31 @@ func TestASelectorMayLoseOnlyWhatUnluckyTimingsExplain(t *testing.T) {
 		all, some bool
 	}{
 		"a tie":                     {timesOf(200, 1), true, true},
-		"a tie with a few losses":   {timesOf(200, 1.02, 0.6, 0.6, 0.7, 0.8, 0.8), true, true},
+		"a tie with a few losses":   {timesOf(200, 1.02, 0.6, 0.6, 0.7, 0.8, 0.8), false, true},
+		"a tie with one loss":       {timesOf(200, 1, 0.85), false, true},
+		"a gain with a few losses":  {timesOf(200, 1.05, 0.6, 0.6, 0.7, 0.8, 0.8), true, true},
 		"a gain with many losses":   {timesOf(100, 1.5, 0.8, 0.8, 0.8, 0.8), false, false},
 		"a gain with a few blowups": {timesOf(200, 1.1, 0.05, 0.05), true, false},
 	} {
 		if score := c.table.score(); score.servesAllShapes() != c.all || score.servesSomeShapes() != c.some {
 			t.Errorf("%s (%+v) serves all shapes: %t, and some: %t", name, score, score.servesAllShapes(), score.servesSomeShapes())
+		}
+	}
+}
+
+func TestOnlyAClearGainExcusesASingleLossToTheEarlierSelector(t *testing.T) {
+	for name, c := range map[string]struct {
+		table    *timeTable
+		replaces bool
+	}{
+		"a tie":                        {timesOf(16, 1), false},
+		"a small gain":                 {timesOf(16, 1.01), true},
+		"a small gain with one loss":   {timesOf(16, 1.02, 0.85), false},
+		"a clear gain with one loss":   {timesOf(16, 1.1, 0.85), true},
+		"a clear gain with two losses": {timesOf(16, 1.1, 0.85, 0.85), false},
+	} {
+		if score := c.table.score(); score.replacesPrevious() != c.replaces {
+			t.Errorf("%s (%+v) replaces it: %t", name, score, score.replacesPrevious())
 		}
 	}
 }

@@ -230,7 +230,7 @@ func (r *run) fit(g *group, table *timeTable) error {
 	switch {
 	case !searched:
 		return r.settleSelector(g, results.NotSearched)
-	case state.previous != nil && !state.retracted && score.gain < leastOverPrevious:
+	case state.previous != nil && !state.retracted && !score.replacesPrevious():
 		state.fitted = state.previous
 		return r.settleSelector(g, results.AsBefore)
 	case refusal != "":
