@@ -9,15 +9,15 @@ INLINE const __global char* row_start_{{.Name}}(operand_{{.Name}} x, int row) {
 }
 {{- if .Swizzled}}
 
-enum { ROW_BYTES_{{.Upper}} = {{.Cols}} * SIZE_{{.Upper}}, BAND_ROWS_{{.Upper}} = LINE_BYTES / (PITCH_{{.Upper}} - ROW_BYTES_{{.Upper}}) };
+enum { ROW_BYTES_{{.Upper}} = {{.Cols}} * SIZE_{{.Upper}}, ATOM_ROWS_{{.Upper}} = LINE_BYTES / (PITCH_{{.Upper}} - ROW_BYTES_{{.Upper}}) };
 
-// chunk_place_{{.Name}} is where a stage holds the chunk that lies i rows and j bytes after a work-item's first. The layouts
-// both repeat after a band of rows and after a line, so most of that distance is a constant.
-INLINE uint chunk_place_{{.Name}}(const copier* c, uint stage, int i, int j) {
-  const int in_band = i % BAND_ROWS_{{.Upper}}, in_line = j % LINE_BYTES;
-  const uint row = thread_id() / {{.Across}} + in_band, col_bytes = thread_id() % {{.Across}} * 16 + in_line;
+// chunk_address_{{.Name}} is where a stage holds the chunk that lies i rows and j bytes after a work-item's first. The layouts
+// both repeat after a swizzle atom's rows and after a line, so most of that distance is a constant.
+INLINE uint chunk_address_{{.Name}}(const copier* c, uint stage, int i, int j) {
+  const int row_in_atom = i % ATOM_ROWS_{{.Upper}}, in_line = j % LINE_BYTES;
+  const uint row = thread_id() / {{.Across}} + row_in_atom, col_bytes = thread_id() % {{.Across}} * 16 + in_line;
   const uint first = c->aligned ? swizzled(row, col_bytes, ROW_BYTES_{{.Upper}}, PITCH_{{.Upper}}) : row * PITCH_{{.Upper}} + col_bytes;
-  return stage + first + ((i - in_band) * PITCH_{{.Upper}} + j - in_line);
+  return stage + first + ((i - row_in_atom) * PITCH_{{.Upper}} + j - in_line);
 }
 {{- end}}
 
@@ -47,7 +47,7 @@ INLINE void copy_{{.Name}}(const copier* c, uint stage, long ahead, bool wanted,
   {{- end}}
   UNROLL for (int i = 0; i < {{.Rows}}; i += {{.Down}})
     UNROLL for (int j = 0; j < {{.Cols}} * SIZE_{{.Upper}}; j += {{.Across}} * 16)
-      copy_chunk({{if .Swizzled}}chunk_place_{{.Name}}(c, stage, i, j){{else}}to + i * PITCH_{{.Upper}} + j{{end}}, c->chunk + ahead + i * c->row_bytes + j, {{if .KMajor}}i{{else}}j{{end}} < inside,
+      copy_chunk({{if .Swizzled}}chunk_address_{{.Name}}(c, stage, i, j){{else}}to + i * PITCH_{{.Upper}} + j{{end}}, c->chunk + ahead + i * c->row_bytes + j, {{if .KMajor}}i{{else}}j{{end}} < inside,
                  residue, {{if .KMajor}}clamp(k_left * SIZE_{{.Upper}} - c->first_byte - j, 0, 16){{else}}row + i < k_left ? 16 : 0{{end}});
   {{- if not .AlwaysAligned}}
   UNROLL for (int i = 0; i < {{.Rows}}; i += ACC_THREADS)
@@ -72,16 +72,17 @@ enum { STAGES = {{.Stages}} };
 
 // Padding puts rows across the borders of local memory's 128-byte lines, and copies to such rows are slower.
 // An aligned operand has no overhang, so it is swizzled instead: a row is cut into spans of the padding's size, and
-// an XOR with the row's number moves those to other banks. A band of rows leaves its padding, one line, to its end.
-// So a band starts at the same place in both layouts. With four spans to a line:
+// an XOR with the row's number moves those to other banks. The pattern repeats after as many rows as a line
+// has spans: a swizzle atom. An atom keeps its rows' padding, one line in all, at its end, so it starts at the
+// same address in both layouts. This is one atom, with four spans to a line:
 //
 //   padded     |0 1 2 3|. 0 1 2|3 . 0 1|2 3 . 0|1 2 3 .|
 //   swizzled   |0 1 2 3|1 0 3 2|2 3 0 1|3 2 1 0|. . . .|
 enum { LINE_BYTES = 128 };
 
 INLINE uint swizzled(uint row, uint col_bytes, uint row_bytes, uint pitch) {
-  const uint span = pitch - row_bytes, in_band = row % (LINE_BYTES / span), rows_per_line = CEIL_DIV(LINE_BYTES, row_bytes);
-  return (row - in_band) * pitch + in_band * row_bytes + (col_bytes ^ in_band / rows_per_line * span);
+  const uint span = pitch - row_bytes, row_in_atom = row % (LINE_BYTES / span), rows_per_line = CEIL_DIV(LINE_BYTES, row_bytes);
+  return (row - row_in_atom) * pitch + row_in_atom * row_bytes + (col_bytes ^ row_in_atom / rows_per_line * span);
 }
 {{- end}}
 

@@ -27,7 +27,7 @@ func (p mmaGemm) asyncCopyOf(t family.Target, o operandSource, bothAligned bool)
 	// A chunk of 16 bytes holds a whole c128.
 	c.AlwaysAligned = bothAligned && p.repaysAlignedProgram(t) || t.Precision.Size() == plan.MaxAlign
 	if p.repaysLdmatrix(t) {
-		// Such a tile is bound by its instructions, so a swizzle pays only where it comes with fewer of them.
+		// Such a tile is limited by instruction issue, not by its copies. So it is swizzled only where ldmatrix also saves loads.
 		c.FloatsByLdmatrix = c.AlwaysAligned && o.KMajor
 		c.Swizzled = c.FloatsByLdmatrix
 	} else {
@@ -36,8 +36,8 @@ func (p mmaGemm) asyncCopyOf(t family.Target, o operandSource, bothAligned bool)
 	return c
 }
 
-// repaysAlignedProgram reports whether a program of its own for aligned operands is worth a compile. A tile
-// must be so large that the arithmetic bounds it, and no family with TMA may take those products.
+// repaysAlignedProgram reports whether a program of its own for aligned operands is worth a compile. It is for a tile
+// that reads f32 by ldmatrix, and for one so large that the arithmetic bounds it, unless a family with TMA takes those products.
 func (p mmaGemm) repaysAlignedProgram(t family.Target) bool {
 	return p.repaysLdmatrix(t) || p.TileM*p.TileN >= 128*64 && !hasWGMMA(t) && !hasMMATMA(t)
 }
