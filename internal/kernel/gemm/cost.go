@@ -11,9 +11,8 @@ import (
 
 // The cost model estimates the time per call, in nanoseconds, of calls made back to back. It picks the
 // number of splits in split-K, and orders the defaults. Its constants are fitted to the
-// times of random shapes on an H100 or H200, where the ratio of two variants' times is typically off by 8%. They are
-// rates of one compute unit, so that they carry over
-// roughly to other GPUs, whose tuning corrects the rest.
+// times of random shapes on an H100 or H200, where the ratio of two variants' times is typically off by 5 to 8%.
+// They are rates of one compute unit, so that they carry over roughly to other GPUs, whose tuning corrects the rest.
 
 // mainloopCost holds the constants of one kind of mainloop.
 type mainloopCost struct {
@@ -23,14 +22,20 @@ type mainloopCost struct {
 	// unaligned multiplies the two costs per byte, for an operand whose rows are not aligned.
 	// unalignedKMajor, unless 0, takes its place for a K-major one.
 	unaligned, unalignedKMajor float64
+	// wastedBytesPerRow is what a row that is not aligned takes from the L2 cache beyond its own bytes.
+	wastedBytesPerRow float64
 	// perZeroFilledRow is for each row of a TMA box that is partly out of bounds, as the operand is narrower than the box.
 	perZeroFilledRow float64
 	// A work-group that runs alone takes 1 + idleWarps/warps times as long, and perIteration more.
 	idleWarps, perIteration float64
 	// latency is the time until a copy arrives, which the other stages hide.
 	latency float64
-	// startup is the time of a round of work-groups that sum nothing, and each of them adds perGroup.
-	startup, perGroup float64
+	// Work-groups that sum nothing take perLaunch once, startup for each round of them, and perGroup each.
+	perLaunch, startup, perGroup float64
+	// imbalance is the share of a tile by which the busiest compute unit exceeds the others: see [estimator.imbalance].
+	imbalance float64
+	// perMemoryByte, unless 0, takes the place of the common one.
+	perMemoryByte float64
 	// The epilogue takes so long for each byte of the tile, and unalignedStore times that if C is not aligned.
 	perStoredByte, unalignedStore float64
 }
@@ -45,16 +50,17 @@ var (
 		latency: 70, startup: 1640, perStoredByte: 0.0015, unalignedStore: 6.5,
 	}
 	f32MMACost = mainloopCost{
-		perProduct: 0.00307, perReadByte: 0.0013, perCopiedByte: 0.0052, unaligned: 1.45, unalignedKMajor: 1.83, idleWarps: 0.66, perIteration: 29,
-		latency: 380, startup: 1090, perGroup: 100, perStoredByte: 0.042, unalignedStore: 0.76,
+		perProduct: 0.00375, perReadByte: 0.0002, perCopiedByte: 0.00254, unaligned: 1.5, unalignedKMajor: 2.51, wastedBytesPerRow: 100,
+		idleWarps: 0.91, perIteration: 22, latency: 410, perLaunch: 1840, perGroup: 150, imbalance: 0.72,
+		perMemoryByte: 0.034, perStoredByte: 0.019, unalignedStore: 0.82,
 	}
 	f64MMACost = mainloopCost{
 		perProduct: 0.0028, perReadByte: 0.0015, perCopiedByte: 0.0043, unaligned: 2, idleWarps: 1.4, perIteration: 19,
 		latency: 410, startup: 780, perStoredByte: 0.028, unalignedStore: 0.92,
 	}
 	f32TMACost = mainloopCost{
-		perProduct: 0.00421, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
-		latency: 300, startup: 2120, perGroup: 100, perStoredByte: 0.057, unalignedStore: 1.17,
+		perProduct: 0.00436, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
+		latency: 300, perLaunch: 2890, startup: 540, perGroup: 93, perMemoryByte: 0.034, perStoredByte: 0.0254, unalignedStore: 1.43,
 	}
 	f64TMACost = mainloopCost{
 		perProduct: 0.0032, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
@@ -136,16 +142,16 @@ func (d traits) estimator(t family.Target) estimator {
 	for i, o := range [...]operandSource{a, b} {
 		extent, size := [...]int{m, n}[i], o.Precision.Size()
 		perByte, whole := loop.perCopiedByte+float64(d.rereads[i])*loop.perReadByte, float64(extent)*float64(k)*float64(size)*batch
-		// Only the problem is known, so its matrices are taken to have no gaps between rows.
-		if rowLength := [...]int{extent, k}[family.Flag(o.KMajor)]; rowLength*size%plan.MaxAlign != 0 {
-			switch {
-			case d.realigns:
-				e.realign += whole * common.perRealignedByte / units
-			case o.KMajor:
-				perByte *= cmp.Or(loop.unalignedKMajor, loop.unaligned)
-			default:
-				perByte *= loop.unaligned
-			}
+		switch {
+		case denseRowsAligned(t.Problem, i):
+		case d.realigns[i]:
+			e.realign += whole * common.perRealignedByte / units
+		case o.KMajor:
+			perByte *= cmp.Or(loop.unalignedKMajor, loop.unaligned)
+			e.cachedBytes += float64(min(o.Extent, extent)) * loop.wastedBytesPerRow
+		default:
+			perByte *= loop.unaligned
+			e.cachedBytes += float64(min(d.K, k)) * loop.wastedBytesPerRow
 		}
 		e.work += float64(o.Extent*d.K*size) * perByte
 		if !o.KMajor && extent*size < swizzledRowBytes {
@@ -156,13 +162,26 @@ func (d traits) estimator(t family.Target) estimator {
 	}
 	// Repeated calls find all their matrices in the cache up to half its size, and none beyond its size.
 	missed := min(max(2*bytes/(cacheBytesPerUnit*units)-1, 0), 1)
-	e.memory = bytes / units * (missed*common.perMemoryByte + (1-missed)*common.perResidentByte)
+	e.memory = bytes / units * (missed*cmp.Or(loop.perMemoryByte, common.perMemoryByte) + (1-missed)*common.perResidentByte)
 	e.tileBytes = float64(min(d.M, m) * d.N * t.Precision.Scalar().Size())
 	e.store = float64(min(d.M, m)*d.N*t.Precision.Size()) * loop.perStoredByte
 	if n*t.Precision.Size()%plan.MaxAlign != 0 {
 		e.store *= loop.unalignedStore
 	}
 	return e
+}
+
+// denseRowsAligned reports whether the rows of A (0) or B (1) are aligned to 16 bytes if they have no gaps between them.
+// Defaults are chosen by the problem alone, so they assume that.
+func denseRowsAligned(p kernels.Problem, operand int) bool {
+	rowLength := p.Shape.K()
+	switch {
+	case operand == 0 && p.Form.Has(kernels.TransA):
+		rowLength = p.Shape.M()
+	case operand == 1 && !p.Form.Has(kernels.TransB):
+		rowLength = p.Shape.N()
+	}
+	return rowLength*p.Precision.Input(operand).Size()%plan.MaxAlign == 0
 }
 
 // overlap is the time of two things that run side by side: their 4-norm, which is a little more than the longer.
@@ -186,6 +205,15 @@ func (e *estimator) mainloops(count, iterations int) float64 {
 	return overlap(overlap(computing, waiting), loading) + rounds*loop.startup + float64(perUnit)*loop.perGroup
 }
 
+// imbalance is the time lost where a few data-parallel work-groups start together with many short split ones.
+// The hardware then does not deal the long ones out evenly, and some compute unit often gets one more.
+func (e *estimator) imbalance(s schedule) float64 {
+	if s.dataParallelTiles == 0 || s.dataParallelTiles >= e.resident*e.units || s.splitGroups <= e.units {
+		return 0
+	}
+	return e.mainloop.imbalance * float64(e.iterations-s.iterationsPerGroup) * e.work
+}
+
 // cost is the time of a call with the schedule.
 func (e *estimator) cost(s schedule) float64 {
 	launches := 1.0
@@ -196,7 +224,7 @@ func (e *estimator) cost(s schedule) float64 {
 	device := e.mainloops(computedTiles, e.iterations) + float64(family.CeilDiv(computedTiles+s.splitTiles, e.units))*e.store
 	var reduction float64
 	if s.splitTiles > 0 {
-		device += e.mainloops(s.splitGroups, s.iterationsPerGroup)
+		device += e.mainloops(s.splitGroups, s.iterationsPerGroup) + e.imbalance(s)
 		reduction = float64(s.slots()) * e.tileBytes * common.perPartialByte / float64(e.units)
 		if !e.inLaunch {
 			launches++
@@ -206,6 +234,6 @@ func (e *estimator) cost(s schedule) float64 {
 		}
 	}
 	host := launches * common.enqueue
-	device = overlap(device, e.memory) + reduction + e.realign + launches*common.gap
+	device = overlap(device, e.memory) + reduction + e.realign + e.mainloop.perLaunch + launches*common.gap
 	return max(host, device) + common.exposed*min(host, device)
 }

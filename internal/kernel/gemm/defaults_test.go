@@ -42,7 +42,8 @@ func TestDefaultsCountTheirLaunches(t *testing.T) {
 		{familytest.Hopper, "f32 4097x4097x1023", MMA, one, false},
 		{familytest.Hopper, "f32 4097x4097x4097", MMA, []string{"realign", "gemm"}, false},
 		{familytest.Hopper, "f32 4097x4097x4097 NT", MMA, []string{"realign", "gemm"}, false},
-		{familytest.Hopper, "f32 4097x4097x4097 TN", MMA, one, false},
+		{familytest.Hopper, "f32 3001x3001x3001 TN", MMA, one, false},
+		{familytest.Hopper, "f32 4097x4097x4097 TN", MMATMA, []string{"realign", "gemm"}, true},
 		{familytest.Hopper, "f64 4096x4096x4096", MMATMA, one, true},
 		{familytest.Hopper, "f64 4095x4095x4095", MMATMA, []string{"realign", "gemm"}, true},
 		{familytest.Hopper, "f64 4096x4096x4096 NT+upper", MMA, one, false},
@@ -62,6 +63,36 @@ func TestDefaultsCountTheirLaunches(t *testing.T) {
 		p, err := c.family.Plan(c.device, r, c.family.Starts(c.device, r.Problem)[0])
 		if err != nil || !slices.Equal(kernelsOf(p), c.kernels) || c.split && p.Scratch == 0 {
 			t.Errorf("%s on %s: kernels %v with %d bytes of scratch (%v); want %v, split: %t", c.problem, c.device.Name, kernelsOf(p), p.Scratch, err, c.kernels, c.split)
+		}
+	}
+}
+
+// For unaligned operands it would be a ninth program.
+func TestTheAlignedDefaultIsOfferedOnlyWhereRowsAreAligned(t *testing.T) {
+	for problem, want := range map[string]bool{
+		"f32 1000x1000x1000":    true,
+		"f32 1001x1000x1000":    true,
+		"f32 1001x1000x1000 TN": false,
+		"f32 1000x1001x1000":    false,
+		"f32 1000x1001x1000 NT": true,
+		"f32 1000x1000x1001 NT": false,
+		"f32 1025x1025x1025 NT": true,  // both operands are copied
+		"f32 1025x1025x1025":    false, // only A is
+	} {
+		target := family.Target{Device: familytest.Hopper, Problem: request(t, problem).Problem}
+		if got := slices.ContainsFunc(f32Defaults(target), func(p mmaGemm) bool { return p.repaysLdmatrix(target) }); got != want {
+			t.Errorf("%s has the aligned default: %t, want %t", problem, got, want)
+		}
+	}
+}
+
+// Three tiles for each compute unit and a split remainder look balanced at these shapes, but took a third longer on an H200.
+func TestFewLongWorkGroupsAreNotMixedWithManyShortOnes(t *testing.T) {
+	for _, problem := range []string{"f32 5375x143x4289", "f32 3802x196x2357", "f32 798x1035x6364 TT"} {
+		target := family.Target{Device: familytest.Hopper, Problem: request(t, problem).Problem}
+		d, units := mmaStarts(target)[0].traits(target), target.Device.ComputeUnits
+		if s, _ := d.schedule(target); s.dataParallelTiles > 0 && s.dataParallelTiles < d.resident(target.Device)*units && s.splitGroups > units {
+			t.Errorf("%s has the schedule %+v", problem, s)
 		}
 	}
 }

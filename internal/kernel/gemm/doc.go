@@ -50,5 +50,6 @@
 //
 // Each family lists a few default variants. The cost model in cost.go orders them for a problem,
 // counting launches, and picks the number of splits for split-K. Together the defaults make at most 8
-// programs for one precision and form, besides those of split-f16.
+// programs for one precision and form, besides those of split-f16. In f32 on the f64 tensor cores, operands
+// whose sizes are aligned but whose offsets or strides are not can need a ninth.
 package gemm

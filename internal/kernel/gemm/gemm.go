@@ -30,8 +30,8 @@ type traits struct {
 	registers int
 	// persistent is set if one wave of work-groups walks all the tiles.
 	persistent bool
-	// realigns is set if unaligned operands are copied first.
-	realigns bool
+	// realigns says of A and of B whether it is copied first if it is not aligned.
+	realigns [2]bool
 	// triesStreamK is set if the default schedule may be stream-K. Some of its work-groups read
 	// other parts of K than the rest, and share less in the L2 cache, which only a slow mainloop can afford.
 	triesStreamK bool

@@ -37,7 +37,7 @@ func (p mmaGemm) accumulatorRegisters(t family.Target) int {
 func (p mmaGemm) traits(t family.Target) traits {
 	d := traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: max(1, p.warps()) * warpSize, stages: p.Stages,
-		realigns: repaysRealigning(t.Problem), triesAnyWave: mmaCost(t) == &f32MMACost,
+		realigns: operandsToRealign(t), triesAnyWave: mmaCost(t) == &f32MMACost,
 		// Stream-K is another program, so only the tile for large products, whose last wave wastes most, may take it.
 		triesStreamK: splitsTF32(t) && p.TileM >= splitTF32Defaults[0].TileM,
 		mainloop:     mmaCost(t), productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
@@ -70,7 +70,7 @@ func mmaIsFast(t family.Target) bool { return t.Device.PTX > 0 && (!inF64(t) || 
 
 // MMA is the family of [mmaGemm].
 var MMA = family.Define(family.Spec[mmaGemm]{
-	Name: "gemm-mma", Version: 6, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
+	Name: "gemm-mma", Version: 7, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		switch {
 		case !mmaIsFast(t):
@@ -112,36 +112,34 @@ var MMA = family.Define(family.Spec[mmaGemm]{
 
 func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 	t := c.on(device)
-	if c.mayRealign() && repaysRealigning(c.Problem) {
-		c, _ = c.realigned(operandsToRealign(t))
-	}
 	d := p.traits(t)
+	if c.mayRealign() {
+		c, _ = c.realigned(d.realigns)
+	}
 	s := mmaSource{
 		tensorCoreSource: d.tensorCoreSource(device, c, p.WarpM, p.WarpN, p.Stages),
 		mmaStep:          mmaStep{StepK: p.StepK, Prefetch: p.Prefetch == 1}, HalfInputs: halfInputs(c.Precision), SplitTF32: splitsTF32(t),
 	}
 	bothAligned := c.aligned(0) && c.aligned(1)
 	s.CopyA, s.CopyB = p.asyncCopyOf(t, s.A, bothAligned), p.asyncCopyOf(t, s.B, bothAligned)
+	// Measured on an H200: serpentine order gains 1% in the large tiles, but loses up to 3% in this program.
+	s.Serpentine = !(bothAligned && p.repaysLdmatrix(t))
 	return c.launch(device, d, family.Source(templates, "mma.cl", s), s.kernelSource)
 }
 
-// repaysRealigning reports whether a product uses each element so often that copying
-// unaligned operands takes less time than reading them from local memory with their rows shifted:
-// halves then cannot use ldmatrix, and wider types meet in the same banks. A complex product does
-// four times the arithmetic for each read, which hides that.
-func repaysRealigning(p kernels.Problem) bool {
-	return !p.Precision.IsComplex() && min(p.Shape.M(), p.Shape.N(), p.Shape.K()) >= 1024
-}
-
-// operandsToRealign says which of A and B gain by their copies in such a product. Where f32 is widened to f64,
-// shifted rows cost an M-major A or an N-major B so little that only a far larger product repays its copy.
-// The cost model charges for both copies anyway. That overstates the cost slightly.
+// operandsToRealign says which of A and B a product uses so often that copying it, if it is unaligned, takes less
+// time than reading it from local memory with its rows shifted: halves then cannot use ldmatrix, and wider types meet
+// in the same banks. A complex product does four times the arithmetic for each read, which hides that.
 func operandsToRealign(t family.Target) [2]bool {
-	const manyUses = 8192
-	if t.Precision != kernels.F32 || !inF64(t) {
-		return [2]bool{true, true}
+	const leastSize, manyUses = 1024, 8192
+	switch {
+	case t.Precision.IsComplex(), min(t.Shape.M(), t.Shape.N(), t.Shape.K()) < leastSize:
+		return [2]bool{}
+	case t.Precision == kernels.F32 && inF64(t):
+		// Shifted rows cost an M-major A or an N-major B so little here that only a far larger product repays its copy.
+		return [2]bool{!t.Form.Has(kernels.TransA) || t.Shape.N() >= manyUses, t.Form.Has(kernels.TransB) || t.Shape.M() >= manyUses}
 	}
-	return [2]bool{!t.Form.Has(kernels.TransA) || t.Shape.N() >= manyUses, t.Form.Has(kernels.TransB) || t.Shape.M() >= manyUses}
+	return [2]bool{true, true}
 }
 
 // mmaSource is the data of mma.cl.
@@ -156,6 +154,8 @@ type mmaSource struct {
 type mmaStep struct {
 	StepK    int
 	Prefetch bool
+	// Serpentine takes every other row of a warp's f64 products backwards.
+	Serpentine bool
 }
 
 // RegistersOfA and RegistersOfB count a lane's operands of an f64 mma. FirstOfB is the index

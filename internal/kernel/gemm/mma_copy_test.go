@@ -21,7 +21,7 @@ func TestOnlyAlignedOperandsGetTheProgramThatReadsFloatsByLdmatrix(t *testing.T)
 		{"an odd stride of C", func(r *plan.Request) { r.Layouts[2].Stride++ }, true},
 	} {
 		// K is too small to repay a copy of the operands.
-		r, variant := request(t, "f32 1024x1024x512 NT"), f32Defaults[0]
+		r, variant := request(t, "f32 1024x1024x512 NT"), alignedF32Default
 		variant.scheduling = scheduling{Schedule: dataParallel, GroupsPerUnit: 1, RasterGroup: usualRasterGroup}
 		c.change(&r)
 		text, err := variant.launch(familytest.Hopper, callOf(r)).Sources()[0].Text()

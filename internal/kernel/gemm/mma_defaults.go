@@ -7,7 +7,7 @@ import (
 	"github.com/blastune/blastune/kernels"
 )
 
-// The defaults, each from large products to a few rows or columns. Those for f32, for f64 and beside wgmma came
+// The defaults, each from large products to a few rows or columns. Those for f64 and beside wgmma came
 // nearest to the best of 25 to 45 variants at several hundred random shapes on an H200. With those of the
 // families that use TMA, they make at most 8 programs.
 var (
@@ -28,15 +28,6 @@ var (
 	splitTF32Defaults = []mmaGemm{
 		{TileM: 128, TileN: 64, TileK: 32, WarpM: 64, WarpN: 32, StepK: 16, Stages: 3, Prefetch: 1},
 		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 16, Stages: 4, Prefetch: 1},
-	}
-	// The first of f32Defaults makes two programs, one of them for aligned operands.
-	f32Defaults = []mmaGemm{
-		{TileM: 64, TileN: 64, TileK: 32, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3, Prefetch: 1},
-		{TileM: 64, TileN: 64, TileK: 16, WarpM: 32, WarpN: 32, StepK: 8, Stages: 3},
-		{TileM: 64, TileN: 32, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 2},
-		{TileM: 32, TileN: 32, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 4},
-		{TileM: 16, TileN: 64, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
-		{TileM: 64, TileN: 16, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
 	}
 	// largeF64Defaults serve where there is no TMA.
 	largeF64Defaults = []mmaGemm{{TileM: 128, TileN: 64, TileK: 16, WarpM: 64, WarpN: 32, StepK: 4, Stages: 3, Prefetch: 1}}
@@ -86,7 +77,6 @@ func (p mmaGemm) shrunkFor(t family.Target) mmaGemm {
 }
 
 func mmaDefaultsOf(t family.Target) []mmaGemm {
-	const largeC = 3072 * 3072 // elements
 	bothKMajor := t.Form.Has(kernels.TransB) && !t.Form.Has(kernels.TransA)
 	switch {
 	case hasWGMMA(t):
@@ -104,14 +94,6 @@ func mmaDefaultsOf(t family.Target) []mmaGemm {
 		return f64Defaults
 	case t.Precision == kernels.F64:
 		return slices.Concat(largeF64Defaults, f64Defaults)
-	case t.Shape.M()*t.Shape.N() >= largeC:
-		// The first default prefetches, which pays only where a compute unit has too few tiles to hide their waits.
-		return f32Defaults[1:]
-	case t.Form.Has(kernels.TransA):
-		// With an M-major A the largest tile is 3 to 4% faster at 1024³ with a StepK of 4, and gains by Prefetch only if B is K-major.
-		list := slices.Clone(f32Defaults)
-		list[0].StepK, list[0].Prefetch = 4, int(family.Flag(t.Form.Has(kernels.TransB)))
-		return list
 	}
-	return f32Defaults
+	return f32Defaults(t)
 }

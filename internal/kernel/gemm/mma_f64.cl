@@ -14,8 +14,12 @@ typedef struct { double a[BLOCKS_M][STEP_K / 2], b[BLOCKS_N][STEP_K / 4]; } wide
 INLINE void multiply_reals(double accum[BLOCKS_M][BLOCKS_N][4], const widened* x, const widened* y) {
   UNROLL for (int i = 0; i < BLOCKS_M; i++)
     UNROLL for (int n = 0; n < BLOCKS_N; n++) {
+      {{- if .Serpentine}}
       // Every other row goes backwards (serpentine order), so that each product shares an operand with the one before.
       const int j = i % 2 ? BLOCKS_N - 1 - n : n;
+      {{- else}}
+      const int j = n;
+      {{- end}}
       asm("mma.sync.aligned.m16n8k{{.StepK}}.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {{.Operands 4 .RegistersOfA}}, {{.Operands .FirstOfB .RegistersOfB}}, {%0,%1,%2,%3};"
           : {{range $e := 4}}{{if $e}}, {{end}}"+d"(accum[i][j][{{$e}}]){{end}}
           : {{range $e := .RegistersOfA}}"d"(x->a[i][{{$e}}]), {{end}}{{range $e := .RegistersOfB}}{{if $e}}, {{end}}"d"(y->b[j][{{$e}}]){{end}});

@@ -34,7 +34,7 @@ func (p mmaTMAGemm) traits(t family.Target) traits {
 	}
 	return traits{
 		tile: tile{p.TileM, p.TileN, swizzledRowBytes / t.Precision.Size()}, scheduling: p.scheduling,
-		threads: (p.consumerWarps() + warpgroupWarps) * warpSize, stages: p.Stages, persistent: true, realigns: true, triesStreamK: true,
+		threads: (p.consumerWarps() + warpgroupWarps) * warpSize, stages: p.Stages, persistent: true, realigns: [2]bool{true, true}, triesStreamK: true,
 		localBytes: stagingFor(t.Precision, p.consumerWarps(), p.warpN()).Bytes + ringBytes(p.Stages, p.TileM+p.TileN),
 		registers:  registersFor(p.consumerWarps()).AtLaunch,
 		mainloop:   cost, productCost: 1, rereads: [2]int{p.TileN / p.warpN(), p.TileM / p.WarpM},
@@ -84,7 +84,7 @@ var MMATMA = family.Define(family.Spec[mmaTMAGemm]{
 		d := p.traits(c.on(device))
 		s := mmaTMASource{
 			tmaSource: tmaSource{tensorCoreSource: d.tensorCoreSource(device, c, p.WarpM, p.warpN(), p.Stages), Terms: 1},
-			mmaStep:   mmaStep{StepK: p.StepK, Prefetch: p.Prefetch == 1},
+			mmaStep:   mmaStep{StepK: p.StepK, Prefetch: p.Prefetch == 1, Serpentine: true},
 		}
 		s.Registers = registersFor(p.consumerWarps())
 		return c.launch(device, d, sm90aProgram{Source: family.Source(templates, "mma_tma.cl", s), registers: s.Registers.AtLaunch}, s.kernelSource), nil

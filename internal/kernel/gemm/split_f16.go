@@ -30,7 +30,7 @@ func (p splitF16Gemm) mainloop() wgmmaGemm {
 
 func (p splitF16Gemm) traits(t family.Target) traits {
 	d := p.mainloop().traitsOf(t, 2)
-	d.realigns = false // splitting aligns the rows
+	d.realigns = [2]bool{} // splitting aligns the rows
 	return d
 }
 
@@ -38,7 +38,7 @@ var splitF16Defaults = []splitF16Gemm{{TileM: 128, TileN: 128, Stages: 3}, {Tile
 
 // SplitF16 is the family of [splitF16Gemm].
 var SplitF16 = family.Define(family.Spec[splitF16Gemm]{
-	Name: "gemm-split-f16", Version: 5, Op: kernels.Gemm, Supports: family.SplitF16 | family.Fused,
+	Name: "gemm-split-f16", Version: 6, Op: kernels.Gemm, Supports: family.SplitF16 | family.Fused,
 	Fit: func(t family.Target) family.Fit {
 		if t.Math != kernels.SplitF16 || t.Device.PTX != 90 || !t.Device.FastF16 {
 			return family.Unable

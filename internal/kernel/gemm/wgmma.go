@@ -31,7 +31,7 @@ func (p wgmmaGemm) traitsOf(t family.Target, terms int) traits {
 	}
 	return traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: (consumers + producers) * warpSize, stages: p.Stages,
-		persistent: true, realigns: true,
+		persistent: true, realigns: [2]bool{true, true},
 		localBytes: stagingFor(t.Precision, consumers, p.TileN).Bytes + ringBytes(p.Stages, terms*(p.TileM+p.TileN)),
 		registers:  terms*p.TileN/2 + otherRegisters,
 		mainloop:   &wgmmaCost, productCost: float64(2*terms - 1), rereads: [2]int{1, p.TileM / 64},
