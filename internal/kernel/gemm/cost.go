@@ -34,8 +34,8 @@ type mainloopCost struct {
 	perLaunch, startup, perGroup float64
 	// imbalance is the share of a tile by which the busiest compute unit exceeds the others: see [estimator.imbalance].
 	imbalance float64
-	// perMemoryByte, unless 0, takes the place of the common one.
-	perMemoryByte float64
+	// perMemoryByte and perRealignedByte, unless 0, take the place of the common ones.
+	perMemoryByte, perRealignedByte float64
 	// The epilogue takes so long for each byte of the tile, and unalignedStore times that if C is not aligned.
 	perStoredByte, unalignedStore float64
 }
@@ -52,7 +52,7 @@ var (
 	f32MMACost = mainloopCost{
 		perProduct: 0.00375, perReadByte: 0.0002, perCopiedByte: 0.00254, unaligned: 1.5, unalignedKMajor: 2.51, wastedBytesPerRow: 100,
 		idleWarps: 0.91, perIteration: 22, latency: 410, perLaunch: 1840, perGroup: 150, imbalance: 0.72,
-		perMemoryByte: 0.034, perStoredByte: 0.019, unalignedStore: 0.82,
+		perMemoryByte: 0.034, perRealignedByte: 0.068, perStoredByte: 0.019, unalignedStore: 0.82,
 	}
 	f64MMACost = mainloopCost{
 		perProduct: 0.0028, perReadByte: 0.0015, perCopiedByte: 0.0043, unaligned: 2, idleWarps: 1.4, perIteration: 19,
@@ -60,7 +60,8 @@ var (
 	}
 	f32TMACost = mainloopCost{
 		perProduct: 0.00436, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
-		latency: 300, perLaunch: 2890, startup: 540, perGroup: 93, perMemoryByte: 0.034, perStoredByte: 0.0254, unalignedStore: 1.43,
+		latency: 300, perLaunch: 2890, startup: 540, perGroup: 93,
+		perMemoryByte: 0.034, perRealignedByte: 0.068, perStoredByte: 0.0254, unalignedStore: 1.43,
 	}
 	f64TMACost = mainloopCost{
 		perProduct: 0.0032, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
@@ -145,7 +146,7 @@ func (d traits) estimator(t family.Target) estimator {
 		switch {
 		case denseRowsAligned(t.Problem, i):
 		case d.realigns[i]:
-			e.realign += whole * common.perRealignedByte / units
+			e.realign += whole * cmp.Or(loop.perRealignedByte, common.perRealignedByte) / units
 		case o.KMajor:
 			perByte *= cmp.Or(loop.unalignedKMajor, loop.unaligned)
 			e.cachedBytes += float64(min(o.Extent, extent)) * loop.wastedBytesPerRow

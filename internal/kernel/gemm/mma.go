@@ -122,8 +122,8 @@ func (p mmaGemm) launch(device kernels.Device, c call) plan.Plan {
 	}
 	bothAligned := c.aligned(0) && c.aligned(1)
 	s.CopyA, s.CopyB = p.asyncCopyOf(t, s.A, bothAligned), p.asyncCopyOf(t, s.B, bothAligned)
-	// Measured on an H200: serpentine order gains 1% in the large tiles, but loses up to 3% in this program.
-	s.Serpentine = !(bothAligned && p.repaysLdmatrix(t))
+	// On an H200, serpentine order gains 1% in large tiles, but loses up to 3% in their program for aligned f32.
+	s.Serpentine = !bothAligned || !p.repaysLdmatrix(t)
 	return c.launch(device, d, family.Source(templates, "mma.cl", s), s.kernelSource)
 }
 
