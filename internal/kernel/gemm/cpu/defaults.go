@@ -16,6 +16,8 @@ const (
 	// A large product's block of B is long, so that C is loaded and stored seldom, and has
 	// enough panels that their tiles can prefetch all of A's next one.
 	largeBlockN, largeBlockK = 128, 512
+	// smallGroupsPerUnit is the GroupsPerUnit of short products: see [gainsBySmallGroups].
+	smallGroupsPerUnit = 4
 )
 
 // starts lists the variants of the better orientation first.
@@ -87,8 +89,11 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 	case t.Form.Has(kernels.TransA):
 		base.PackA = packedLocal
 	}
-	if t.Form.Has(kernels.Upper | kernels.Lower) {
+	switch {
+	case t.Form.Has(kernels.Upper | kernels.Lower):
 		base.GroupsPerUnit = 8 // equal shares of the square are unequal shares of the triangle
+	case gainsBySmallGroups(t, base):
+		base.GroupsPerUnit = smallGroupsPerUnit
 	}
 	for _, p := range registerTiles(t, base) {
 		p = p.withBlocks(t)
@@ -109,6 +114,15 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 		list = append(list, p, whole, long)
 	}
 	return list
+}
+
+// gainsBySmallGroups reports whether a product is faster in more work-groups than there are cores. Cores wake up some tens of
+// microseconds apart. That is much of a short product, and with small groups the first core takes over the share of a late one.
+// Each group packs B anew, though, so it needs enough rows to repay that.
+func gainsBySmallGroups(t family.Target, p gemmParams) bool {
+	const mostFlops, leastRowsPerGroup = 1 << 24, 64
+	rowsPerGroup := t.Shape.M() / (smallGroupsPerUnit * t.Device.ComputeUnits)
+	return t.Flops() <= mostFlops && (p.PackB == inPlace || rowsPerGroup >= leastRowsPerGroup)
 }
 
 // hasFewRows reports whether the product's time goes into reading the rows of an N-major B.

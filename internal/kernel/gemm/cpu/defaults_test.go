@@ -28,3 +28,22 @@ func TestAnMMajorAWithFewColumnsIsStreamedAsTheTransposedProduct(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortProductHasSmallGroupsUnlessTheyWouldRepackB(t *testing.T) {
+	device := familytest.AVX512
+	device.ComputeUnits = 2
+	for text, want := range map[string]int{
+		"gemm f32 1066x45x65 NN":   smallGroupsPerUnit,
+		"gemm f32 16x236x772 TN":   smallGroupsPerUnit, // B is read in place
+		"gemm f32 49x61x229 NT":    1,                  // each group would pack B for 6 rows
+		"gemm f32 1066x450x650 NN": 1,                  // a late core makes no difference
+	} {
+		problem, err := kernels.ParseProblem(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := starts(family.Target{Device: device, Problem: problem})[0].GroupsPerUnit; got != want {
+			t.Errorf("%s: the default has GroupsPerUnit=%d, want %d", text, got, want)
+		}
+	}
+}
