@@ -22,16 +22,16 @@ type mainloopCost struct {
 	// unaligned multiplies the two costs per byte, for an operand whose rows are not aligned.
 	// unalignedKMajor, unless 0, takes its place for a K-major one.
 	unaligned, unalignedKMajor float64
-	// wastedBytesPerRow is what a row that is not aligned takes from the L2 cache beyond its own bytes.
-	wastedBytesPerRow float64
+	// overfetchPerRow is the number of bytes that an unaligned row reads from the L2 cache beyond its own.
+	overfetchPerRow float64
 	// perZeroFilledRow is for each row of a TMA box that is partly out of bounds, as the operand is narrower than the box.
 	perZeroFilledRow float64
 	// A work-group that runs alone takes 1 + idleWarps/warps times as long, and perIteration more.
 	idleWarps, perIteration float64
 	// latency is the time until a copy arrives, which the other stages hide.
 	latency float64
-	// Work-groups that sum nothing take perLaunch once, startup for each round of them, and perGroup each.
-	perLaunch, startup, perGroup float64
+	// The fixed costs, whatever K is: perCall once, startup for each round of work-groups, and perGroup for each of them.
+	perCall, startup, perGroup float64
 	// imbalance is the share of a tile by which the busiest compute unit exceeds the others: see [estimator.imbalance].
 	imbalance float64
 	// perMemoryByte and perRealignedByte, unless 0, take the place of the common ones.
@@ -50,8 +50,8 @@ var (
 		latency: 70, startup: 1640, perStoredByte: 0.0015, unalignedStore: 6.5,
 	}
 	f32MMACost = mainloopCost{
-		perProduct: 0.00375, perReadByte: 0.0002, perCopiedByte: 0.00254, unaligned: 1.5, unalignedKMajor: 2.51, wastedBytesPerRow: 100,
-		idleWarps: 0.91, perIteration: 22, latency: 410, perLaunch: 1840, perGroup: 150, imbalance: 0.72,
+		perProduct: 0.00375, perReadByte: 0.0002, perCopiedByte: 0.00254, unaligned: 1.5, unalignedKMajor: 2.51, overfetchPerRow: 100,
+		idleWarps: 0.91, perIteration: 22, latency: 410, perCall: 1840, perGroup: 150, imbalance: 0.72,
 		perMemoryByte: 0.034, perRealignedByte: 0.068, perStoredByte: 0.019, unalignedStore: 0.82,
 	}
 	f64MMACost = mainloopCost{
@@ -60,7 +60,7 @@ var (
 	}
 	f32TMACost = mainloopCost{
 		perProduct: 0.00436, perReadByte: 0.0001, perCopiedByte: 0.0002, unaligned: 1, idleWarps: 0.1, perIteration: 10,
-		latency: 300, perLaunch: 2890, startup: 540, perGroup: 93,
+		latency: 300, perCall: 2890, startup: 540, perGroup: 93,
 		perMemoryByte: 0.034, perRealignedByte: 0.068, perStoredByte: 0.0254, unalignedStore: 1.43,
 	}
 	f64TMACost = mainloopCost{
@@ -139,20 +139,21 @@ func (d traits) estimator(t family.Target) estimator {
 	}
 	e.work = float64(d.M*d.N*d.K) * d.productCost * loop.perProduct
 	a, b := d.operandsOf(t.Problem)
+	aligned := denseRowsAligned(t.Problem)
 	bytes := float64(m) * float64(n) * float64(t.Precision.Size()) * batch
 	for i, o := range [...]operandSource{a, b} {
 		extent, size := [...]int{m, n}[i], o.Precision.Size()
 		perByte, whole := loop.perCopiedByte+float64(d.rereads[i])*loop.perReadByte, float64(extent)*float64(k)*float64(size)*batch
 		switch {
-		case denseRowsAligned(t.Problem, i):
+		case aligned[i]:
 		case d.realigns[i]:
 			e.realign += whole * cmp.Or(loop.perRealignedByte, common.perRealignedByte) / units
 		case o.KMajor:
 			perByte *= cmp.Or(loop.unalignedKMajor, loop.unaligned)
-			e.cachedBytes += float64(min(o.Extent, extent)) * loop.wastedBytesPerRow
+			e.cachedBytes += float64(min(o.Extent, extent)) * loop.overfetchPerRow
 		default:
 			perByte *= loop.unaligned
-			e.cachedBytes += float64(min(d.K, k)) * loop.wastedBytesPerRow
+			e.cachedBytes += float64(min(d.K, k)) * loop.overfetchPerRow
 		}
 		e.work += float64(o.Extent*d.K*size) * perByte
 		if !o.KMajor && extent*size < swizzledRowBytes {
@@ -172,17 +173,11 @@ func (d traits) estimator(t family.Target) estimator {
 	return e
 }
 
-// denseRowsAligned reports whether the rows of A (0) or B (1) are aligned to 16 bytes if they have no gaps between them.
+// denseRowsAligned says of A and of B whether its rows are aligned to 16 bytes if they have no gaps between them.
 // Defaults are chosen by the problem alone, so they assume that.
-func denseRowsAligned(p kernels.Problem, operand int) bool {
-	rowLength := p.Shape.K()
-	switch {
-	case operand == 0 && p.Form.Has(kernels.TransA):
-		rowLength = p.Shape.M()
-	case operand == 1 && !p.Form.Has(kernels.TransB):
-		rowLength = p.Shape.N()
-	}
-	return rowLength*p.Precision.Input(operand).Size()%plan.MaxAlign == 0
+func denseRowsAligned(p kernels.Problem) [2]bool {
+	a, b := tile{M: p.Shape.M(), N: p.Shape.N(), K: p.Shape.K()}.operandsOf(p)
+	return [2]bool{a.Cols*a.Precision.Size()%plan.MaxAlign == 0, b.Cols*b.Precision.Size()%plan.MaxAlign == 0}
 }
 
 // overlap is the time of two things that run side by side: their 4-norm, which is a little more than the longer.
@@ -235,6 +230,6 @@ func (e *estimator) cost(s schedule) float64 {
 		}
 	}
 	host := launches * common.enqueue
-	device = overlap(device, e.memory) + reduction + e.realign + e.mainloop.perLaunch + launches*common.gap
+	device = overlap(device, e.memory) + reduction + e.realign + e.mainloop.perCall + launches*common.gap
 	return max(host, device) + common.exposed*min(host, device)
 }

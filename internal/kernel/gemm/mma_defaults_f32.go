@@ -13,7 +13,7 @@ var (
 	// smallerF32Defaults differ by transposition, since small tiles wait for their copies, and those are
 	// faster the longer a stored row of the tile is. A K-major operand therefore gains most by a deep tile.
 	smallerF32Defaults = map[kernels.Form][]mmaGemm{
-		0: {
+		0: { // neither is transposed
 			{TileM: 64, TileN: 32, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 2},
 			{TileM: 32, TileN: 64, TileK: 32, WarpM: 32, WarpN: 16, StepK: 8, Stages: 3},
 			{TileM: 32, TileN: 32, TileK: 64, WarpM: 16, WarpN: 16, StepK: 8, Stages: 3},
@@ -47,7 +47,7 @@ var (
 func f32Defaults(t family.Target) (list []mmaGemm) {
 	// The aligned default prefetches, which pays only where a compute unit has too few tiles to hide their waits.
 	const largeC = 3072 * 3072 // elements
-	if t.Shape.M()*t.Shape.N() < largeC && alignedAfterCopies(t) {
+	if t.Shape.M()*t.Shape.N() < largeC && alignedAfterRealigning(t) {
 		p := alignedF32Default
 		if t.Form.Has(kernels.TransA) {
 			p.StepK = 4 // 3 to 4% faster at 1024³
@@ -58,8 +58,8 @@ func f32Defaults(t family.Target) (list []mmaGemm) {
 	return append(list, smallerF32Defaults[t.Form&(kernels.TransA|kernels.TransB)]...)
 }
 
-// alignedAfterCopies reports whether the mainloop finds both operands aligned, if they have no gaps between rows.
-func alignedAfterCopies(t family.Target) bool {
-	copied := operandsToRealign(t)
-	return (copied[0] || denseRowsAligned(t.Problem, 0)) && (copied[1] || denseRowsAligned(t.Problem, 1))
+// alignedAfterRealigning reports whether the mainloop finds both operands aligned, if they have no gaps between rows.
+func alignedAfterRealigning(t family.Target) bool {
+	aligned, realigned := denseRowsAligned(t.Problem), operandsToRealign(t)
+	return (aligned[0] || realigned[0]) && (aligned[1] || realigned[1])
 }
