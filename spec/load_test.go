@@ -144,7 +144,7 @@ func TestMistakesGetLineAndCause(t *testing.T) {
 		{"v1.json", `<= 64`, `<= 4`, ":11: constraints: no configuration meets them all"},
 		{"v1.json", `ceil(N / WORK)`, `N / 7`, ":12: global: \"N / 7\": 142.857"},
 		{"v1.json", `["GROUP"]`, `["GROUP", 1]`, ":13: local: it has 2 dimensions"},
-		{"v1.json", `"int", "value": "N"`, `"char", "value": "N"`, "1000 does not fit the type char"},
+		{"v1.json", `"int", "value": "N"`, `"char", "value": "N"`, "1000 does not fit the type char; no configuration can be launched"},
 		{"v1.json", `"int"`, `"size_t"`, ":15: argument n: the type \"size_t\" is not supported"},
 		{"v1.json", `"name": "x"`, `"name": "\u001b[2Jx"`, ":17: argument  [2Jx"},
 		{"v1.json", `"read"`, `"maybe"`, ":17: argument x: the access \"maybe\" is unknown"},

@@ -101,6 +101,8 @@ func (k *Kernel) defaultConfig(d kernels.Device) (params.Config, error) {
 		err := fmt.Errorf("no configuration that meets them all was found at the shape %q, though the %.3g combinations are too many to try each: give a \"default\" that does",
 			k.shape, s.Size())
 		return nil, errors.Join(k.scope.errorAt("constraints", err), exclusion)
+	case len(found) == 0 && exclusion != nil && k.declaredSpace(k.shape, func(error) {}).Allows(defaults):
+		return nil, fmt.Errorf("%w; no configuration can be launched at the shape %q", exclusion, k.shape)
 	case len(found) == 0:
 		err := fmt.Errorf("no configuration meets them all at the shape %q; the default %w", k.shape, s.Check(defaults))
 		return nil, errors.Join(k.scope.errorAt("constraints", err), exclusion)

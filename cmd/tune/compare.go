@@ -16,8 +16,9 @@ func compareCommand() *cobra.Command {
 		Short: "Test whether one run or profile is faster than another",
 		Long: `Compare sets each problem's best time in B against that in A. A difference counts
 only if the 95% interval of their ratio leaves out 1; otherwise it is a tie. The same
-variant on the same device is unchanged, whatever its times. An entry that a profile
-B has lost is compared with what would serve in its place.
+variant on the same device is unchanged, whatever its times, except in a benchmark,
+which also times the host. An entry that a profile B has lost is compared with what
+would serve in its place.
 
 A and B are each a journal, a profile, a stored benchmark, a folder of results or
 another tuner's file. With --fail-slower the exit status is 1 if a problem is slower

@@ -81,7 +81,8 @@ func (c *Case) Convergence() (Convergence, bool) {
 		convergence.Verdict = Exhausted
 	case convergence.Trials < EnoughTrials:
 		convergence.Verdict = TooFew
-	case float64(convergence.Found.Trial) > lateShare*float64(convergence.Trials):
+	// If the default held its place in the final round, a late gain was only noise.
+	case float64(convergence.Found.Trial) > lateShare*float64(convergence.Trials) && !c.Kept():
 		convergence.Verdict = Improving
 	default:
 		convergence.Verdict = Levelled

@@ -81,6 +81,15 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestALateGainThatTheFinalRoundRefutesIsNoImprovement(t *testing.T) {
+	run := search(1, append(slices.Repeat([]float64{2}, 60), 1)...)
+	kept := results.Measured{Variant: run.Trials[0].Variant, Time: results.Timing{Median: 2, Low: 1.9, High: 2.1}}
+	run.Outcomes = []results.Outcome{{Problem: blur, Default: kept, Tuned: kept, Gain: results.Gain{Ratio: 1, Low: 1, High: 1}}}
+	if convergence, _ := only(t, run).Convergence(); convergence.Verdict != Levelled {
+		t.Errorf("got %q, want %q", convergence.Verdict, Levelled)
+	}
+}
+
 func TestAWrongVariantIsNeverTheBest(t *testing.T) {
 	overruled := search(1, 1, 5)
 	overruled.Trials = append(overruled.Trials, search(1, 0).Trials...)

@@ -44,15 +44,33 @@ func (s *session) openImpls(names []string) error {
 		}
 	}
 	for _, path := range selection.Distinct(s.Profiles) {
-		library, err := s.openOurs(s.queue, "only this profile", callMode{}, blas.WithoutProfiles(), blas.WithProfile(profiles.Path(path)))
-		if err != nil {
+		if err := s.addProfile(path); err != nil {
 			return err
 		}
-		s.add("profile:"+path, library)
 	}
 	byEvents, err := s.openOurs(s.profiling, "", callMode{byEvents: true})
 	if err == nil {
 		s.impls = append(s.impls, &impl{library: byEvents})
+	}
+	return err
+}
+
+// addProfile adds Blastune with only the profiles at path. If none of them is for the device, the baseline
+// counts as missing: it would time the defaults under the profile's name.
+func (s *session) addProfile(path string) error {
+	name, source := "profile:"+path, profiles.Path(path)
+	set, err := profiles.Only(s.run.Device.Identity, source)
+	if err != nil {
+		return err
+	}
+	if len(set.Profiles) == 0 {
+		const missing = `it holds no profile for this device; "tune profile import --adopt" takes over another device's`
+		s.run.Impls = append(s.run.Impls, benchmark.Impl{Name: name, Missing: missing})
+		return nil
+	}
+	library, err := s.openOurs(s.queue, "only this profile", callMode{}, blas.WithoutProfiles(), blas.WithProfile(source))
+	if err == nil {
+		s.add(name, library)
 	}
 	return err
 }

@@ -87,7 +87,7 @@ func wantAll(t *testing.T, text string, parts ...string) {
 func TestFormats(t *testing.T) {
 	out, _ := printed(t, "table")
 	wantAll(t, out, "cublas - missing: no driver", "clblast 2.00 ms 1.0% 1.00 GFLOP/s", "1.00× tie", ": wrong result",
-		"by events: 900 µs; its profile says 927 µs (+3.0%)", "geometric mean 4.00× 1.00× (1 of 2)")
+		"by events: 900 µs, which is 0.97 times the 927 µs in its profile", "geometric mean 4.00× 1.00× (1 of 2)")
 
 	out, errs := printed(t, "go")
 	wantAll(t, out, "BenchmarkGemm/precision=f32/shape=100x100x100/form=NT/impl=clblast 1 2000000.0 ns/op 60.00 MB/s 1 GFLOP/s", "impl=profile:a_b__[31m 1")

@@ -106,6 +106,18 @@ func TestEachProfileRunsAlone(t *testing.T) {
 	}
 }
 
+func TestAnotherDevicesProfileIsAMissingBaseline(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "other.json")
+	entry := profiles.Entry{Key: profiles.Key{Problem: axpy}, Variant: kernels.Variant{Family: "map"}, Seconds: 1}
+	cltest.Check(t, profiles.Update(path, &profiles.Profile{Device: kernels.Identity{Platform: "another", Name: "device"}, Entries: []profiles.Entry{entry}}))
+	s := openSession(t, Options{Against: []string{none}, Profiles: []string{path}})
+	outcomes, err := s.compare(t.Context(), axpy)
+	cltest.Check(t, err)
+	if last := s.run.Impls[len(s.run.Impls)-1]; len(outcomes) != 1 || !strings.Contains(last.Missing, "no profile for this device") {
+		t.Errorf("timed %v, and the baseline is %+v", names(outcomes), last)
+	}
+}
+
 // The check fails unless a view is the operand that the oracle and the peers see.
 func TestViewsMatchTheProblem(t *testing.T) {
 	problems, err := (&Request{Specs: viewSpecs}).Problems(gpu)

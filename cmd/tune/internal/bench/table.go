@@ -77,8 +77,8 @@ func (p *tablePrinter) Problem(outcomes []Outcome) {
 	}
 	switch o := outcomes[0]; {
 	case o.EventSeconds > 0 && o.ProfileSeconds > 0:
-		p.line("by events: %s; its profile says %s (%+.1f%%)",
-			table.Seconds(o.EventSeconds), table.Seconds(o.ProfileSeconds), 100*(o.ProfileSeconds/o.EventSeconds-1))
+		p.line("by events: %s, which is %.2f times the %s in its profile",
+			table.Seconds(o.EventSeconds), o.EventSeconds/o.ProfileSeconds, table.Seconds(o.ProfileSeconds))
 	case o.EventSeconds > 0:
 		p.line("by events: %s", table.Seconds(o.EventSeconds))
 	}

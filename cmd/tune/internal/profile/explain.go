@@ -68,12 +68,16 @@ func (e Explanation) Write(w io.Writer) error {
 	if m := e.Match; m == nil {
 		rows = append(rows, []string{"from", "the default"})
 	} else {
-		rows = append(rows, []string{"from", fmt.Sprintf("%s in %s (%s)%s", source(*m), m.Path, m.Origin, remarks(m.Stale, ""))})
+		from := fmt.Sprintf("%s in %s (%s)%s", source(*m), m.Path, m.Origin, remarks(m.Stale, ""))
+		if m.TakesDefault {
+			from = "the default, as at " + from
+		}
+		rows = append(rows, []string{"from", from})
 	}
 	rows = append(rows, []string{"why", e.Why})
 	for _, m := range e.Others {
 		rows = append(rows, []string{
-			"passed", fmt.Sprintf("%s in %s, at %.2f%s", source(m), m.Path, m.Distance, remarks(m.Stale, m.Skipped)),
+			"passed over", fmt.Sprintf("%s in %s, at a distance of %.2f%s", source(m), m.Path, m.Distance, remarks(m.Stale, m.Skipped)),
 		})
 	}
 	return table.Write(w, rows)

@@ -33,12 +33,12 @@ func Of(k *spec.Kernel, v spec.Variant) Variant {
 
 // Write prints the variant without its source.
 func (v Variant) Write(w io.Writer) error {
-	choice := "the default: no profile has a winner for this source and shape"
+	choice := "the default: no profile has a winner for this source and shape, or one for another shape that has passed the present checks"
 	switch {
 	case v.Verified:
-		choice = "tuned and verified"
+		choice = "the winner of the nearest tuned shape, verified at that shape and at any checks"
 	case v.Tuned:
-		choice = "tuned, unverified"
+		choice = "the winner of the nearest tuned shape, unverified"
 	}
 	var macros []string
 	for _, name := range slices.Sorted(maps.Keys(v.Macros)) {
