@@ -25,13 +25,21 @@ var RankUpdate = family.Define(family.Spec[rankUpdate]{
 		}},
 	},
 	Starts: func(t family.Target) []rankUpdate {
-		if t.Shape.M() <= smallSquare(t.Device) {
+		if prefersSquare(t) {
 			return []rankUpdate{{Square: 1}, {Square: 0}}
 		}
 		return []rankUpdate{{Square: 0}, {Square: 1}}
 	},
 	Plan: planRankUpdate,
 })
+
+// prefersSquare reports whether a problem is faster as a whole square. That takes a second launch, which a syrk
+// would not need otherwise, and which only a deep K repays.
+func prefersSquare(t family.Target) bool {
+	const deepK = 1536
+	realProducts := t.Shape.N() * family.RealsPer(t.Precision) * family.RealsPer(t.Precision)
+	return t.Shape.M() <= smallSquare(t.Device) && (t.Op != kernels.Syrk || t.Math != kernels.Strict || realProducts >= deepK)
+}
 
 // smallSquare is the order up to which a triangle has too few tiles to fill the device.
 func smallSquare(d kernels.Device) int {
