@@ -29,6 +29,9 @@ func TestShippedProfilesCoverADefaultRunWithFewPrograms(t *testing.T) {
 				d = familytest.Hopper
 			}
 			d.Identity = profile.Device
+			if d.CPU {
+				d.LocalMemory = 1 << 20 // as PoCL has there
+			}
 			set := must(profiles.Only(d.Identity, profiles.Path(path)))
 			random := rand.New(rand.NewPCG(1, 1))
 			tunedProblems := map[string]int{}

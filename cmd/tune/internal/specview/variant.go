@@ -33,10 +33,10 @@ func Of(k *spec.Kernel, v spec.Variant) Variant {
 
 // Write prints the variant without its source.
 func (v Variant) Write(w io.Writer) error {
-	choice := "the default: no profile has a winner for this source and shape, or one for another shape that has passed the present checks"
+	choice := "the default: no profile has a winner for this source and shape; that of another shape must have passed the present checks"
 	switch {
 	case v.Verified:
-		choice = "the winner of the nearest tuned shape, verified at that shape and at any checks"
+		choice = "the winner of the nearest tuned shape, where it was verified"
 	case v.Tuned:
 		choice = "the winner of the nearest tuned shape, unverified"
 	}

@@ -47,3 +47,22 @@ func TestAShortProductHasSmallGroupsUnlessTheyWouldRepackB(t *testing.T) {
 		}
 	}
 }
+
+func TestWideVectorsReadAnNMajorBInPlaceUpToAFewHundredRows(t *testing.T) {
+	for text, want := range map[string]int{
+		"gemm f32 200x3000x1000 NN": inPlace,
+		"gemm f32 400x1000x1000 TN": inPlace,
+		"gemm f32 400x1000x1000 NN": packedLocal, // the rows repay packing
+		"gemm f32 200x1000x1000 NT": packedLocal, // B is K-major
+		"gemm f32 100x1024x1000 NN": packedLocal, // B's rows collide
+		"gemm f32 100x3000x1000 TN": packedLocal, // each of them is in another page
+	} {
+		problem, err := kernels.ParseProblem(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := starts(family.Target{Device: familytest.AVX512, Problem: problem})[0].PackB; got != want {
+			t.Errorf("%s: the default has PackB=%d, want %d", text, got, want)
+		}
+	}
+}

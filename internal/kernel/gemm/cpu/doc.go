@@ -4,6 +4,8 @@
 // in the L2 cache while every panel of A passes it through the L1 cache.
 //
 //	params.go, defaults.go   the space of variants, and where the search starts
+//	defaults_wide.go         the defaults with AVX-512
+//	defaults_narrow.go       the defaults with shorter vectors
 //	blocks.go                the size of the defaults' blocks
 //	plan.go                  the launches
 //	gemm.cl                  the loops over blocks, and each work-group's share of them

@@ -28,11 +28,26 @@ INLINE void add_to(output out, vec sum, __global elem* p) { store_vec(vmadd(SPLA
 INLINE void scale_and_add_to(output out, vec sum, __global elem* p) { store_vec(plus_scaled(out, sum, load_vec(p)), p); }
 
 typedef union { vec all; num lane[VW]; } lanes;
+{{- if .MasksLanes}}
+
+// AVX-512 runs a loop over some of a vector's lanes as one masked load or store.
+#ifdef __x86_64__
+#define MASKED _Pragma("clang loop vectorize_width({{.Arith.Width}}) unroll(disable)")
+#else
+#define MASKED NO_UNROLL
+#endif
+{{- end}}
 
 // load_lanes loads the lanes `from` to `to` of a vector whose elements lie inc apart. The others are 0.
 INLINE vec load_lanes(const __global elem* p, long inc, int from, int to) {
   if (inc == 1 && to - from == VW) return load_vec(p);
   lanes v;
+{{- if .MasksLanes}}
+  if (inc == 1) {
+    MASKED for (int l = 0; l < VW; l++) v.lane[l] = l >= from && l < to ? p[l] : 0;
+    return v.all;
+  }
+{{- end}}
   v.all = 0;
   NO_UNROLL for (int l = from; l < to; l++) v.lane[l] = load_num(p + l * inc);
   return v.all;
@@ -44,7 +59,12 @@ INLINE void store_lanes(vec all, __global elem* p, long inc, int from, int to) {
   } else {
     lanes v;
     v.all = all;
+{{- if .MasksLanes}}
+    // Only C is stored, and inc is 1 as it is not transposed.
+    MASKED for (int l = 0; l < VW; l++) if (l >= from && l < to) p[l] = v.lane[l];
+{{- else}}
     NO_UNROLL for (int l = from; l < to; l++) STORE(v.lane[l], p + l * inc);
+{{- end}}
   }
 }
 

@@ -30,7 +30,7 @@ int m, int n, int k, num alpha, num beta,
     const __global elem_b* b, long b_offset, long ldb, long b_batch_stride,
     __global elem* c, long c_offset, long ldc, long c_batch_stride,
     __global num* packed_a, long packed_a_offset, __global num* packed_b, long packed_b_offset,
-    int batch, int block_k, int block_panels{{if .Epilogue.Bias}}, CONST_VECTOR(bias){{end}}
+    int batch, int unit_cols, int block_k, int block_panels{{if .Epilogue.Bias}}, CONST_VECTOR(bias){{end}}
 {{- end}}
 {{- if or .A.Global .B.Global}}
 
@@ -49,15 +49,16 @@ __kernel GROUP_SIZE(1) void gemm({{template "cpu-gemm-params" .}}) {
   // A block of B, and after it a few panels of A.
   __local num local_panels[{{.LocalSize}}] __attribute__((aligned(128)));
 {{- end}}
-  // Tiles are numbered by matrix, then block of columns, then row of tiles. Each work-group
-  // takes an equal share of the numbers, rounded to whole rows of a block.
-  const long row_panels = CEIL_DIV(m, MR), col_panels = CEIL_DIV(n, NR), tiles = row_panels * col_panels;
-  for (long at = share_bound(batch * tiles, 0), end = share_bound(batch * tiles, 1), next; at < end; at = next) {
-    const long matrix = at / tiles, first_panel = at % tiles / (row_panels * block_panels) * block_panels;
-    const long panels = min((long)block_panels, col_panels - first_panel), block_start = (matrix * col_panels + first_panel) * row_panels;
-    next = min(end, block_start + row_panels * panels);
-    const long first_row = (at - block_start) / panels * MR, end_row = min((long)m, (next - block_start) / panels * MR);
-    const long first_col = first_panel * NR, end_col = min((long)n, first_col + panels * NR);
+  // The work is counted in units of MR rows and unit_cols columns. They are numbered by matrix, then block of
+  // columns, then row. Each work-group takes an equal share of the numbers, rounded to whole rows of a block.
+  const long row_panels = CEIL_DIV(m, MR), col_panels = CEIL_DIV(n, NR);
+  const long row_units = CEIL_DIV(n, unit_cols), block_units = block_panels * (NR / unit_cols), units = row_panels * row_units;
+  for (long at = share_bound(batch * units, 0), end = share_bound(batch * units, 1), next; at < end; at = next) {
+    const long matrix = at / units, first_unit = at % units / (row_panels * block_units) * block_units;
+    const long width = min(block_units, row_units - first_unit), block_start = (matrix * row_units + first_unit) * row_panels;
+    next = min(end, block_start + row_panels * width);
+    const long first_row = (at - block_start + width / 2) / width * MR, end_row = min((long)m, (next - block_start + width / 2) / width * MR);
+    const long first_col = first_unit * unit_cols, end_col = min((long)n, first_col + width * unit_cols), panels = CEIL_DIV(end_col - first_col, NR);
     if (first_row >= end_row || !ANY_TOUCHED(first_row, first_col, end_row - first_row, end_col - first_col)) continue;
     const __global elem_a* matrix_a = a + (a_offset + matrix * a_batch_stride);
     const __global elem_b* matrix_b = b + (b_offset + matrix * b_batch_stride);
@@ -85,7 +86,8 @@ __kernel GROUP_SIZE(1) void gemm({{template "cpu-gemm-params" .}}) {
           if (!ANY_TOUCHED(row, col, MR, NR)) continue;
 {{- if .B.InPlace}}
           // The last panel overlaps the one before, so as to read nothing past the edge.
-          const int overlap = max(0L, col + NR - n);
+          // A narrow tile steps back only far enough to fill its last vector.
+          const int overlap = col + NR <= n ? 0 : (col + NR - n){{if .HasNarrowTiles}} % VW{{end}};
           const __global elem_b* panel_b = matrix_b + index_b(col - overlap, k0, ldb);
 {{- else if .B.Global}}
           const __global num* panel_b = packed_b + (packed_b_offset + (matrix * k + k0) * col_panels * NR + col * kc);

@@ -1,13 +1,13 @@
 {{- $vectors := .Vectors}}{{$complex := .Arith.Complex}}{{$nextType := "elem_a"}}{{if .A.Global}}{{$nextType = "num"}}{{end}}
 {{- $acrossA := and (ge .Prefetch 2) .A.InPlace (not .A.KMajor)}}
 {{- if .HasNarrowTiles}}
-// narrow_mainloop sums only the first `vectors` of each row of a tile, for the last panel of B, whose rest is
-// padding. It is inlined once for each number, and so is kept short.
+// narrow_mainloop sums only the first `vectors` of each row of a tile, for the last panel of B.
+// It is inlined once for each number, and so is kept short.
 INLINE void narrow_mainloop(vec* sums, const int vectors, const {{.A.Space}} {{.A.PanelType}}* a, const long* rows, long a_step,
-                            const {{.B.Space}} num* b, int kc, const __global {{$nextType}}* next_a, int next_step) {
+                            const {{.B.Space}} {{.B.PanelType}}* b, long b_step, int kc, const __global {{$nextType}}* next_a, int next_step) {
   vec c[MR][NR / VW];
   UNROLL for (int i = 0; i < MR; i++) UNROLL for (int j = 0; j < vectors; j++) c[i][j] = 0;
-  _Pragma("unroll 2") for (int k = 0; k < kc; k++, a += a_step, b += NR) {
+  _Pragma("unroll 2") for (int k = 0; k < kc; k++, a += a_step, b += b_step) {
 {{- if $acrossA}}
     PREFETCH(a + 2 * CACHE_LINE, 2);
 {{- else if ge .Prefetch 2}}
@@ -15,7 +15,7 @@ INLINE void narrow_mainloop(vec* sums, const int vectors, const {{.A.Space}} {{.
 {{- end}}
     UNROLL for (int i = 0; i < MR; i++) {
       const num x = {{if .A.InPlace}}load_num_a{{else}}*{{end}}(a + rows[i]);
-      UNROLL for (int j = 0; j < vectors; j++) c[i][j] += x * load_packed_b(b + j * VW);
+      UNROLL for (int j = 0; j < vectors; j++) c[i][j] += x * {{if .B.InPlace}}load_vec_b{{else}}load_packed_b{{end}}(b + j * VW);
     }
   }
   UNROLL for (int i = 0; i < MR; i++) UNROLL for (int j = 0; j < vectors; j++) sums[i * (NR / VW) + j] = c[i][j];
@@ -39,8 +39,8 @@ INLINE void microkernel(const {{.A.Space}} {{.A.PanelType}}* a, long lda, const 
   if (out.n - col <= NR - VW) {
     const long rows[MR] = { {{- range $i := .A.Width}}{{if $i}}, {{end}}row{{$i}}{{end -}} };
     UNROLL for (int vectors = 1; vectors < NR / VW; vectors++)
-      if (vectors == CEIL_DIV(out.n - col, VW)) narrow_mainloop(sums, vectors, a, rows, a_step, b, kc, next_a, next_step);
-    store_tile(out, sums, row, col, 0);
+      if (vectors == CEIL_DIV(out.n - col, VW)) narrow_mainloop(sums, vectors, a, rows, a_step, b, b_step, kc, next_a, next_step);
+    store_tile(out, sums, row, col - overlap, overlap);
     return;
   }
 {{- end}}

@@ -39,7 +39,7 @@ type gemmParams struct {
 
 // Gemm is the family for processor cores.
 var Gemm = family.Define(family.Spec[gemmParams]{
-	Name: "gemm-cpu", Version: 6, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused, Fit: family.ForCPUs,
+	Name: "gemm-cpu", Version: 7, Op: kernels.Gemm, Supports: family.Half | family.Mixed | family.Fused, Fit: family.ForCPUs,
 	Needs: []family.Rule[gemmParams]{
 		{Name: "the vector type exists", Holds: func(t family.Target, p gemmParams) bool { return p.VectorWidth*family.RealsPer(t.Precision) <= 16 }},
 		{Name: "the register tile has at most 32 vectors", Holds: func(t family.Target, p gemmParams) bool { return p.registers(t) <= 32 }},

@@ -64,9 +64,15 @@ type source struct {
 	LocalRows, LocalSize      int
 }
 
-// HasNarrowTiles reports whether the last panel of B gets a shorter mainloop, which leaves out its padding.
-// A panel in place has none, as it overlaps the one before.
-func (s source) HasNarrowTiles() bool { return s.Vectors > 1 && !s.B.InPlace() && !s.Arith.Complex() }
+// HasNarrowTiles reports whether the last panel of B gets a shorter mainloop, which sums only the vectors that hold its columns.
+func (s source) HasNarrowTiles() bool { return s.Vectors > 1 && !s.Arith.Complex() }
+
+// MasksLanes reports whether the epilogue loads and stores a part of a vector at once, and not lane by lane.
+// That needs AVX-512, and lanes that lie side by side in C with nothing to convert.
+func (s source) MasksLanes() bool {
+	wide := s.Arith.Width*s.Arith.Precision.Scalar().Size() == family.CacheLine
+	return wide && !s.Transposed && !s.Arith.Complex() && !s.Arith.Half()
+}
 
 // StoresColumns reports whether the epilogue has a fast path for a transposed C.
 func (s source) StoresColumns() bool {
@@ -86,13 +92,21 @@ func planGemm(d kernels.Device, r plan.Request, p gemmParams) (steps plan.Plan, 
 	blockK, blockPanels := p.blocks(t, family.CeilDiv(groups, batch))
 	fitsLocally := (p.localRows(t.Form)+blockPanels*p.cols())*blockK <= localSize(t)
 
+	size := r.Precision.Scalar().Size()
+	fitsScratch := func(count int) bool { return count*k <= (r.Scratch-steps.Scratch)/size/batch-plan.ScratchFor(1, 1) }
+	if p.PackA == packedGlobal && p.PackB == packedGlobal && fitsLocally && !fitsScratch(rowPanels*p.Rows+colPanels*p.cols()) {
+		// Packing only one operand whole would take another program. The defaults of smaller products use the ones chosen here.
+		p.PackA, p.PackB = packedLocal, packedLocal
+		if !t.Form.Has(kernels.TransA) && !isHalf(t.Precision.Input(0)) {
+			p.PackA = inPlace
+		}
+	}
+
 	// place gives the scratch memory of an operand, and changes its packing to one that there is room for.
 	place := func(pack *int, count int) (plan.Ref, error) {
-		size := r.Precision.Scalar().Size()
-		fitsScratch := count*k <= (r.Scratch-steps.Scratch)/size/batch-plan.ScratchFor(1, 1)
 		switch {
 		case *pack == inPlace:
-		case fitsScratch && (*pack == packedGlobal || !fitsLocally):
+		case fitsScratch(count) && (*pack == packedGlobal || !fitsLocally):
 			*pack = packedGlobal
 			return steps.Reserve(batch*count*k, size), nil
 		case fitsLocally:
@@ -118,7 +132,7 @@ func planGemm(d kernels.Device, r plan.Request, p gemmParams) (steps plan.Plan, 
 	for _, i := range []int{p.Transposed, 1 - p.Transposed, 2} {
 		args = append(args, r.Operand(i), plan.Long(r.Layouts[i].Stride), plan.Long(r.Layouts[i].BatchStride))
 	}
-	args = append(args, packedA, packedB, plan.Int(batch), plan.Int(blockK), plan.Int(blockPanels))
+	args = append(args, packedA, packedB, plan.Int(batch), plan.Int(p.unitCols(t)), plan.Int(blockK), plan.Int(blockPanels))
 	args = append(args, family.BiasArgs(r)...)
 	program := family.Source(templates, "gemm.cl", p.source(t))
 	if p.PackA == packedGlobal || p.PackB == packedGlobal {
@@ -139,11 +153,21 @@ func (p gemmParams) blocks(computed family.Target, groups int) (blockK, blockPan
 		blockK, blockPanels = k, family.CeilDiv(blockPanels*blockK, k)
 	}
 	if groups > 1 && family.CeilDiv(computed.Shape.M(), p.Rows) <= fewRowPanels {
-		// A work-group's share is rounded down to whole rows of tiles in a block. With few of
+		// A work-group's share is rounded to whole rows of tiles in a block. With few of
 		// those, the shares are equal only if each ends near the end of a block.
 		return blockK, nearDivisor(max(1, panels/groups), blockPanels)
 	}
 	return blockK, family.CeilDiv(panels, family.CeilDiv(panels, blockPanels))
+}
+
+// unitCols is the width of the units of work that the work-groups share equally. If a unit is a whole panel, those who get
+// the narrow last panel finish early. If it is a vector, the shares are fair, but more often end inside a block, which two
+// work-groups then both pack. Only many rows repay that.
+func (p gemmParams) unitCols(computed family.Target) int {
+	if p.source(computed).HasNarrowTiles() && computed.Shape.M() > 4*fewUses {
+		return p.VectorWidth
+	}
+	return p.cols()
 }
 
 // nearDivisor gives the number, from a third of most up to most, that leaves the least remainder of n.
