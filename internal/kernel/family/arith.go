@@ -85,3 +85,6 @@ func RealsPer(p kernels.Precision) int {
 	}
 	return 1
 }
+
+// RealProducts counts the real multiply-adds in one of the precision.
+func RealProducts(p kernels.Precision) int { return RealsPer(p) * RealsPer(p) }

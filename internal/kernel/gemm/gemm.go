@@ -150,6 +150,3 @@ func isHalf(p kernels.Precision) bool { return dtype.Of(p).Half() }
 
 // halfInputs reports whether A and B both have a 16-bit type.
 func halfInputs(p kernels.Precision) bool { return isHalf(p.Input(0)) && isHalf(p.Input(1)) }
-
-// realProducts counts the real multiply-adds in one of the precision.
-func realProducts(p kernels.Precision) int { return family.RealsPer(p) * family.RealsPer(p) }

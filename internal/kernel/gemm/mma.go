@@ -40,7 +40,7 @@ func (p mmaGemm) traits(t family.Target) traits {
 		realigns: operandsToRealign(t), triesAnyWave: mmaCost(t) == &f32MMACost,
 		// Stream-K is another program, so only the tile for large products, whose last wave wastes most, may take it.
 		triesStreamK: splitsTF32(t) && p.TileM >= splitTF32Defaults[0].TileM,
-		mainloop:     mmaCost(t), productCost: float64(realProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
+		mainloop:     mmaCost(t), productCost: float64(family.RealProducts(t.Precision)), rereads: [2]int{p.TileN / p.WarpN, p.TileM / p.WarpM},
 	}
 	a, b := d.operandsOf(t.Problem)
 	d.localBytes = max(p.Stages*(a.Rows*a.stagePitch()+b.Rows*b.stagePitch()), stagingFor(t.Precision, p.warps(), p.WarpN).Bytes)

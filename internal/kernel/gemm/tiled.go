@@ -48,7 +48,7 @@ func (p tiledGemm) dataRegisters(precision kernels.Precision) int {
 
 func (p tiledGemm) traits(t family.Target) traits {
 	// A GPU's plain cores take twice as long for f64, at best.
-	productCost := realProducts(t.Precision) * t.Precision.Scalar().Real().Size() / 4
+	productCost := family.RealProducts(t.Precision) * t.Precision.Scalar().Real().Size() / 4
 	return traits{
 		tile: tile{p.TileM, p.TileN, p.TileK}, scheduling: p.scheduling, threads: p.threads(), stages: p.Stages,
 		localBytes: p.localBytes(t.Precision), registers: p.dataRegisters(t.Precision) + otherRegisters,
@@ -100,7 +100,7 @@ var Tiled = family.Define(family.Spec[tiledGemm]{
 		{Name: "the unrolled loop is no longer than a slice", Holds: func(_ family.Target, p tiledGemm) bool { return p.Unroll <= max(4, p.TileK/p.Slices) }},
 		{Name: "the loop fits the instruction cache", Holds: func(t family.Target, p tiledGemm) bool {
 			const instructions = 2048
-			return p.Unroll*p.ItemM*p.ItemN*realProducts(t.Precision) <= instructions
+			return p.Unroll*p.ItemM*p.ItemN*family.RealProducts(t.Precision) <= instructions
 		}},
 	}, schedulingWants[tiledGemm]()...),
 	Starts:   tiledStarts,

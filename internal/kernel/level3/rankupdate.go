@@ -34,11 +34,11 @@ var RankUpdate = family.Define(family.Spec[rankUpdate]{
 })
 
 // prefersSquare reports whether a problem is faster as a whole square. That takes a second launch, which a syrk
-// would not need otherwise, and which only a deep K repays. The other routines and the split modes take several either way.
+// would not need otherwise, and which only a large K repays. The other routines and the split modes take several either way.
 func prefersSquare(t family.Target) bool {
-	// A complex multiply-add is four real ones.
-	deepK := 1536 / (family.RealsPer(t.Precision) * family.RealsPer(t.Precision))
-	return t.Shape.M() <= smallSquare(t.Device) && (t.Op != kernels.Syrk || t.Math != kernels.Strict || t.Shape.N() >= deepK)
+	const realLargeK = 1536
+	largeK := realLargeK / family.RealProducts(t.Precision)
+	return t.Shape.M() <= smallSquare(t.Device) && (t.Op != kernels.Syrk || t.Math != kernels.Strict || t.Shape.N() >= largeK)
 }
 
 // smallSquare is the order up to which a triangle has too few tiles to fill the device.

@@ -40,7 +40,7 @@ func (s *session) openImpls(names []string) error {
 		case name == benchmark.Blastune:
 			return err
 		default:
-			s.run.Impls = append(s.run.Impls, benchmark.Impl{Name: name, Missing: err.Error()})
+			s.addMissing(name, err.Error())
 		}
 	}
 	for _, path := range selection.Distinct(s.Profiles) {
@@ -64,8 +64,7 @@ func (s *session) addProfile(path string) error {
 		return err
 	}
 	if len(set.Profiles) == 0 {
-		const missing = `it holds no profile for this device; "tune profile import --adopt" takes over another device's`
-		s.run.Impls = append(s.run.Impls, benchmark.Impl{Name: name, Missing: missing})
+		s.addMissing(name, `it holds no profile for this device; "tune profile import --adopt" takes over another device's`)
 		return nil
 	}
 	library, err := s.openOurs(s.queue, "only this profile", callMode{}, blas.WithoutProfiles(), blas.WithProfile(source))
@@ -111,6 +110,11 @@ func (s *session) openOurs(queue *cl.Queue, detail string, mode callMode, option
 func (s *session) add(name string, library peers.Library) {
 	i := &impl{benchmark.Impl{Name: name, Detail: library.Detail()}, library}
 	s.impls, s.run.Impls = append(s.impls, i), append(s.run.Impls, i.Impl)
+}
+
+// addMissing notes in the run why a baseline cannot be timed.
+func (s *session) addMissing(name, reason string) {
+	s.run.Impls = append(s.run.Impls, benchmark.Impl{Name: name, Missing: reason})
 }
 
 // timeEmptyLaunches gives the implementations on one API one figure, or their net

@@ -16,9 +16,9 @@ const (
 
 func blockElements(t family.Target) int { return blockBytes / t.Precision.Scalar().Size() }
 
-// fitsL3 reports whether B may stay in the L3 cache.
-func fitsL3(t family.Target) bool {
-	return t.Shape.N()*t.Shape.K() <= l3Bytes/t.Precision.Scalar().Size()
+// fitsL3 reports whether an operand may stay in the L3 cache. Its extent is M for A, and N for B.
+func fitsL3(t family.Target, extent int) bool {
+	return extent*t.Shape.K() <= l3Bytes/t.Precision.Scalar().Size()
 }
 
 // withBlock gives B's block about so many elements, and a length of blockK. What a short K or a narrow B leaves

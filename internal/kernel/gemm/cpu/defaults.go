@@ -28,8 +28,8 @@ type processorRules interface {
 	transposesMMajorA(t family.Target) bool
 	// variants completes base for the product that the kernel sees, with the more promising register tile first.
 	variants(computed family.Target, base gemmParams) []gemmParams
-	// packsWhole reports whether the default packs both operands in a first launch, rather than as those variants do.
-	packsWhole(computed family.Target) bool
+	// packsGlobally reports whether the default packs both operands in a first launch, rather than as those variants do.
+	packsGlobally(computed family.Target) bool
 	// widestLargeBlock is the number of columns of a block of B that fits the L2 cache when it is largeBlockK long.
 	widestLargeBlock(computed family.Target) int
 }
@@ -66,7 +66,8 @@ func runsTransposed(t family.Target) bool {
 	return rulesFor(t.Device).transposesMMajorA(t)
 }
 
-// mayRunTTAsNN reports whether a product is TT, and transposing B while packing it is a large part of its time.
+// mayRunTTAsNN is asked of a product with an M-major A. It reports whether that is TT, and transposing
+// B while packing it is a large part of its time.
 func mayRunTTAsNN(t family.Target) bool {
 	m, n := t.Shape.M(), t.Shape.N()
 	return t.Form.Has(kernels.TransB) && !isHalf(t.Precision.Input(1)) && min(m, n) <= 2*fewUses && n > fewUses/2
@@ -88,20 +89,20 @@ func startsFor(original family.Target, transposed int) (list []gemmParams) {
 		case gainsBySmallGroups(t, p), isLarge(t):
 			p.GroupsPerUnit = smallGroupsPerUnit
 		}
-		whole := p.packedWhole()
-		long := whole
+		global := p.withGlobalPacking()
+		long := global
 		long.BlockN, long.BlockK = family.Shrink(rules.widestLargeBlock(t), t.Shape.N(), leastBlockN), family.Shrink(largeBlockK, t.Shape.K(), leastBlockK)
 		long.GroupsPerUnit = smallGroupsPerUnit
-		if rules.packsWhole(t) {
+		if rules.packsGlobally(t) {
 			p, long = long, p
 		}
-		list = append(list, p, whole, long)
+		list = append(list, p, global, long)
 	}
 	return list
 }
 
-// packedWhole is the variant with both operands packed by a first launch.
-func (p gemmParams) packedWhole() gemmParams {
+// withGlobalPacking is the variant with both operands packed by a first launch.
+func (p gemmParams) withGlobalPacking() gemmParams {
 	p.PackA, p.PackB, p.Prefetch = packedGlobal, packedGlobal, 2
 	return p
 }

@@ -13,7 +13,7 @@ func (narrowRules) transposesMMajorA(t family.Target) bool {
 	return mayRunTTAsNN(t) && t.Shape.K() >= 3*shortestTransposedK
 }
 
-func (narrowRules) packsWhole(t family.Target) bool { return isLarge(t) }
+func (narrowRules) packsGlobally(t family.Target) bool { return isLarge(t) }
 
 // Such a processor's L2 cache is often no more than 512 KiB.
 func (narrowRules) widestLargeBlock(t family.Target) int {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/familytest"
-	"github.com/blastune/blastune/kernels"
 )
 
 func TestAnMMajorAWithFewColumnsIsStreamedAsTheTransposedProduct(t *testing.T) {
@@ -19,10 +18,7 @@ func TestAnMMajorAWithFewColumnsIsStreamedAsTheTransposedProduct(t *testing.T) {
 		"gemm f32 1000x24x70 TN":   0, // K is too short to repay the transposed store
 		"gemm f64 4000x16x3000 TN": 0, // A comes from memory
 	} {
-		problem, err := kernels.ParseProblem(text)
-		if err != nil {
-			t.Fatal(err)
-		}
+		problem := familytest.Problem(t, text)
 		if got := starts(family.Target{Device: familytest.AVX512, Problem: problem})[0].Transposed; got != transposed {
 			t.Errorf("%s: the default has Transposed=%d, want %d", text, got, transposed)
 		}
@@ -38,10 +34,7 @@ func TestAShortProductHasSmallGroupsUnlessTheyWouldRepackB(t *testing.T) {
 		"gemm f32 49x61x229 NT":    1,                  // each group would pack B for 6 rows
 		"gemm f32 1066x450x650 NN": 1,                  // a late core makes no difference
 	} {
-		problem, err := kernels.ParseProblem(text)
-		if err != nil {
-			t.Fatal(err)
-		}
+		problem := familytest.Problem(t, text)
 		if got := starts(family.Target{Device: device, Problem: problem})[0].GroupsPerUnit; got != want {
 			t.Errorf("%s: the default has GroupsPerUnit=%d, want %d", text, got, want)
 		}
@@ -54,13 +47,10 @@ func TestWideVectorsReadAnNMajorBInPlaceUpToAFewHundredRows(t *testing.T) {
 		"gemm f32 400x1000x1000 TN": inPlace,
 		"gemm f32 400x1000x1000 NN": packedLocal, // the rows repay packing
 		"gemm f32 200x1000x1000 NT": packedLocal, // B is K-major
-		"gemm f32 100x1024x1000 NN": packedLocal, // B's rows collide
+		"gemm f32 100x1024x1000 NN": packedLocal, // B's rows cause conflict misses
 		"gemm f32 100x3000x1000 TN": packedLocal, // each of them is in another page
 	} {
-		problem, err := kernels.ParseProblem(text)
-		if err != nil {
-			t.Fatal(err)
-		}
+		problem := familytest.Problem(t, text)
 		if got := starts(family.Target{Device: familytest.AVX512, Problem: problem})[0].PackB; got != want {
 			t.Errorf("%s: the default has PackB=%d, want %d", text, got, want)
 		}

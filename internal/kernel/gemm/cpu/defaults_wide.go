@@ -19,7 +19,6 @@ const (
 
 func (wideRules) transposesMMajorA(t family.Target) bool {
 	m, n, k, width := t.Shape.M(), t.Shape.N(), t.Shape.K(), family.WidestVector(t)
-	transposed := gemmParams{Transposed: 1}.computed(t)
 	switch {
 	// Wide vectors transpose quickly, so it takes a large K to gain by not transposing B.
 	case mayRunTTAsNN(t) && k >= 8*shortestTransposedK && m < 2*largeEdge:
@@ -30,19 +29,19 @@ func (wideRules) transposesMMajorA(t family.Target) bool {
 	case m < 3*width && !t.Form.Has(kernels.TransB):
 		return false
 	// From DRAM that is slow, and pays only if the columns would leave much of their vectors empty.
-	case 2*n > 3*width && !fitsL3(transposed):
+	case 2*n > 3*width && !fitsL3(t, m):
 		return false
 	case n <= 2*width:
 		return m >= min(fewUses, 4*n) && k >= max(shortestTransposedK, 4*n)
 	}
-	return n <= min(m, 2*fewUses) && k >= 16*n && streamsPanels(transposed, 1)
+	return n <= min(m, 2*fewUses) && k >= 16*n && streamsPanels(gemmParams{Transposed: 1}.computed(t), 1)
 }
 
-// packsWhole is true of large products, except those that are faster with A in place: a real, K-major A that
-// needs no conversion and stays in the L3 cache, a whole C, and local memory enough for a long block of B.
-func (wideRules) packsWhole(t family.Target) bool {
+// packsGlobally is true of large products, except those that are faster with A in place: a real, K-major A that
+// needs no conversion and stays in the L3 cache, a C that is no triangle, and local memory enough for a long block of B.
+func (wideRules) packsGlobally(t family.Target) bool {
 	aInPlace := !t.Form.Has(kernels.TransA|kernels.Upper|kernels.Lower) && !isHalf(t.Precision.Input(0)) && !t.Precision.IsComplex() &&
-		fitsL3(gemmParams{Transposed: 1}.computed(t)) && localSize(t) >= 4*blockElements(t)
+		fitsL3(t, t.Shape.M()) && localSize(t) >= 4*blockElements(t)
 	return isLarge(t) && !aInPlace
 }
 
@@ -69,7 +68,7 @@ func (r wideRules) variants(t family.Target, base gemmParams) (list []gemmParams
 		case p.PackB == inPlace:
 			p.PackA = packedGlobal
 		case t.Shape.N() > 2*p.BlockN:
-			p = p.packedWhole()
+			p = p.withGlobalPacking()
 		}
 		list = append(list, p)
 	}
@@ -89,11 +88,11 @@ func streamsPanels(t family.Target, transposed int) bool {
 		return false // there is little to pack
 	case mMajor && transposed == 0 && n <= 4*family.WidestVector(t) && m > fewUses:
 		return false // B is one usual panel, and the only program that would read it in place has the tall tile
-	case rowsCollide(t, n):
+	case hasSetConflicts(t, n):
 		// Each further row of tiles would find the panel evicted. Zen 5 bears that, but a Xeon runs at under half its speed.
-		return m > fewUses/8 && m <= fewUses/2 && fitsL3(t)
+		return m > fewUses/8 && m <= fewUses/2 && fitsL3(t, n)
 	case m <= fewUses/8:
-		return fitsL3(t) // from DRAM, so few rows are faster along B's rows
+		return fitsL3(t, n) // from DRAM, so few rows are faster along B's rows
 	case !mMajor:
 		return m <= 4*fewUses
 	case n*t.Precision.Scalar().Size() >= pageBytes:
@@ -102,23 +101,24 @@ func streamsPanels(t family.Target, transposed int) bool {
 	return m <= 8*fewUses
 }
 
-// packsMMajorA reports whether A is M-major, and would be slow in place: its rows collide, or K is so short
+// packsMMajorA reports whether A is M-major, and would be slow in place: its rows cause conflict misses, or K is so short
 // that a tile has no time to prefetch for the next.
 func packsMMajorA(t family.Target) bool {
 	m, n := t.Shape.M(), t.Shape.N()
-	return t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses && (t.Shape.K() <= fewUses/2 || m > 4*fewUses && rowsCollide(t, m))
+	return t.Form.Has(kernels.TransA) && min(m, n) > 2*fewUses && (t.Shape.K() <= fewUses/2 || m > 4*fewUses && hasSetConflicts(t, m))
 }
 
-// rowsCollide reports whether stored rows of this length start in only a few of a cache's sets.
+// hasSetConflicts reports whether stored rows of this length cause conflict misses: they start in only a few of a cache's sets.
 // A walk across many of them then evicts its own lines.
-func rowsCollide(t family.Target, length int) bool {
+func hasSetConflicts(t family.Target, length int) bool {
 	return length*t.Precision.Scalar().Size()%(16*family.CacheLine) == 0
 }
 
 func (wideRules) tiles(t family.Target, p gemmParams) []registerTile {
 	usual, tall := largestTiles(t.Device)
 	vectors := family.CeilDiv(t.Shape.N(), p.VectorWidth)
-	// Of a form's 8 programs, an M-major A leaves none for such a tile. Only NT leaves two, as it never reads B in place.
+	// A tile of its own for one or two vectors is another of the form's 8 programs. With an M-major A there is none to
+	// spare. NT can spare two, as it never reads B in place, and the other forms one.
 	mostVectors := 1
 	if t.Form.Has(kernels.TransB) && p.Transposed == 0 {
 		mostVectors = 2
@@ -165,9 +165,9 @@ func (wideRules) withSuitedBlock(t family.Target, p gemmParams) gemmParams {
 	switch {
 	case p.Prefetch == prefetchRowsOfB:
 		return p.withBlock(t, elements, short)
-	case p.PackB == inPlace && rowsCollide(t, n) && p.Transposed == 0:
+	case p.PackB == inPlace && hasSetConflicts(t, n) && p.Transposed == 0:
 		return p.withLeastWidth(t, medium)
-	case p.PackB == inPlace && rowsCollide(t, n):
+	case p.PackB == inPlace && hasSetConflicts(t, n):
 		return p.withLeastWidth(t, long/2) // each block ends in a slow, transposed store of C
 	case p.PackB == inPlace:
 		return p.withLeastWidth(t, long)
@@ -186,7 +186,7 @@ func (wideRules) withSuitedBlock(t family.Target, p gemmParams) gemmParams {
 	switch {
 	case !p.streamsRows(t):
 		return p.withBlock(t, elements, p.packedBlockK(t, long))
-	case rowsCollide(t, m):
+	case hasSetConflicts(t, m):
 		return p.withBlock(t, elements, medium/2)
 	}
 	return p.withBlock(t, elements, long/2)

@@ -128,13 +128,14 @@ func planGemm(d kernels.Device, r plan.Request, p gemmParams) (steps plan.Plan, 
 		return steps, err
 	}
 
+	data := p.source(t)
 	args := []plan.Arg{plan.Int(m), plan.Int(n), plan.Int(k), r.Scalar(0), r.Scalar(1)}
 	for _, i := range []int{p.Transposed, 1 - p.Transposed, 2} {
 		args = append(args, r.Operand(i), plan.Long(r.Layouts[i].Stride), plan.Long(r.Layouts[i].BatchStride))
 	}
-	args = append(args, packedA, packedB, plan.Int(batch), plan.Int(p.unitCols(t)), plan.Int(blockK), plan.Int(blockPanels))
+	args = append(args, packedA, packedB, plan.Int(batch), plan.Int(data.unitCols(m)), plan.Int(blockK), plan.Int(blockPanels))
 	args = append(args, family.BiasArgs(r)...)
-	program := family.Source(templates, "gemm.cl", p.source(t))
+	program := family.Source(templates, "gemm.cl", data)
 	if p.PackA == packedGlobal || p.PackB == packedGlobal {
 		steps.Launch(program, "pack", groups, 1, args...)
 	}
@@ -163,11 +164,11 @@ func (p gemmParams) blocks(computed family.Target, groups int) (blockK, blockPan
 // unitCols is the width of the units of work that the work-groups share equally. If a unit is a whole panel, those who get
 // the narrow last panel finish early. If it is a vector, the shares are fair, but more often end inside a block, which two
 // work-groups then both pack. Only many rows repay that.
-func (p gemmParams) unitCols(computed family.Target) int {
-	if p.source(computed).HasNarrowTiles() && computed.Shape.M() > 4*fewUses {
-		return p.VectorWidth
+func (s source) unitCols(rows int) int {
+	if s.HasNarrowTiles() && rows > 4*fewUses {
+		return s.Arith.Width
 	}
-	return p.cols()
+	return s.B.Width
 }
 
 // nearDivisor gives the number, from a third of most up to most, that leaves the least remainder of n.

@@ -46,7 +46,7 @@ func TestANarrowLastPanelCountsForLessWithManyRows(t *testing.T) {
 	const groups, blockPanels = 2, 2
 	p := gemmParams{Rows: 6, Vectors: 4, VectorWidth: 16, PackB: packedLocal}
 	problem := kernels.Problem{Op: kernels.Gemm, Precision: kernels.F32, Shape: kernels.MNK(2048, 160, 2048)}
-	unit := p.unitCols(family.Target{Device: familytest.AVX512, Problem: problem})
+	unit := p.source(family.Target{Device: familytest.AVX512, Problem: problem}).unitCols(problem.Shape.M())
 	rowPanels := family.CeilDiv(2048, p.Rows)
 	most := unit * mostUnitsOfAGroup(rowPanels, family.CeilDiv(160, unit), blockPanels*p.cols()/unit, groups)
 	if all := rowPanels * 160; float64(most*groups) > 1.01*float64(all) {
