@@ -64,6 +64,8 @@ type kernelSource struct {
 	EpilogueStaging       staging
 	// Loops is set if a work-group may have more than one piece of work.
 	Loops, Persistent bool
+	// StaysUniform is set if the compiler must see that all work-items enter the mainloop with the same work.
+	StaysUniform bool
 	// DefersStores is set if the program includes deferred_store.cl.
 	DefersStores bool
 	// MayRealign is set if the program includes realign.cl.

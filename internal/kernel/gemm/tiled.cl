@@ -53,37 +53,12 @@ INLINE void stage_{{.Name}}(const share_{{.Name}}* share, __local num* stage) {
 // ---- Mainloop: register tiles, fed through local memory ----
 //
 // A stage holds one iteration as [k][row of op(A)] and [k][column of op(B)], while the next is on its
-// way into registers. A work-item sums ITEM_M × ITEM_N elements, in blocks of COLUMN_SIZE × FRAGMENT_SIZE
-// that are spread over the tile, so that neighbours read adjacent vectors:
-//
-//   +----+----+----+----+
-//   | 0  | 1  | 0  | 1  |    work-items 0 to 3, with 2 × 2 blocks each
-//   | 2  | 3  | 2  | 3  |
-//   | 0  | 1  | 0  | 1  |
-//   | 2  | 3  | 2  | 3  |
-//   +----+----+----+----+
+// way into registers.
 //
 // A small tile would leave the group few work-items. With SLICES > 1 (sliced-K), that many sets of
 // ACC_THREADS work-items sum every SLICES-th k, and add up their sums at the end.
-enum { ITEM_M = {{.ItemM}}, ITEM_N = {{.ItemN}}, COLUMN_SIZE = {{.Column.Width}}, SLICES = {{.Slices}} };
-enum { ITEMS_DOWN = TILE_M / ITEM_M, ITEMS_ACROSS = TILE_N / ITEM_N, FRAGMENTS_ACROSS = ITEM_N / FRAGMENT_SIZE };
-// Neighbouring work-items form a block of LANES_M × LANES_N, so that a warp's reads are broadcasts. They
-// zigzag through pairs of rows, as local memory serves a vector faster to neighbours that read the same one:
 //
-//    0  2  4  6  8 10 12 14
-//    1  3  5  7  9 11 13 15
-//   16 18 ...
-enum { LANES_M = {{.LanesM}}, LANES_N = {{.LanesN}}, ZIGZAG = LANES_M < 2 ? 1 : 2 };
-typedef {{.Arith.Real}}{{.Column.Suffix}} column_vector;
-typedef union { column_vector all; num at[COLUMN_SIZE]; } column;
-
-INLINE position fragment_position(uint thread, int f) {
-  const int x = thread / ZIGZAG % LANES_N + thread / (LANES_M * LANES_N) % (ITEMS_ACROSS / LANES_N) * LANES_N;
-  const int y = thread % ZIGZAG + thread / (ZIGZAG * LANES_N) % (LANES_M / ZIGZAG) * ZIGZAG + thread / (ITEMS_ACROSS * LANES_M) * LANES_M;
-  const int i = f / FRAGMENTS_ACROSS, j = f % FRAGMENTS_ACROSS;
-  const position p = {(y + i / COLUMN_SIZE * ITEMS_DOWN) * COLUMN_SIZE + i % COLUMN_SIZE, (x + j * ITEMS_ACROSS) * FRAGMENT_SIZE};
-  return p;
-}
+{{template "register_tile.cl" .}}
 {{template "tiled operand" .CopyA}}
 {{template "tiled operand" .CopyB}}
 

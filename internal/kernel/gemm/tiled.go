@@ -114,10 +114,8 @@ func (p tiledGemm) launch(device kernels.Device, c call) plan.Plan {
 	d, width := p.traits(c.on(device)), vectorWidth(c.Precision)
 	s := tiledSource{
 		kernelSource: d.source(device, c, p.accThreads(), min(p.ItemN, width)),
-		ItemM:        p.ItemM, ItemN: p.ItemN, Slices: p.Slices, Stages: p.Stages, Unroll: p.Unroll, Prefetch: p.Prefetch == 1,
-		Column: family.Arith{Precision: c.Precision, Width: min(p.ItemM, width)}, LanesN: min(8, p.TileN/p.ItemN),
+		registerTile: p.registerTile(c.Precision), Stages: p.Stages, Unroll: p.Unroll, Prefetch: p.Prefetch == 1,
 	}
-	s.LanesM = min(warpSize/s.LanesN, p.TileM/p.ItemM)
 	s.CopyA, s.CopyB = tiledCopyOf(s.A, d.threads, width), tiledCopyOf(s.B, d.threads, width)
 	s.Capped = p.Registers > 0
 	program := family.Source(templates, "tiled.cl", s)
@@ -192,13 +190,27 @@ func (c cappedProgram) Options() string {
 // tiledSource is the data of tiled.cl.
 type tiledSource struct {
 	kernelSource
-	CopyA, CopyB                         tiledCopy
-	ItemM, ItemN, Slices, Stages, Unroll int
-	Prefetch                             bool
+	registerTile
+	CopyA, CopyB   tiledCopy
+	Stages, Unroll int
+	Prefetch       bool
+}
+
+// registerTile is the data of register_tile.cl.
+type registerTile struct {
+	ItemM, ItemN, Slices int
 	// Column is the vector in which a work-item reads adjacent rows of op(A).
 	Column family.Arith
 	// Neighbouring work-items form a LanesM×LanesN block, so that a warp's reads are broadcasts.
 	LanesM, LanesN int
+}
+
+func (p tiledGemm) registerTile(precision kernels.Precision) registerTile {
+	lanesN := min(8, p.TileN/p.ItemN)
+	return registerTile{
+		ItemM: p.ItemM, ItemN: p.ItemN, Slices: p.Slices, LanesM: min(warpSize/lanesN, p.TileM/p.ItemM), LanesN: lanesN,
+		Column: family.Arith{Precision: precision, Width: min(p.ItemM, vectorWidth(precision))},
+	}
 }
 
 // tiledCopy says how a work-group copies one iteration of an operand. Across neighbouring

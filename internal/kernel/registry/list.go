@@ -20,7 +20,7 @@ var list = []*family.Family{
 	gemv.Rows, gemv.Columns, gemv.Sweep,
 	band.SymvTiles, band.RowThreads, band.RowPanels, trsv.SingleLaunch, trsv.RowThreads, trsv.RowPanels, ger.Tiles, ger.Rows,
 	// Of families that fit equally well, the earlier supplies the default.
-	gemv.Gemm, gemm.SplitF16, gemm.WGMMA, gemm.MMATMA, gemm.MMA, gemm.Tiled, cpu.Gemm,
+	gemv.Gemm, gemm.SplitF16, gemm.WGMMA, gemm.MMATMA, gemm.MMA, gemm.Tiled, gemm.Pipelined, cpu.Gemm,
 	level3.Symm, level3.RankUpdate, level3.Trsm, level3.TransposeTiles, level3.TransposeBlocks,
 }
 

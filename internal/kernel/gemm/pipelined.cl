@@ -1,0 +1,176 @@
+{{- define "pipelined operand"}}
+// A copy takes a work-item's share of each iteration of {{.Name}} from global memory to registers, and from there to a
+// stage. As stored, an iteration has {{.Rows}} rows of {{.Cols}}. The group covers {{.Down}} rows of {{.ColsPerPass}} in each pass.
+// The pointers move, since working them out anew would take cycles from the multiply-adds.
+enum { PITCH_{{.Upper}} = {{.Pitch}} };
+typedef struct {
+  const __global num* from[{{.PassesDown}}];
+  __local num* to;
+  elements share[{{.PassesDown}}][{{.PassesAcross}}];
+} copy_{{.Name}};
+
+INLINE position first_copy_{{.Name}}(void) {
+  const position first = {thread_id() / {{.Across}}, thread_id() % {{.Across}} * VW};
+  return first;
+}
+
+INLINE void start_copy_{{.Name}}(copy_{{.Name}}* copy, operand_{{.Name}} x, __local num* stage) {
+  const position first = first_copy_{{.Name}}();
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++) copy->from[i] = x.data + (first.row * x.ld + first.col) + i * {{.Down}} * x.ld;
+  copy->to = stage + {{if .KMajor}}first.col * PITCH_{{.Upper}} + first.row{{else}}first.row * PITCH_{{.Upper}} + first.col{{end}};
+}
+
+INLINE void advance_{{.Name}}(copy_{{.Name}}* copy, long ld) {
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++) copy->from[i] += offset_{{.Name}}(0, TILE_K, ld);
+}
+
+// fetch_whole_{{.Name}} is for an aligned iteration that lies wholly inside the matrix.
+INLINE void fetch_whole_{{.Name}}(copy_{{.Name}}* copy) {
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++)
+    UNROLL for (int j = 0; j < {{.PassesAcross}}; j++) copy->share[i][j].all = load_vec_{{.Name}}(copy->from[i] + j * {{.ColsPerPass}});
+}
+
+// fetch_checked_{{.Name}} is for any iteration, of which k_left along K exist. What lies outside becomes 0.
+INLINE void fetch_checked_{{.Name}}(copy_{{.Name}}* copy, int extent, int k_left) {
+  const position first = first_copy_{{.Name}}();
+  const int rows = {{if .KMajor}}extent{{else}}k_left{{end}}, cols = {{if .KMajor}}k_left{{else}}extent{{end}};
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++)
+    UNROLL for (int j = 0; j < {{.PassesAcross}}; j++)
+      UNROLL for (int e = 0; e < VW; e++) {
+        const int row = i * {{.Down}}, col = j * {{.ColsPerPass}} + e;
+        copy->share[i][j].at[e] = row < rows - first.row && col < cols - first.col ? copy->from[i][col] : 0;
+      }
+}
+
+INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++)
+    UNROLL for (int j = 0; j < {{.PassesAcross}}; j++) {
+      const int row = i * {{.Down}}, col = j * {{.ColsPerPass}};
+      {{- if .KMajor}}
+      UNROLL for (int e = 0; e < VW; e++) copy->to[(col + e) * PITCH_{{.Upper}} + row] = copy->share[i][j].at[e];
+      {{- else}}
+      *(__local vec*)(copy->to + row * PITCH_{{.Upper}} + col) = copy->share[i][j].all;
+      {{- end}}
+    }
+}
+{{- end -}}
+
+// Gemm in f64 in plain OpenCL C, for a GPU that is bound by the reads of its register file. Any size, offset and stride will do.
+{{template "prelude" .}}
+
+// ---- Mainloop: register tiles, software-pipelined step by step ----
+//
+// A step is one k. While it multiplies, the next step's operands are read from local memory. That has two stages,
+// which each hold an iteration as [k][row of op(A)] and [k][column of op(B)]. A further iteration is on its way into registers.
+//
+// On Hopper a multiply-add takes three cycles to read its operands, but two if it reuses one from the instruction before.
+// The loop is arranged so that nearly all do:
+//
+//   - The multiply-adds are in serpentine order.
+//   - Each step ends in a branch and its reads are volatile, so the compiler cannot mix the steps and spoil that order.
+//   - NVIDIA's assembler lets another warp run after every sixth multiply-add, which forfeits the reuse, unless another
+//     instruction follows in the next cycle. The filler supplies such instructions. Its values are the same in all
+//     work-items, so it runs on the uniform (scalar) unit and leaves the register file alone.
+//
+{{template "register_tile.cl" .}}
+{{template "pipelined operand" .CopyA}}
+{{template "pipelined operand" .CopyB}}
+
+// A step's operands are a work-item's part of a column of op(A) and of a row of op(B).
+typedef struct { column a[ITEM_M / COLUMN_SIZE]; fragment b[FRAGMENTS_ACROSS]; } step_operands;
+
+// In read_step, a and b point at this work-item's first elements in a stage.
+INLINE void read_step(step_operands* x, const volatile __local num* a, const volatile __local num* b, int k) {
+  UNROLL for (int i = 0; i < ITEM_M / COLUMN_SIZE; i++)
+    x->a[i].all = *(const volatile __local column_vector*)(a + k * PITCH_A + i * ITEMS_DOWN * COLUMN_SIZE);
+  UNROLL for (int j = 0; j < FRAGMENTS_ACROSS; j++)
+    x->b[j].all = *(const volatile __local fragment_vector*)(b + k * PITCH_B + j * ITEMS_ACROSS * FRAGMENT_SIZE);
+}
+
+// multiply_step goes down and up the columns in turn, from the corner that the variant chooses.
+INLINE void multiply_step(num accum[ITEM_M][ITEM_N], const step_operands* x) {
+  UNROLL for (int n = 0; n < ITEM_N; n++)
+    UNROLL for (int m = 0; m < ITEM_M; m++) {
+      const int i = n % 2 == {{if .FromBottom}}0{{else}}1{{end}} ? ITEM_M - 1 - m : m, j = {{if .FromRight}}ITEM_N - 1 - {{end}}n;
+      accum[i][j] = madd(x->a[i / COLUMN_SIZE].at[i % COLUMN_SIZE], x->b[j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE], accum[i][j]);
+    }
+}
+
+// fetch_next moves on by an iteration, of which k_left along K exist, and loads it.
+INLINE void fetch_next(copy_a* next_a, copy_b* next_b, operand_a a, operand_b b, int k_left) {
+  advance_a(next_a, a.ld);
+  advance_b(next_b, b.ld);
+  // One comparison in the loop covers all the conditions, since the others do not change.
+  const int least_whole = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? TILE_K : INT_MAX;
+  if (k_left >= least_whole) {
+    fetch_whole_a(next_a);
+    fetch_whole_b(next_b);
+  } else {
+    fetch_checked_a(next_a, a.extent, k_left);
+    fetch_checked_b(next_b, b.extent, k_left);
+  }
+}
+
+// moved_by is for distances in bytes, which need no scaling.
+INLINE __local num* moved_by(__local num* p, int bytes) { return (__local num*)((__local char*)p + bytes); }
+
+// The filler is several independent chains, so that none waits for its last result.
+enum { CHAINS = 8 };
+
+INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b b, int k) {
+  enum { B_OFFSET = TILE_K * PITCH_A, STAGE_SIZE = TILE_K * (PITCH_A + PITCH_B) };
+  __local num* const stages = (__local num*)shared;
+  num accum[ITEM_M][ITEM_N];
+  UNROLL for (int i = 0; i < ITEM_M; i++) UNROLL for (int j = 0; j < ITEM_N; j++) accum[i][j] = 0;
+  uint filler[CHAINS];
+  UNROLL for (int i = 0; i < CHAINS; i++) filler[i] = (uint)k + i;
+
+  copy_a next_a;
+  copy_b next_b;
+  start_copy_a(&next_a, a, stages);
+  start_copy_b(&next_b, b, stages + B_OFFSET);
+  fetch_checked_a(&next_a, a.extent, k);
+  fetch_checked_b(&next_b, b.extent, k);
+  stage_a(&next_a);
+  stage_b(&next_b);
+  next_a.to += STAGE_SIZE, next_b.to += STAGE_SIZE;
+  fetch_next(&next_a, &next_b, a, b, k - TILE_K);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const position first = fragment_position(thread_id(), 0);
+  __local num *own_a = stages + first.row, *own_b = stages + B_OFFSET + first.col;
+  int to_other_stage = STAGE_SIZE * sizeof(num);
+  step_operands now, next;
+  read_step(&next, own_a, own_b, 0);
+  do {
+    {{- range .Steps}}
+    now = next;
+    {{- if .Stages}}
+    stage_a(&next_a);
+    stage_b(&next_b);
+    {{- end}}
+    {{- if .Last}}
+    fetch_next(&next_a, &next_b, a, b, k - 2 * TILE_K);
+    own_a = moved_by(own_a, to_other_stage), own_b = moved_by(own_b, to_other_stage);
+    to_other_stage = -to_other_stage;
+    next_a.to = moved_by(next_a.to, to_other_stage), next_b.to = moved_by(next_b.to, to_other_stage);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    {{- end}}
+    read_step(&next, own_a, own_b, {{.Next}});
+    multiply_step(accum, &now);
+    UNROLL for (int i = 0; i < {{.Filler}}; i++) filler[i % CHAINS] *= filler[i % CHAINS];
+    {{- if not .Last}}
+    if (k <= {{.Next}}) break;
+{{end}}
+    {{- end}}
+    k -= TILE_K;
+  } while (k > 0);
+
+  // No leading dimension is negative. The compiler cannot know that, and so has to keep the filler.
+  uint filler_sum = 0;
+  UNROLL for (int i = 0; i < CHAINS; i++) filler_sum += filler[i];
+  if (a.ld < 0) *(volatile __local uint*)shared = filler_sum;
+  UNROLL for (int i = 0; i < ITEM_M; i++)
+    UNROLL for (int j = 0; j < ITEM_N; j++) acc[i * FRAGMENTS_ACROSS + j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE] = accum[i][j];
+}
+{{template "kernel" .}}

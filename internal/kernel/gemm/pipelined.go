@@ -1,0 +1,119 @@
+package gemm
+
+import (
+	"github.com/blastune/blastune/internal/kernel/family"
+	"github.com/blastune/blastune/internal/kernel/plan"
+	"github.com/blastune/blastune/kernels"
+)
+
+// pipelinedGemm is a portable gemm for large products in f64. It has the tiles of [tiledGemm], in a mainloop
+// whose order of instructions is pinned down. What that gains depends on the driver's compiler, and
+// it can lose too. So the family never supplies the default: it serves only where the tuner has measured it.
+type pipelinedGemm struct {
+	TileM int `values:"64,128"`
+	TileN int `values:"64,128"`
+	scheduling
+	// Filler is the number of idle scalar instructions beside the 64 multiply-adds of a step: see pipelined.cl.
+	Filler int `values:"0,40,48,56"`
+	// FromBottom and FromRight choose the corner of a work-item's sums at which a step starts. The
+	// results are the same, but the compiler arranges the instructions differently.
+	FromBottom int `values:"0,1"`
+	FromRight  int `values:"0,1"`
+}
+
+// tiled is the variant of [tiledGemm] that has the same tiles and stages.
+func (p pipelinedGemm) tiled() tiledGemm {
+	return tiledGemm{TileM: p.TileM, TileN: p.TileN, TileK: 8, scheduling: p.scheduling, ItemM: 8, ItemN: 8, Slices: 1, Stages: 2}
+}
+
+func (p pipelinedGemm) traits(t family.Target) traits {
+	d := p.tiled().traits(t)
+	// The operands of two steps fill the registers that the sums leave.
+	d.registers, d.triesStreamK = registersPerThread, true
+	return d
+}
+
+func pipelinedFit(t family.Target) family.Fit {
+	switch {
+	case t.Precision != kernels.F64:
+		return family.Unable
+	case t.Device.CPU, mmaIsFast(t):
+		return family.Fallback
+	}
+	return family.Good
+}
+
+// pipelinedStarts has the fastest variant on Hopper, and one for compilers that need no filler.
+var pipelinedStarts = []pipelinedGemm{
+	{TileM: 128, TileN: 128, Filler: 56, FromBottom: 1, FromRight: 1},
+	{TileM: 128, TileN: 128},
+}
+
+// Pipelined is the family of [pipelinedGemm].
+var Pipelined = family.Define(family.Spec[pipelinedGemm]{
+	Name: "gemm-pipelined", Version: 1, Op: kernels.Gemm, Supports: family.Fused,
+	Fit: pipelinedFit,
+	Needs: []family.Rule[pipelinedGemm]{
+		schedulingNeed[pipelinedGemm](),
+		{Name: "the work-group fits the device", Holds: func(t family.Target, p pipelinedGemm) bool { return p.tiled().threads() <= t.Device.MaxWorkGroup }},
+		{Name: "the stages fit local memory", Holds: func(t family.Target, p pipelinedGemm) bool { return p.traits(t).localBytes < t.Device.LocalMemory }},
+	},
+	Wants: schedulingWants[pipelinedGemm](),
+	Starts: func(t family.Target) []pipelinedGemm {
+		return byCost(t, pipelinedStarts, func(p *pipelinedGemm) *scheduling { return &p.scheduling })
+	},
+	Estimate: estimate[pipelinedGemm],
+	Plan: func(device kernels.Device, r plan.Request, p pipelinedGemm) (plan.Plan, error) {
+		c, width := callOf(r), vectorWidth(r.Precision)
+		d := p.traits(c.on(device))
+		s := pipelinedSource{
+			kernelSource: d.source(device, c, d.threads, width), registerTile: p.tiled().registerTile(c.Precision),
+			Filler: p.Filler, FromBottom: p.FromBottom == 1, FromRight: p.FromRight == 1,
+		}
+		s.CopyA, s.CopyB = pipelinedCopyOf(s.A, d.threads, width), pipelinedCopyOf(s.B, d.threads, width)
+		s.StaysUniform = true
+		return c.launch(device, d, family.Source(templates, "pipelined.cl", s), s.kernelSource), nil
+	},
+})
+
+// pipelinedSource is the data of pipelined.cl.
+type pipelinedSource struct {
+	kernelSource
+	registerTile
+	CopyA, CopyB          tiledCopy
+	Filler                int
+	FromBottom, FromRight bool
+}
+
+// A pipelinedStep is one k of an iteration.
+type pipelinedStep struct {
+	// Next is the step whose operands it reads.
+	Next, Filler int
+	// Stages is set in the step that stores the next iteration in local memory. The Last fetches the one after that.
+	Stages, Last bool
+}
+
+// Steps lists the steps of an iteration. Those with more instructions of their own have room for less filler.
+func (s pipelinedSource) Steps() []pipelinedStep {
+	const lessInFirst, lessWhenStaging, lessInLast = 10, 14, 16
+	steps := make([]pipelinedStep, s.TileK)
+	for i := range steps {
+		steps[i] = pipelinedStep{Next: (i + 1) % s.TileK, Filler: s.Filler}
+	}
+	first, staging, last := &steps[0], &steps[s.TileK-2], &steps[s.TileK-1]
+	first.Filler = max(s.Filler-lessInFirst, 0)
+	staging.Stages, staging.Filler = true, max(s.Filler-lessWhenStaging, 0)
+	last.Last, last.Filler = true, max(s.Filler-lessInLast, 0)
+	return steps
+}
+
+// pipelinedCopyOf gives a work-item vectors of as few rows as it can, since each row needs a pointer.
+func pipelinedCopyOf(o operandSource, threads, width int) tiledCopy {
+	c := tiledCopyOf(o, threads, width)
+	if !o.KMajor {
+		c.Across, c.Down, c.PassesDown = threads/o.Rows, o.Rows, 1
+		c.ColsPerPass = c.Across * width
+		c.PassesAcross = o.Cols / c.ColsPerPass
+	}
+	return c
+}
