@@ -151,12 +151,14 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
     {{- end}}
     {{- if .Last}}
     fetch_next(&next_a, &next_b, a, b, k - 2 * TILE_K);
-    own_a = moved_by(own_a, to_other_stage), own_b = moved_by(own_b, to_other_stage);
     to_other_stage = -to_other_stage;
     next_a.to = moved_by(next_a.to, to_other_stage), next_b.to = moved_by(next_b.to, to_other_stage);
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
     read_step(&next, own_a, own_b, {{.Next}});
+    {{- if .Stages}}
+    own_a = moved_by(own_a, to_other_stage), own_b = moved_by(own_b, to_other_stage);
+    {{- end}}
     multiply_step(accum, &now);
     UNROLL for (int i = 0; i < {{.Filler}}; i++) filler[i % CHAINS] *= filler[i % CHAINS];
     {{- if not .Last}}

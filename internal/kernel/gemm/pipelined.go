@@ -95,7 +95,7 @@ type pipelinedStep struct {
 
 // Steps lists the steps of an iteration. Those with more instructions of their own have room for less filler.
 func (s pipelinedSource) Steps() []pipelinedStep {
-	const lessInFirst, lessWhenStaging, lessInLast = 10, 14, 16
+	const lessInFirst, lessWhenStaging, lessInLast = 4, 12, 22
 	steps := make([]pipelinedStep, s.TileK)
 	for i := range steps {
 		steps[i] = pipelinedStep{Next: (i + 1) % s.TileK, Filler: s.Filler}

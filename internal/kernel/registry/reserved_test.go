@@ -60,7 +60,7 @@ func TestNoKernelUsesAReservedName(t *testing.T) {
 // branchingProblems reach the branches of the templates that serve a routine.
 func branchingProblems(op kernels.Op) (problems []kernels.Problem) {
 	forms := []kernels.Form{0, kernels.TransA, kernels.TransB, kernels.Upper, kernels.Lower | kernels.TransA, kernels.BiasPerRow | kernels.GELU}
-	for _, precision := range []kernels.Precision{kernels.BF16, kernels.F16, kernels.F32, kernels.C128, "f32-f16-f32"} {
+	for _, precision := range []kernels.Precision{kernels.BF16, kernels.F16, kernels.F32, kernels.F64, kernels.C128, "f32-f16-f32"} {
 		for _, form := range forms {
 			for _, math := range []kernels.Math{kernels.Strict, kernels.SplitF16} {
 				for _, sizes := range [][]int{{2048, 2048, 2048}, {8, 4096, 4096}, {1, 64, 64}} {
