@@ -9,10 +9,11 @@
 // Where the scheduler gives a tile to several work-groups, split_k.cl adds up their partial sums
 // between the mainloop and the epilogue. The mainloops are:
 //
-//	tiled.cl     plain OpenCL C: global memory → registers → local memory → multiply-adds
-//	mma.cl       NVIDIA:         cp.async (mma_copy.cl) → local memory → registers (mma_read.cl) → mma.sync
-//	mma_tma.cl   Hopper:         TMA (tma.cl) → local memory → registers → mma.sync in f64
-//	wgmma.cl     Hopper:         TMA (tma.cl) → local memory → wgmma
+//	tiled.cl       plain OpenCL C: global memory → registers → local memory → multiply-adds (register_tile.cl)
+//	pipelined.cl   plain OpenCL C: the same in f64, software-pipelined one k at a time
+//	mma.cl         NVIDIA:         cp.async (mma_copy.cl) → local memory → registers (mma_read.cl) → mma.sync
+//	mma_tma.cl     Hopper:         TMA (tma.cl) → local memory → registers → mma.sync in f64
+//	wgmma.cl       Hopper:         TMA (tma.cl) → local memory → wgmma
 //
 // split_f16.go builds f32 gemm from three half products on the last of them. Where a mainloop needs
 // aligned rows, or gains by them, a launch of realign.cl copies the operands first.

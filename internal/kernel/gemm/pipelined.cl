@@ -70,7 +70,8 @@ INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
 //   - Each step ends in a branch and its reads are volatile, so the compiler cannot mix the steps and spoil that order.
 //   - NVIDIA's assembler lets another warp run after every sixth multiply-add, which forfeits the reuse, unless another
 //     instruction follows in the next cycle. The filler supplies such instructions. Its values are the same in all
-//     work-items, so it runs on the uniform (scalar) unit and leaves the register file alone.
+//     work-items, so it runs on the uniform (scalar) unit and leaves the register file alone. NVIDIA uses that
+//     unit only where it can prove that a warp has not diverged, so no branch in or around the loop may depend on the work-item.
 //
 {{template "register_tile.cl" .}}
 {{template "pipelined operand" .CopyA}}

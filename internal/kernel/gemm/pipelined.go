@@ -35,9 +35,10 @@ func (p pipelinedGemm) traits(t family.Target) traits {
 
 func pipelinedFit(t family.Target) family.Fit {
 	switch {
-	case t.Precision != kernels.F64:
+	// A CPU has no use for it, and PoCL 5 crashes in compiling a loop that has several exits between its barriers.
+	case t.Precision != kernels.F64, t.Device.CPU:
 		return family.Unable
-	case t.Device.CPU, mmaIsFast(t):
+	case mmaIsFast(t):
 		return family.Fallback
 	}
 	return family.Good

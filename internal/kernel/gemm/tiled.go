@@ -2,6 +2,7 @@ package gemm
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
@@ -138,12 +139,22 @@ var tiledDefaults = []tiledGemm{
 	{TileM: 64, TileN: 4, TileK: 64, ItemM: 4, ItemN: 4, Slices: 16, Stages: 2},
 }
 
+// slowInF64 is the index of the one of tiledDefaults that comes last in f64. Where the cost model would pick it, its second
+// choice is 9% faster on average. That also leaves the tuner room for [pipelinedGemm] within the limit of 8 programs.
+const slowInF64 = 2
+
 func tiledStarts(t family.Target) []tiledGemm {
 	starts := make([]tiledGemm, len(tiledDefaults))
 	for i, p := range tiledDefaults {
 		starts[i] = p.shrunkFor(t)
 	}
-	return byCost(t, starts, func(p *tiledGemm) *scheduling { return &p.scheduling })
+	schedulingOf := func(p *tiledGemm) *scheduling { return &p.scheduling }
+	var lastResort []tiledGemm
+	if t.Precision == kernels.F64 {
+		lastResort = byCost(t, starts[slowInF64:slowInF64+1], schedulingOf)
+		starts = slices.Delete(starts, slowInF64, slowInF64+1)
+	}
+	return append(byCost(t, starts, schedulingOf), lastResort...)
 }
 
 // shrunkFor adapts a default for f32 to wider elements, and to the device's limits.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/familytest"
+	"github.com/blastune/blastune/internal/kernel/gemm"
 	"github.com/blastune/blastune/internal/kernel/plan"
 	"github.com/blastune/blastune/internal/kernel/registry"
 	"github.com/blastune/blastune/internal/tuning/selection"
@@ -40,8 +41,12 @@ func TestTheDefaultsOfAClassAreAFewProgramsThatSuitTheDevice(t *testing.T) {
 						programs[source] = true
 					}
 				}
-				if len(programs) > mostPrograms {
-					t.Errorf("%s %s %s has %d programs, want at most %d", p.Op, p.Precision, p.Form, len(programs), mostPrograms)
+				limit := mostPrograms
+				if gemm.Pipelined.Fit(d, p) == family.Good {
+					limit-- // it supplies no default, and could not be stored without a program of its own
+				}
+				if len(programs) > limit {
+					t.Errorf("%s %s %s has %d programs, want at most %d", p.Op, p.Precision, p.Form, len(programs), limit)
 				}
 			}
 		})
