@@ -71,7 +71,7 @@ INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
 //   - NVIDIA's assembler lets another warp run after every sixth multiply-add, which forfeits the reuse, unless another
 //     instruction follows in the next cycle. The filler supplies such instructions. Its values are the same in all
 //     work-items, so it runs on the uniform (scalar) unit and leaves the register file alone. NVIDIA uses that
-//     unit only where it can prove that a warp has not diverged, so no branch in or around the loop may depend on the work-item.
+//     unit only where it can prove that a warp has not diverged, so all work-items take the same branch in fetch_next.
 //
 {{template "register_tile.cl" .}}
 {{template "pipelined operand" .CopyA}}
