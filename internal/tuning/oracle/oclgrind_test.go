@@ -66,10 +66,11 @@ var narrowing = regexp.MustCompile(`\.(s13|s[2468ace][0-9a-f]|(even|odd|lo|hi)\b
 func keepsVectorsWhole(v drawn) bool {
 	p, err := registry.Plan(v.device, plan.Dense(v.Problem), v.variant)
 	return err == nil && !slices.ContainsFunc(p.Steps, func(s plan.Step) bool {
-		launch, ok := s.(plan.Launch)
-		if !ok {
-			return false
+		if call, ok := s.(plan.SubCall); ok {
+			byDefault, _ := registry.Default(v.device, call.Problem)
+			return !keepsVectorsWhole(drawn{Problem: call.Problem, variant: byDefault, device: v.device})
 		}
+		launch, _ := s.(plan.Launch)
 		text, _ := launch.Source.Text() // compiling reports the error
 		return narrowing.MatchString(text)
 	})
