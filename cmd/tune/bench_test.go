@@ -10,6 +10,10 @@ import (
 
 	"github.com/blastune/blastune/internal/cltest"
 	"github.com/blastune/blastune/internal/formats/benchmark"
+	"github.com/blastune/blastune/internal/kernel/familytest"
+	"github.com/blastune/blastune/internal/kernel/registry"
+	"github.com/blastune/blastune/internal/runtime/engine"
+	"github.com/blastune/blastune/profiles"
 )
 
 func TestBenchPrintsJSONAndStoresTheRun(t *testing.T) {
@@ -41,9 +45,21 @@ func TestBenchPrintsJSONAndStoresTheRun(t *testing.T) {
 	}
 }
 
+// serveByDefault overrules the shipped profile for a problem, with an entry that holds the default.
+func serveByDefault(t *testing.T, problem string) {
+	t.Helper()
+	d, p := engine.Describe(cltest.Device(t)), familytest.Problem(t, problem)
+	entry := profiles.Entry{Key: profiles.Key{Problem: p}, Variant: registry.Defaults(d, p)[0], Seconds: 1}
+	path := filepath.Join(t.TempDir(), "default.json")
+	cltest.Check(t, profiles.Update(path, &profiles.Profile{Device: d.Identity, Entries: []profiles.Entry{entry}}))
+	t.Setenv("BLASTUNE_PROFILE", path)
+}
+
 func TestBenchTimesEveryProblemOfAWorkload(t *testing.T) {
 	path := filepath.Join(scratchHome(t), "calls.csv")
 	cltest.Check(t, os.WriteFile(path, []byte("op,shape,count\naxpy,4099,30\nsaxpy,4099,1\n"), 0o644))
+	// A gate of 0% is sure to pass only if both sides run the same variant.
+	serveByDefault(t, "axpy f32 4099")
 	r := tune(t, "bench", "--device", strconv.Itoa(cltest.Index(t)), "--workload", path, "--precision", "c64",
 		"--against", "default,replay", "--time", "10ms", "--json", "--fail-slower", "0%")
 	var elements []benchmark.Result
