@@ -160,14 +160,14 @@ __kernel {{if not .Capped}}GROUP_SIZE({{.Threads}}) {{end}}void gemm({{template 
     if (w.tile < s.data_parallel_tiles) epilogue(acc, &out, shared);
     else store_partial(acc, partials, slot_of(partials_of(&s, w.tile), split_group(&s)), out.rows);
     {{- end}}
-    {{- if and .Loops .StaysUniform}}
+    {{- if and .Loops .BarrierBeforeNextWork}}
     // The barrier comes first, or the compiler would join the epilogue's branches with those of next_work.
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
     {{- if .Loops}}
     w = next_work(&s, w);
     {{- end}}
-    {{- if and .Loops (not .Persistent) (not .StaysUniform)}}
+    {{- if and .Loops (not .Persistent) (not .BarrierBeforeNextWork)}}
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
   }{{if .Loops}} while (w.iterations > 0);{{end}}

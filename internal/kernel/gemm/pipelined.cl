@@ -1,7 +1,7 @@
 {{- define "pipelined operand"}}
 // A copy takes a work-item's share of each iteration of {{.Name}} from global memory to registers, and from there to a
 // stage. As stored, an iteration has {{.Rows}} rows of {{.Cols}}. The group covers {{.Down}} rows of {{.ColsPerPass}} in each pass.
-// The pointers move, since working them out anew would take cycles from the multiply-adds.
+// The pointers are incremented, since computing each address anew would take cycles from the multiply-adds.
 enum { PITCH_{{.Upper}} = {{.Pitch}} };
 typedef struct {
   const __global num* from[{{.PassesDown}}];
@@ -24,14 +24,14 @@ INLINE void advance_{{.Name}}(copy_{{.Name}}* copy, long ld) {
   UNROLL for (int i = 0; i < {{.PassesDown}}; i++) copy->from[i] += offset_{{.Name}}(0, TILE_K, ld);
 }
 
-// fetch_whole_{{.Name}} is for an aligned iteration that lies wholly inside the matrix.
-INLINE void fetch_whole_{{.Name}}(copy_{{.Name}}* copy) {
+// fetch_full_{{.Name}} is for an aligned iteration that lies wholly inside the matrix.
+INLINE void fetch_full_{{.Name}}(copy_{{.Name}}* copy) {
   UNROLL for (int i = 0; i < {{.PassesDown}}; i++)
     UNROLL for (int j = 0; j < {{.PassesAcross}}; j++) copy->share[i][j].all = load_vec_{{.Name}}(copy->from[i] + j * {{.ColsPerPass}});
 }
 
-// fetch_checked_{{.Name}} is for any iteration, of which k_left along K exist. What lies outside becomes 0.
-INLINE void fetch_checked_{{.Name}}(copy_{{.Name}}* copy, int extent, int k_left) {
+// fetch_predicated_{{.Name}} is for any iteration, of which k_left along K exist. What lies outside becomes 0.
+INLINE void fetch_predicated_{{.Name}}(copy_{{.Name}}* copy, int extent, int k_left) {
   const position first = first_copy_{{.Name}}();
   const int rows = {{if .KMajor}}extent{{else}}k_left{{end}}, cols = {{if .KMajor}}k_left{{else}}extent{{end}};
   UNROLL for (int i = 0; i < {{.PassesDown}}; i++)
@@ -77,16 +77,7 @@ INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
 {{template "pipelined operand" .CopyA}}
 {{template "pipelined operand" .CopyB}}
 
-// A step's operands are a work-item's part of a column of op(A) and of a row of op(B).
-typedef struct { column a[ITEM_M / COLUMN_SIZE]; fragment b[FRAGMENTS_ACROSS]; } step_operands;
-
-// In read_step, a and b point at this work-item's first elements in a stage.
-INLINE void read_step(step_operands* x, const volatile __local num* a, const volatile __local num* b, int k) {
-  UNROLL for (int i = 0; i < ITEM_M / COLUMN_SIZE; i++)
-    x->a[i].all = *(const volatile __local column_vector*)(a + k * PITCH_A + i * ITEMS_DOWN * COLUMN_SIZE);
-  UNROLL for (int j = 0; j < FRAGMENTS_ACROSS; j++)
-    x->b[j].all = *(const volatile __local fragment_vector*)(b + k * PITCH_B + j * ITEMS_ACROSS * FRAGMENT_SIZE);
-}
+{{template "step operands" "volatile "}}
 
 // multiply_step goes down and up the columns in turn, from the corner that the variant chooses.
 INLINE void multiply_step(num accum[ITEM_M][ITEM_N], const step_operands* x) {
@@ -101,21 +92,21 @@ INLINE void multiply_step(num accum[ITEM_M][ITEM_N], const step_operands* x) {
 INLINE void fetch_next(copy_a* next_a, copy_b* next_b, operand_a a, operand_b b, int k_left) {
   advance_a(next_a, a.ld);
   advance_b(next_b, b.ld);
-  // One comparison in the loop covers all the conditions, since the others do not change.
-  const int least_whole = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? TILE_K : INT_MAX;
-  if (k_left >= least_whole) {
-    fetch_whole_a(next_a);
-    fetch_whole_b(next_b);
+  // Alignment and extent are loop-invariant. Folded into this bound, they leave one comparison in the loop.
+  const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? TILE_K : INT_MAX;
+  if (k_left >= min_k_for_full) {
+    fetch_full_a(next_a);
+    fetch_full_b(next_b);
   } else {
-    fetch_checked_a(next_a, a.extent, k_left);
-    fetch_checked_b(next_b, b.extent, k_left);
+    fetch_predicated_a(next_a, a.extent, k_left);
+    fetch_predicated_b(next_b, b.extent, k_left);
   }
 }
 
-// moved_by is for distances in bytes, which need no scaling.
-INLINE __local num* moved_by(__local num* p, int bytes) { return (__local num*)((__local char*)p + bytes); }
+// byte_offset adds bytes to a pointer. An offset in elements would cost the loop a multiplication.
+INLINE __local num* byte_offset(__local num* p, int bytes) { return (__local num*)((__local char*)p + bytes); }
 
-// The filler is several independent chains, so that none waits for its last result.
+// The filler is several independent dependency chains, so that no instruction stalls on the one before.
 enum { CHAINS = 8 };
 
 INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b b, int k) {
@@ -130,8 +121,8 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   copy_b next_b;
   start_copy_a(&next_a, a, stages);
   start_copy_b(&next_b, b, stages + B_OFFSET);
-  fetch_checked_a(&next_a, a.extent, k);
-  fetch_checked_b(&next_b, b.extent, k);
+  fetch_predicated_a(&next_a, a.extent, k);
+  fetch_predicated_b(&next_b, b.extent, k);
   stage_a(&next_a);
   stage_b(&next_b);
   next_a.to += STAGE_SIZE, next_b.to += STAGE_SIZE;
@@ -146,19 +137,19 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   do {
     {{- range .Steps}}
     now = next;
-    {{- if .Stages}}
+    {{- if .StoresStage}}
     stage_a(&next_a);
     stage_b(&next_b);
     {{- end}}
     {{- if .Last}}
     fetch_next(&next_a, &next_b, a, b, k - 2 * TILE_K);
     to_other_stage = -to_other_stage;
-    next_a.to = moved_by(next_a.to, to_other_stage), next_b.to = moved_by(next_b.to, to_other_stage);
+    next_a.to = byte_offset(next_a.to, to_other_stage), next_b.to = byte_offset(next_b.to, to_other_stage);
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
     read_step(&next, own_a, own_b, {{.Next}});
-    {{- if .Stages}}
-    own_a = moved_by(own_a, to_other_stage), own_b = moved_by(own_b, to_other_stage);
+    {{- if .StoresStage}}
+    own_a = byte_offset(own_a, to_other_stage), own_b = byte_offset(own_b, to_other_stage);
     {{- end}}
     multiply_step(accum, &now);
     UNROLL for (int i = 0; i < {{.Filler}}; i++) filler[i % CHAINS] *= filler[i % CHAINS];

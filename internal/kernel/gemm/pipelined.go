@@ -7,13 +7,13 @@ import (
 )
 
 // pipelinedGemm is a portable gemm for large products in f64. It has the tiles of [tiledGemm], in a mainloop
-// whose order of instructions is pinned down. What that gains depends on the driver's compiler, and
-// it can lose too. So the family never supplies the default: it serves only where the tuner has measured it.
+// whose order of instructions is fixed by its source. What that gains depends on the driver's compiler, and
+// it can lose too. So the family never supplies the default: it serves only after tuning.
 type pipelinedGemm struct {
 	TileM int `values:"64,128"`
 	TileN int `values:"64,128"`
 	scheduling
-	// Filler is the number of idle scalar instructions beside the 64 multiply-adds of a step: see pipelined.cl.
+	// Filler is the number of dummy scalar instructions beside the 64 multiply-adds of a step: see pipelined.cl.
 	Filler int `values:"0,40,48,56"`
 	// FromBottom and FromRight choose the corner of a work-item's sums at which a step starts. The
 	// results are the same, but the compiler arranges the instructions differently.
@@ -72,7 +72,7 @@ var Pipelined = family.Define(family.Spec[pipelinedGemm]{
 			Filler: p.Filler, FromBottom: p.FromBottom == 1, FromRight: p.FromRight == 1,
 		}
 		s.CopyA, s.CopyB = pipelinedCopyOf(s.A, d.threads, width), pipelinedCopyOf(s.B, d.threads, width)
-		s.StaysUniform = true
+		s.BarrierBeforeNextWork = true
 		return c.launch(device, d, family.Source(templates, "pipelined.cl", s), s.kernelSource), nil
 	},
 })
@@ -90,8 +90,8 @@ type pipelinedSource struct {
 type pipelinedStep struct {
 	// Next is the step whose operands it reads.
 	Next, Filler int
-	// Stages is set in the step that stores the next iteration in local memory. The Last fetches the one after that.
-	Stages, Last bool
+	// StoresStage is set in the step that stores the next iteration in local memory. The Last fetches the one after that.
+	StoresStage, Last bool
 }
 
 // Steps lists the steps of an iteration. Those with more instructions of their own have room for less filler.
@@ -103,7 +103,7 @@ func (s pipelinedSource) Steps() []pipelinedStep {
 	}
 	first, staging, last := &steps[0], &steps[s.TileK-2], &steps[s.TileK-1]
 	first.Filler = max(s.Filler-lessInFirst, 0)
-	staging.Stages, staging.Filler = true, max(s.Filler-lessWhenStaging, 0)
+	staging.StoresStage, staging.Filler = true, max(s.Filler-lessWhenStaging, 0)
 	last.Last, last.Filler = true, max(s.Filler-lessInLast, 0)
 	return steps
 }

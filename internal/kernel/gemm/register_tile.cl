@@ -1,3 +1,17 @@
+{{- /* "step operands" needs the stages' pitches. Its data is a qualifier for its reads of local memory. */ -}}
+{{- define "step operands" -}}
+// A step is one k. Its operands are a work-item's part of a column of op(A) and of a row of op(B).
+typedef struct { column a[ITEM_M / COLUMN_SIZE]; fragment b[FRAGMENTS_ACROSS]; } step_operands;
+
+// In read_step, a and b point at this work-item's first elements in a stage.
+INLINE void read_step(step_operands* x, const {{.}}__local num* a, const {{.}}__local num* b, int k) {
+  UNROLL for (int i = 0; i < ITEM_M / COLUMN_SIZE; i++)
+    x->a[i].all = *(const {{.}}__local column_vector*)(a + k * PITCH_A + i * ITEMS_DOWN * COLUMN_SIZE);
+  UNROLL for (int j = 0; j < FRAGMENTS_ACROSS; j++)
+    x->b[j].all = *(const {{.}}__local fragment_vector*)(b + k * PITCH_B + j * ITEMS_ACROSS * FRAGMENT_SIZE);
+}
+{{- end -}}
+
 // A work-item sums ITEM_M × ITEM_N elements, in blocks of COLUMN_SIZE × FRAGMENT_SIZE
 // that are spread over the tile, so that neighbours read adjacent vectors:
 //

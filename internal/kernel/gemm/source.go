@@ -64,8 +64,9 @@ type kernelSource struct {
 	EpilogueStaging       staging
 	// Loops is set if a work-group may have more than one piece of work.
 	Loops, Persistent bool
-	// StaysUniform is set if the compiler must see that all work-items enter the mainloop with the same work.
-	StaysUniform bool
+	// BarrierBeforeNextWork lets the compiler prove that the next piece of work is warp-uniform, as a mainloop that uses the
+	// uniform registers needs. Either order is right, but the other families were measured with the barrier last.
+	BarrierBeforeNextWork bool
 	// DefersStores is set if the program includes deferred_store.cl.
 	DefersStores bool
 	// MayRealign is set if the program includes realign.cl.

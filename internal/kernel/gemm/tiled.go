@@ -2,7 +2,6 @@ package gemm
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/blastune/blastune/internal/kernel/family"
 	"github.com/blastune/blastune/internal/kernel/plan"
@@ -131,7 +130,7 @@ var tiledDefaults = []tiledGemm{
 	// With Prefetch this one is faster on NVIDIA's GPUs, but spills registers on Intel's.
 	{TileM: 64, TileN: 128, TileK: 16, ItemM: 8, ItemN: 8, Slices: 1, Stages: 2},
 	{TileM: 64, TileN: 64, TileK: 16, ItemM: 8, ItemN: 4, Slices: 1, Stages: 2, Prefetch: 1},
-	{TileM: 32, TileN: 64, TileK: 32, ItemM: 8, ItemN: 4, Slices: 4, Stages: 2},
+	slowInF64,
 	{TileM: 32, TileN: 32, TileK: 32, ItemM: 4, ItemN: 4, Slices: 4, Stages: 2},
 	{TileM: 16, TileN: 32, TileK: 128, ItemM: 8, ItemN: 4, Slices: 16, Stages: 1},
 	{TileM: 16, TileN: 16, TileK: 128, ItemM: 4, ItemN: 4, Slices: 16, Stages: 2},
@@ -139,22 +138,21 @@ var tiledDefaults = []tiledGemm{
 	{TileM: 64, TileN: 4, TileK: 64, ItemM: 4, ItemN: 4, Slices: 16, Stages: 2},
 }
 
-// slowInF64 is the index of the one of tiledDefaults that comes last in f64. Where the cost model would pick it, its second
+// slowInF64 is the one of tiledDefaults that comes last in f64. Where the cost model would pick it, its second
 // choice is 9% faster on average. That also leaves the tuner room for [pipelinedGemm] within the limit of 8 programs.
-const slowInF64 = 2
+var slowInF64 = tiledGemm{TileM: 32, TileN: 64, TileK: 32, ItemM: 8, ItemN: 4, Slices: 4, Stages: 2}
 
 func tiledStarts(t family.Target) []tiledGemm {
-	starts := make([]tiledGemm, len(tiledDefaults))
-	for i, p := range tiledDefaults {
-		starts[i] = p.shrunkFor(t)
+	var starts, lastResort []tiledGemm
+	for _, p := range tiledDefaults {
+		if p == slowInF64 && t.Precision == kernels.F64 {
+			lastResort = append(lastResort, p.shrunkFor(t))
+		} else {
+			starts = append(starts, p.shrunkFor(t))
+		}
 	}
 	schedulingOf := func(p *tiledGemm) *scheduling { return &p.scheduling }
-	var lastResort []tiledGemm
-	if t.Precision == kernels.F64 {
-		lastResort = byCost(t, starts[slowInF64:slowInF64+1], schedulingOf)
-		starts = slices.Delete(starts, slowInF64, slowInF64+1)
-	}
-	return append(byCost(t, starts, schedulingOf), lastResort...)
+	return append(byCost(t, starts, schedulingOf), byCost(t, lastResort, schedulingOf)...)
 }
 
 // shrunkFor adapts a default for f32 to wider elements, and to the device's limits.

@@ -103,10 +103,7 @@ func TestLevel3OraclesFindOneWrongElement(t *testing.T) {
 
 // Oclgrind runs what a GPU would. The shapes cross the edge of a leaf and of a strip.
 func TestLevel3IsCleanUnderOclgrind(t *testing.T) {
-	if !cltest.InChild(t) {
-		if _, log := underOclgrind(t); log != "" {
-			t.Errorf("Oclgrind found faults:\n%s", log)
-		}
+	if rerunOnOclgrind(t) {
 		return
 	}
 	runtime.LockOSThread()

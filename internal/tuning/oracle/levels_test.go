@@ -74,10 +74,7 @@ func TestLevels1And2InEveryForm(t *testing.T) {
 
 // Oclgrind runs what a GPU would.
 func TestLevels1And2AreCleanUnderOclgrind(t *testing.T) {
-	if !cltest.InChild(t) {
-		if _, log := underOclgrind(t); log != "" {
-			t.Errorf("Oclgrind found faults:\n%s", log)
-		}
+	if rerunOnOclgrind(t) {
 		return
 	}
 	eachForm(t, kernels.C64, 2, func(p kernels.Problem, random *rand.Rand) []oracle.Case {

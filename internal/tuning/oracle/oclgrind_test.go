@@ -28,6 +28,20 @@ func underOclgrind(t *testing.T, more ...string) (output, log string) {
 	return cltest.Rerun(t, append(env, more...)...), findings()
 }
 
+// rerunOnOclgrind runs the test in a child on Oclgrind, and fails it if Oclgrind logs a fault.
+// In that child it reports false, and the test goes on.
+func rerunOnOclgrind(t *testing.T, env ...string) (done bool) {
+	t.Helper()
+	if cltest.InChild(t) {
+		return false
+	}
+	output, log := underOclgrind(t, env...)
+	if t.Log(output); log != "" {
+		t.Errorf("Oclgrind found faults:\n%s", log)
+	}
+	return true
+}
+
 // trackUninitialised works only on unoptimised code, which is ten times as slow.
 var trackUninitialised = []string{"OCLGRIND_UNINITIALIZED=1", "OCLGRIND_BUILD_OPTIONS=-w -cl-opt-disable -Dalways_inline=noinline"}
 
@@ -42,10 +56,7 @@ func TestRandomVariantsAreCleanUnderOclgrind(t *testing.T) {
 
 // These kernels are all that most GPUs get, and a random draw seldom meets them.
 func TestPortableGemmDefaultsAreCleanUnderOclgrind(t *testing.T) {
-	if !cltest.InChild(t) {
-		if output, log := underOclgrind(t); log != "" {
-			t.Errorf("Oclgrind found faults:\n%s\n%s", log, output)
-		}
+	if rerunOnOclgrind(t) {
 		return
 	}
 	runtime.LockOSThread()
@@ -96,11 +107,7 @@ func (e effort) draw(v drawn) oracle.Case {
 
 // simulate gives each variant one case.
 func simulate(t *testing.T, usable func(drawn) bool, cases effort, env ...string) {
-	if !cltest.InChild(t) {
-		output, log := underOclgrind(t, env...)
-		if t.Log(output); log != "" {
-			t.Errorf("Oclgrind found faults:\n%s", log)
-		}
+	if rerunOnOclgrind(t, env...) {
 		return
 	}
 	runtime.LockOSThread() // Oclgrind keeps its shadow memory by thread

@@ -14,10 +14,7 @@ import (
 // The family runs on no CPU and supplies no default, so other tests seldom meet it. Its loop can end after
 // any step. It fetches two iterations ahead, and loads whole tiles in another way than those at an edge.
 func TestPipelinedGemmIsCleanUnderOclgrindAtEveryDepth(t *testing.T) {
-	if !cltest.InChild(t) {
-		if output, log := underOclgrind(t); log != "" {
-			t.Errorf("Oclgrind found faults:\n%s\n%s", log, output)
-		}
+	if rerunOnOclgrind(t) {
 		return
 	}
 	runtime.LockOSThread()
