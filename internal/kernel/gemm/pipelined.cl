@@ -21,7 +21,13 @@ INLINE void start_copy_{{.Name}}(copy_{{.Name}}* copy, operand_{{.Name}} x, __lo
 }
 
 INLINE void advance_{{.Name}}(copy_{{.Name}}* copy, long ld) {
-  UNROLL for (int i = 0; i < {{.PassesDown}}; i++) copy->from[i] += offset_{{.Name}}(0, TILE_K, ld);
+  {{- if .KMajor}}
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++) copy->from[i] += TILE_K;
+  {{- else}}
+  // ld is never negative. The test keeps the compiler from reloading ld and multiplying it in every iteration.
+  const long bytes = ld < 0 ? 0 : ld * (TILE_K * (long)sizeof(num));
+  UNROLL for (int i = 0; i < {{.PassesDown}}; i++) copy->from[i] = (const __global num*)((const __global char*)copy->from[i] + bytes);
+  {{- end}}
 }
 
 // fetch_full_{{.Name}} is for an aligned iteration that lies wholly inside the matrix.
@@ -53,6 +59,42 @@ INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
       {{- end}}
     }
 }
+{{- end}}
+
+{{- /* "pipelined iteration" is the body of a loop in mainloop. Its data is a list of steps. The order of the last
+step's statements was found by measurement: others compute the same, but compile to loops that are several percent slower. */}}
+{{- define "pipelined iteration"}}
+    {{- range .}}
+    now = next;
+    {{- if .StoresStage}}
+    stage_a(&next_a);
+    stage_b(&next_b);
+    {{- end}}
+    {{- if .Last}}
+    {{- if .FetchesFull}}
+    fetch_full_a(&next_a);
+    fetch_full_b(&next_b);
+    {{- else}}
+    fetch_predicated_a(&next_a, a.extent, k - 2 * TILE_K);
+    fetch_predicated_b(&next_b, b.extent, k - 2 * TILE_K);
+    {{- end}}
+    advance_a(&next_a, a.ld);
+    own_b = byte_offset(own_b, to_other_stage), own_a = byte_offset(own_a, to_other_stage);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    {{- end}}
+    read_step(&next, own_a, own_b, {{.Next}});
+    {{- if .Last}}
+    advance_b(&next_b, b.ld);
+    next_b.to = byte_offset(next_b.to, -to_other_stage), next_a.to = byte_offset(next_a.to, -to_other_stage);
+    {{- end}}
+    multiply_step(accum, &now);
+    UNROLL for (int i = 0; i < {{.Filler}}; i++) filler[i % CHAINS] *= filler[i % CHAINS];
+    {{- if not .Last}}
+    if ({{if .FetchesFull}}depth{{else}}k{{end}} <= {{.Next}}) goto done;
+{{end}}
+    {{- end}}
+    to_other_stage = -to_other_stage;
+    k -= TILE_K;
 {{- end -}}
 
 // Gemm in f64 in plain OpenCL C, for a GPU that is bound by the reads of its register file. Any size, offset and stride will do.
@@ -71,7 +113,8 @@ INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
 //   - NVIDIA's assembler lets another warp run after every sixth multiply-add, which forfeits the reuse, unless another
 //     instruction follows in the next cycle. The filler supplies such instructions. Its values are the same in all
 //     work-items, so it runs on the uniform (scalar) unit and leaves the register file alone. NVIDIA uses that
-//     unit only where it can prove that a warp has not diverged, so all work-items take the same branch in fetch_next.
+//     unit only where it can prove that a warp has not diverged, so all work-items take the same branches.
+//   - Full iterations have a loop of their own, so that no branch or predicate delays the loads before the barrier.
 //
 {{template "register_tile.cl" .}}
 {{template "pipelined operand" .CopyA}}
@@ -86,21 +129,6 @@ INLINE void multiply_step(num accum[ITEM_M][ITEM_N], const step_operands* x) {
       const int i = n % 2 == {{if .FromBottom}}0{{else}}1{{end}} ? ITEM_M - 1 - m : m, j = {{if .FromRight}}ITEM_N - 1 - {{end}}n;
       accum[i][j] = madd(x->a[i / COLUMN_SIZE].at[i % COLUMN_SIZE], x->b[j / FRAGMENT_SIZE].at[j % FRAGMENT_SIZE], accum[i][j]);
     }
-}
-
-// fetch_next moves on by an iteration, of which k_left along K exist, and loads it.
-INLINE void fetch_next(copy_a* next_a, copy_b* next_b, operand_a a, operand_b b, int k_left) {
-  advance_a(next_a, a.ld);
-  advance_b(next_b, b.ld);
-  // Alignment and extent are loop-invariant. Folded into this bound, they leave one comparison in the loop.
-  const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? TILE_K : INT_MAX;
-  if (k_left >= min_k_for_full) {
-    fetch_full_a(next_a);
-    fetch_full_b(next_b);
-  } else {
-    fetch_predicated_a(next_a, a.extent, k_left);
-    fetch_predicated_b(next_b, b.extent, k_left);
-  }
 }
 
 // byte_offset adds bytes to a pointer. An offset in elements would cost the loop a multiplication.
@@ -126,7 +154,12 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   stage_a(&next_a);
   stage_b(&next_b);
   next_a.to += STAGE_SIZE, next_b.to += STAGE_SIZE;
-  fetch_next(&next_a, &next_b, a, b, k - TILE_K);
+  advance_a(&next_a, a.ld);
+  advance_b(&next_b, b.ld);
+  fetch_predicated_a(&next_a, a.extent, k - TILE_K);
+  fetch_predicated_b(&next_b, b.extent, k - TILE_K);
+  advance_a(&next_a, a.ld);
+  advance_b(&next_b, b.ld);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const position first = fragment_position(thread_id(), 0);
@@ -134,31 +167,21 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   int to_other_stage = STAGE_SIZE * sizeof(num);
   step_operands now, next;
   read_step(&next, own_a, own_b, 0);
+
+  // k counts down what is left. An iteration fetches the one that lies two ahead, and the first loop runs while that one is full.
+  // This loop never ends early, but its steps need their branches. So they test the whole depth, which is at least 3 * TILE_K.
+  // A plain bool in place of min_k_for_full would do the same, but changes the registers that the loop was tuned with.
+  const int depth = k;
+  const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? 3 * TILE_K : INT_MAX;
+  if (min_k_for_full != INT_MAX && k >= min_k_for_full) do {
+    {{- template "pipelined iteration" (.Steps true)}}
+  } while (k >= 3 * TILE_K);
+
+  // The second loop takes the last iterations, and all those of a tile that is unaligned or at an edge.
   do {
-    {{- range .Steps}}
-    now = next;
-    {{- if .StoresStage}}
-    stage_a(&next_a);
-    stage_b(&next_b);
-    {{- end}}
-    {{- if .Last}}
-    fetch_next(&next_a, &next_b, a, b, k - 2 * TILE_K);
-    to_other_stage = -to_other_stage;
-    next_a.to = byte_offset(next_a.to, to_other_stage), next_b.to = byte_offset(next_b.to, to_other_stage);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    {{- end}}
-    read_step(&next, own_a, own_b, {{.Next}});
-    {{- if .StoresStage}}
-    own_a = byte_offset(own_a, to_other_stage), own_b = byte_offset(own_b, to_other_stage);
-    {{- end}}
-    multiply_step(accum, &now);
-    UNROLL for (int i = 0; i < {{.Filler}}; i++) filler[i % CHAINS] *= filler[i % CHAINS];
-    {{- if not .Last}}
-    if (k <= {{.Next}}) break;
-{{end}}
-    {{- end}}
-    k -= TILE_K;
+    {{- template "pipelined iteration" (.Steps false)}}
   } while (k > 0);
+done:;
 
   // No leading dimension is negative. The compiler cannot know that, and so has to keep the filler.
   uint filler_sum = 0;

@@ -46,13 +46,13 @@ func pipelinedFit(t family.Target) family.Fit {
 
 // pipelinedStarts has the fastest variant on Hopper, and one for compilers that need no filler.
 var pipelinedStarts = []pipelinedGemm{
-	{TileM: 128, TileN: 128, Filler: 56, FromBottom: 1, FromRight: 1},
+	{TileM: 128, TileN: 128, Filler: 56, FromRight: 1},
 	{TileM: 128, TileN: 128},
 }
 
 // Pipelined is the family of [pipelinedGemm].
 var Pipelined = family.Define(family.Spec[pipelinedGemm]{
-	Name: "gemm-pipelined", Version: 1, Op: kernels.Gemm, Supports: family.Fused,
+	Name: "gemm-pipelined", Version: 2, Op: kernels.Gemm, Supports: family.Fused,
 	Fit: pipelinedFit,
 	Needs: []family.Rule[pipelinedGemm]{
 		schedulingNeed[pipelinedGemm](),
@@ -92,14 +92,16 @@ type pipelinedStep struct {
 	Next, Filler int
 	// StoresStage is set in the step that stores the next iteration in local memory. The Last fetches the one after that.
 	StoresStage, Last bool
+	// FetchesFull is set in the loop whose loads need no predicates.
+	FetchesFull bool
 }
 
 // Steps lists the steps of an iteration. Those with more instructions of their own have room for less filler.
-func (s pipelinedSource) Steps() []pipelinedStep {
-	const lessInFirst, lessWhenStaging, lessInLast = 4, 12, 22
+func (s pipelinedSource) Steps(fetchesFull bool) []pipelinedStep {
+	const lessInFirst, lessWhenStaging, lessInLast = 4, 6, 26
 	steps := make([]pipelinedStep, s.TileK)
 	for i := range steps {
-		steps[i] = pipelinedStep{Next: (i + 1) % s.TileK, Filler: s.Filler}
+		steps[i] = pipelinedStep{Next: (i + 1) % s.TileK, Filler: s.Filler, FetchesFull: fetchesFull}
 	}
 	first, staging, last := &steps[0], &steps[s.TileK-2], &steps[s.TileK-1]
 	first.Filler = max(s.Filler-lessInFirst, 0)
