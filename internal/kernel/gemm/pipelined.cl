@@ -24,7 +24,7 @@ INLINE void advance_{{.Name}}(copy_{{.Name}}* copy, long ld) {
   {{- if .KMajor}}
   UNROLL for (int i = 0; i < {{.PassesDown}}; i++) copy->from[i] += TILE_K;
   {{- else}}
-  // ld is never negative. The test keeps the compiler from reloading ld and multiplying it in every iteration.
+  // ld is never negative. The comparison keeps the compiler from reloading ld and multiplying it in every iteration.
   const long bytes = ld < 0 ? 0 : ld * (TILE_K * (long)sizeof(num));
   UNROLL for (int i = 0; i < {{.PassesDown}}; i++) copy->from[i] = (const __global num*)((const __global char*)copy->from[i] + bytes);
   {{- end}}
@@ -90,7 +90,7 @@ step's statements was found by measurement: others compute the same, but compile
     multiply_step(accum, &now);
     UNROLL for (int i = 0; i < {{.Filler}}; i++) filler[i % CHAINS] *= filler[i % CHAINS];
     {{- if not .Last}}
-    if ({{if .FetchesFull}}depth{{else}}k{{end}} <= {{.Next}}) goto done;
+    if ({{if .FetchesFull}}total_k{{else}}k{{end}} <= {{.Next}}) goto done;
 {{end}}
     {{- end}}
     to_other_stage = -to_other_stage;
@@ -168,10 +168,10 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   step_operands now, next;
   read_step(&next, own_a, own_b, 0);
 
-  // k counts down what is left. An iteration fetches the one that lies two ahead, and the first loop runs while that one is full.
-  // This loop never ends early, but its steps need their branches. So they test the whole depth, which is at least 3 * TILE_K.
-  // A plain bool in place of min_k_for_full would do the same, but changes the registers that the loop was tuned with.
-  const int depth = k;
+  // k counts down what is left. Each iteration prefetches the one two ahead, and the first loop runs while that needs no predicates.
+  // Its branches on total_k are never taken. They only make each step a basic block of its own.
+  // A bool in place of min_k_for_full would give the same results, but another register allocation than the one that was measured.
+  const int total_k = k;
   const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? 3 * TILE_K : INT_MAX;
   if (min_k_for_full != INT_MAX && k >= min_k_for_full) do {
     {{- template "pipelined iteration" (.Steps true)}}

@@ -15,7 +15,7 @@ type pipelinedGemm struct {
 	scheduling
 	// Filler is the number of dummy scalar instructions beside the 64 multiply-adds of a step: see pipelined.cl.
 	Filler int `values:"0,40,48,56"`
-	// FromBottom and FromRight choose the corner of a work-item's sums at which a step starts. The
+	// FromBottom and FromRight choose the corner of a work-item's accumulators at which a step starts. The
 	// results are the same, but the compiler arranges the instructions differently.
 	FromBottom int `values:"0,1"`
 	FromRight  int `values:"0,1"`
@@ -28,7 +28,7 @@ func (p pipelinedGemm) tiled() tiledGemm {
 
 func (p pipelinedGemm) traits(t family.Target) traits {
 	d := p.tiled().traits(t)
-	// The operands of two steps fill the registers that the sums leave.
+	// The operands of two steps fill the registers that the accumulators leave.
 	d.registers, d.triesStreamK = registersPerThread, true
 	return d
 }
