@@ -169,7 +169,7 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   read_step(&next, own_a, own_b, 0);
 
   // k counts down what is left. Each iteration prefetches the one two ahead, and the first loop runs while that needs no predicates.
-  // Its branches on total_k are never taken. They only make each step a basic block of its own.
+  // That loop's branches on total_k are never taken. They only make each step a basic block of its own.
   // A bool in place of min_k_for_full would give the same results, but another register allocation than the one that was measured.
   const int total_k = k;
   const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? 3 * TILE_K : INT_MAX;

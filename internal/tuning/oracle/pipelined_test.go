@@ -22,7 +22,7 @@ func TestPipelinedGemmIsCleanUnderOclgrindAtEveryRemainderOfK(t *testing.T) {
 	run := oracle.OnEngine(newEngine(t, cltest.Queue(t, 0)), gemm.Pipelined.Variant(params.Config{
 		"TileM": 64, "TileN": 64, "Schedule": 2, "GroupsPerUnit": 2, "RasterGroup": 8, "Filler": 56, "FromBottom": 1, "FromRight": 1,
 	}))
-	for form, ks := range map[kernels.Form][]int{0: {1, 3, 5, 7, 8, 24, 38, 49}, kernels.TransA | kernels.TransB: {2, 4, 6, 9, 22, 46}} {
+	for form, ks := range map[kernels.Form][]int{0: {1, 3, 5, 7, 8, 24, 32, 38, 49}, kernels.TransA | kernels.TransB: {2, 4, 6, 9, 22, 46}} {
 		for _, k := range ks {
 			c := oracle.Plain(kernels.Problem{Op: kernels.Gemm, Precision: kernels.F64, Form: form, Shape: kernels.MNK(64, 66, k)}, oracle.Integers)
 			c.Unguarded = true
