@@ -62,7 +62,8 @@ INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
 {{- end}}
 
 {{- /* "pipelined iteration" is the body of a loop in mainloop. Its data is a list of steps. The order of the last
-step's statements was found by measurement: others compute the same, but compile to loops that are several percent slower. */}}
+step's statements was found by measurement: others compute the same, but compile to loops that are several percent slower.
+On an H100 it gains nothing to load from global memory in another step, or to surround the barrier with multiply-adds. */}}
 {{- define "pipelined iteration"}}
     {{- range .}}
     now = next;
