@@ -63,7 +63,7 @@ INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
 
 {{- /* "pipelined iteration" is the body of a loop in mainloop. Its data is a list of steps. The order of the last
 step's statements was found by measurement: others compute the same, but compile to loops that are several percent slower.
-On an H100 it gains nothing to load from global memory in another step, or to surround the barrier with multiply-adds. */}}
+Variants with the global loads or the barrier in an earlier step were no faster on an H100, but the search was not exhaustive. */}}
 {{- define "pipelined iteration"}}
     {{- range .}}
     now = next;

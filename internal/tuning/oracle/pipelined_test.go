@@ -13,7 +13,8 @@ import (
 
 // The family runs on no CPU and supplies no default, so other tests seldom meet it. Its loop can end after
 // any step. It fetches two iterations ahead, and has a loop of its own for full ones, which needs a K of at least 24.
-// At an odd K the rows of A are unaligned. Each form pairs the operands' two kinds of copy in its own way.
+// At an odd K the rows of A are unaligned.
+// A K-major operand is transposed on its way to local memory; the four forms make A, B, both or neither K-major.
 func TestPipelinedGemmIsCleanUnderOclgrindAtEveryRemainderOfK(t *testing.T) {
 	if rerunOnOclgrind(t) {
 		return
