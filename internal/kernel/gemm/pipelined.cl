@@ -63,7 +63,8 @@ INLINE void stage_{{.Name}}(const copy_{{.Name}}* copy) {
 
 {{- /* "pipelined iteration" is the body of a loop in mainloop. Its data is a list of steps. The order of the last
 step's statements was found by measurement: others compute the same, but compile to loops that are several percent slower.
-Variants with the global loads or the barrier in an earlier step were no faster on an H100, but the search was not exhaustive. */}}
+On Hopper it was no faster in NN to move the global loads or the barrier to an earlier step, to run the last iterations in the
+first loop, or to keep the stage's offset in a uniform register. The search was not exhaustive. */}}
 {{- define "pipelined iteration"}}
     {{- range .}}
     now = next;
@@ -79,18 +80,35 @@ Variants with the global loads or the barrier in an earlier step were no faster 
     fetch_predicated_a(&next_a, a.extent, k - 2 * TILE_K);
     fetch_predicated_b(&next_b, b.extent, k - 2 * TILE_K);
     {{- end}}
+    {{- if .PostIncrements}}
     advance_a(&next_a, a.ld);
+    {{- end}}
     own_b = byte_offset(own_b, to_other_stage), own_a = byte_offset(own_a, to_other_stage);
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
     read_step(&next, own_a, own_b, {{.Next}});
-    {{- if .Last}}
+    {{- if .PostIncrements}}
     advance_b(&next_b, b.ld);
+    {{- end}}
+    {{- if .Last}}
     next_b.to = byte_offset(next_b.to, -to_other_stage), next_a.to = byte_offset(next_a.to, -to_other_stage);
     {{- end}}
     multiply_step(accum, &now);
+    {{- if .PreIncrements}}
+    advance_a(&next_a, a.ld);
+    advance_b(&next_b, b.ld);
+    {{- end}}
     UNROLL for (int i = 0; i < {{.Filler}}; i++) filler[i % CHAINS] *= filler[i % CHAINS];
-    {{- if not .Last}}
+    {{- if and .PreIncrements .FetchesFull}}
+    // This branch is never taken. Without its use of the pointers, the compiler would sink their increments to the last step.
+    if (total_k <= {{.Next}}) {
+      fetch_full_a(&next_a);
+      fetch_full_b(&next_b);
+      stage_a(&next_a);
+      stage_b(&next_b);
+      goto done;
+    }
+{{else if not .Last}}
     if ({{if .FetchesFull}}total_k{{else}}k{{end}} <= {{.Next}}) goto done;
 {{end}}
     {{- end}}
@@ -136,7 +154,7 @@ INLINE void multiply_step(num accum[ITEM_M][ITEM_N], const step_operands* x) {
 INLINE __local num* byte_offset(__local num* p, int bytes) { return (__local num*)((__local char*)p + bytes); }
 
 // The filler is several independent dependency chains, so that no instruction stalls on the one before.
-enum { CHAINS = 8 };
+enum { CHAINS = {{.Chains}} };
 
 INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b b, int k) {
   enum { B_OFFSET = TILE_K * PITCH_A, STAGE_SIZE = TILE_K * (PITCH_A + PITCH_B) };
@@ -159,8 +177,10 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   advance_b(&next_b, b.ld);
   fetch_predicated_a(&next_a, a.extent, k - TILE_K);
   fetch_predicated_b(&next_b, b.extent, k - TILE_K);
+  {{- if not .PreIncrements}}
   advance_a(&next_a, a.ld);
   advance_b(&next_b, b.ld);
+  {{- end}}
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const position first = fragment_position(thread_id(), 0);
@@ -169,14 +189,15 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   step_operands now, next;
   read_step(&next, own_a, own_b, 0);
 
+  enum { THREE_ITERATIONS = 3 * TILE_K };
   // k counts down what is left. Each iteration prefetches the one two ahead, and the first loop runs while that needs no predicates.
   // That loop's branches on total_k are never taken. They only make each step a basic block of its own.
   // A bool in place of min_k_for_full would give the same results, but another register allocation than the one that was measured.
   const int total_k = k;
-  const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? 3 * TILE_K : INT_MAX;
+  const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? THREE_ITERATIONS : INT_MAX;
   if (min_k_for_full != INT_MAX && k >= min_k_for_full) do {
     {{- template "pipelined iteration" (.Steps true)}}
-  } while (k >= 3 * TILE_K);
+  } while (k >= THREE_ITERATIONS);
 
   // The second loop takes the last iterations, and all those of a tile that is unaligned or at an edge.
   do {

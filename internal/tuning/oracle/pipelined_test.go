@@ -25,7 +25,7 @@ func TestPipelinedGemmIsCleanUnderOclgrindAtEveryRemainderOfK(t *testing.T) {
 	}))
 	for form, ks := range map[kernels.Form][]int{
 		0: {1, 3, 5, 7, 8, 24, 32, 38, 49}, kernels.TransA | kernels.TransB: {2, 4, 6, 9, 22, 46},
-		kernels.TransA: {15, 38, 39}, kernels.TransB: {15, 38},
+		kernels.TransA: {1, 8, 15, 24, 38, 39}, kernels.TransB: {1, 15, 24, 38},
 	} {
 		for _, k := range ks {
 			c := oracle.Plain(kernels.Problem{Op: kernels.Gemm, Precision: kernels.F64, Form: form, Shape: kernels.MNK(64, 66, k)}, oracle.Integers)
