@@ -80,26 +80,26 @@ first loop, or to keep the stage's offset in a uniform register. The search was 
     fetch_predicated_a(&next_a, a.extent, k - 2 * TILE_K);
     fetch_predicated_b(&next_b, b.extent, k - 2 * TILE_K);
     {{- end}}
-    {{- if .PostIncrements}}
+    {{- if .AdvancesAfterLoads}}
     advance_a(&next_a, a.ld);
     {{- end}}
     own_b = byte_offset(own_b, to_other_stage), own_a = byte_offset(own_a, to_other_stage);
     barrier(CLK_LOCAL_MEM_FENCE);
     {{- end}}
     read_step(&next, own_a, own_b, {{.Next}});
-    {{- if .PostIncrements}}
+    {{- if .AdvancesAfterLoads}}
     advance_b(&next_b, b.ld);
     {{- end}}
     {{- if .Last}}
     next_b.to = byte_offset(next_b.to, -to_other_stage), next_a.to = byte_offset(next_a.to, -to_other_stage);
     {{- end}}
     multiply_step(accum, &now);
-    {{- if .PreIncrements}}
+    {{- if .AdvancesBeforeLoads}}
     advance_a(&next_a, a.ld);
     advance_b(&next_b, b.ld);
     {{- end}}
     UNROLL for (int i = 0; i < {{.Filler}}; i++) filler[i % CHAINS] *= filler[i % CHAINS];
-    {{- if and .PreIncrements .FetchesFull}}
+    {{- if and .AdvancesBeforeLoads .FetchesFull}}
     // This branch is never taken. Without its use of the pointers, the compiler would sink their increments to the last step.
     if (total_k <= {{.Next}}) {
       fetch_full_a(&next_a);
@@ -154,7 +154,7 @@ INLINE void multiply_step(num accum[ITEM_M][ITEM_N], const step_operands* x) {
 INLINE __local num* byte_offset(__local num* p, int bytes) { return (__local num*)((__local char*)p + bytes); }
 
 // The filler is several independent dependency chains, so that no instruction stalls on the one before.
-enum { CHAINS = {{.Chains}} };
+enum { CHAINS = {{.FillerChains}} };
 
 INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b b, int k) {
   enum { B_OFFSET = TILE_K * PITCH_A, STAGE_SIZE = TILE_K * (PITCH_A + PITCH_B) };
@@ -189,15 +189,15 @@ INLINE void mainloop(fragment* acc, __local char* shared, operand_a a, operand_b
   step_operands now, next;
   read_step(&next, own_a, own_b, 0);
 
-  enum { THREE_ITERATIONS = 3 * TILE_K };
+  enum { K_IN_FLIGHT = 3 * TILE_K };
   // k counts down what is left. Each iteration prefetches the one two ahead, and the first loop runs while that needs no predicates.
   // That loop's branches on total_k are never taken. They only make each step a basic block of its own.
   // A bool in place of min_k_for_full would give the same results, but another register allocation than the one that was measured.
   const int total_k = k;
-  const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? THREE_ITERATIONS : INT_MAX;
+  const int min_k_for_full = a.aligned && b.aligned && a.extent == TILE_M && b.extent == TILE_N ? K_IN_FLIGHT : INT_MAX;
   if (min_k_for_full != INT_MAX && k >= min_k_for_full) do {
     {{- template "pipelined iteration" (.Steps true)}}
-  } while (k >= THREE_ITERATIONS);
+  } while (k >= K_IN_FLIGHT);
 
   // The second loop takes the last iterations, and all those of a tile that is unaligned or at an edge.
   do {

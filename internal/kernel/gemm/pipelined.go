@@ -44,7 +44,7 @@ func pipelinedFit(t family.Target) family.Fit {
 	return family.Good
 }
 
-// pipelinedStarts has the fastest variant on Hopper, and one for compilers that need no filler.
+// pipelinedStarts has one of the fastest variants on Hopper, and one for compilers that need no filler.
 var pipelinedStarts = []pipelinedGemm{
 	{TileM: 128, TileN: 128, Filler: 56, FromBottom: 1, FromRight: 1},
 	{TileM: 128, TileN: 128},
@@ -72,7 +72,7 @@ var Pipelined = family.Define(family.Spec[pipelinedGemm]{
 			Filler: p.Filler, FromBottom: p.FromBottom == 1, FromRight: p.FromRight == 1,
 		}
 		s.CopyA, s.CopyB = pipelinedCopyOf(s.A, d.threads, width), pipelinedCopyOf(s.B, d.threads, width)
-		s.stepLayout = stepLayoutFor(s.A, s.B)
+		s.instructionSchedule = instructionScheduleFor(s.A, s.B)
 		s.BarrierBeforeNextWork = true
 		return c.launch(device, d, family.Source(templates, "pipelined.cl", s), s.kernelSource), nil
 	},
@@ -82,7 +82,7 @@ var Pipelined = family.Define(family.Spec[pipelinedGemm]{
 type pipelinedSource struct {
 	kernelSource
 	registerTile
-	stepLayout
+	instructionSchedule
 	CopyA, CopyB          tiledCopy
 	Filler                int
 	FromBottom, FromRight bool
@@ -94,32 +94,32 @@ type pipelinedStep struct {
 	Next, Filler int
 	// StoresStage is set in the step that stores the next iteration in local memory. The Last fetches the one after that.
 	StoresStage, Last bool
-	// One step advances the pointers into A and B: the first or the last, as the [stepLayout] says.
-	PreIncrements, PostIncrements bool
+	// One step advances the pointers into A and B: the first, before the iteration's global loads, or the last, after them.
+	AdvancesBeforeLoads, AdvancesAfterLoads bool
 	// FetchesFull is set in the loop whose loads need no predicates.
 	FetchesFull bool
 }
 
-// A stepLayout holds the choices in a mainloop that change its speed, but not its results.
-type stepLayout struct {
+// An instructionSchedule places the mainloop's pointer increments and filler. It changes the speed, but not the results.
+type instructionSchedule struct {
 	// PreIncrements is set if an iteration advances its pointers into A and B in its first step, and not after the loads in its last.
 	PreIncrements bool
-	// Chains is the number of dependency chains in the filler.
-	Chains int
-	// Three steps have so much less filler, to make room for instructions of their own.
+	// FillerChains is the number of independent dependency chains in the filler.
+	FillerChains int
+	// The numbers of filler instructions that the first, the staging and the last step leave out, to make room for their own.
 	lessInFirst, lessWhenStaging, lessInLast int
 }
 
-// stepLayoutFor gives the layout that a search on Hopper found for the form. The forms differ because the copy of a
+// instructionScheduleFor gives the schedule that a search on Hopper found for the form. The forms differ because the copy of a
 // K-major operand has more pointers and more stores. Pre-increments gain most in TN, about 4%.
-func stepLayoutFor(a, b operandSource) stepLayout {
+func instructionScheduleFor(a, b operandSource) instructionSchedule {
 	switch {
 	case a.KMajor && b.KMajor:
-		return stepLayout{PreIncrements: true, Chains: 9, lessInFirst: 13, lessWhenStaging: 8, lessInLast: 15}
+		return instructionSchedule{PreIncrements: true, FillerChains: 9, lessInFirst: 13, lessWhenStaging: 8, lessInLast: 15}
 	case a.KMajor || b.KMajor:
-		return stepLayout{Chains: 8, lessWhenStaging: 6, lessInLast: 20}
+		return instructionSchedule{FillerChains: 8, lessWhenStaging: 6, lessInLast: 20}
 	}
-	return stepLayout{PreIncrements: true, Chains: 9, lessInFirst: 8, lessWhenStaging: 4, lessInLast: 14}
+	return instructionSchedule{PreIncrements: true, FillerChains: 9, lessInFirst: 8, lessWhenStaging: 4, lessInLast: 14}
 }
 
 // Steps lists the steps of an iteration.
@@ -130,7 +130,7 @@ func (s pipelinedSource) Steps(fetchesFull bool) []pipelinedStep {
 	}
 	first, staging, last := &steps[0], &steps[s.TileK-2], &steps[s.TileK-1]
 	staging.StoresStage, last.Last = true, true
-	first.PreIncrements, last.PostIncrements = s.PreIncrements, !s.PreIncrements
+	first.AdvancesBeforeLoads, last.AdvancesAfterLoads = s.PreIncrements, !s.PreIncrements
 	first.Filler = max(s.Filler-s.lessInFirst, 0)
 	staging.Filler = max(s.Filler-s.lessWhenStaging, 0)
 	last.Filler = max(s.Filler-s.lessInLast, 0)
